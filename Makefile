@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PROTO_OUT ?= proto
+
+.PHONY: demo install test lint proto bench
+
+demo: .venv/installed
+	@$(BIN)/hanoi demo
+
+install: .venv/installed
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+proto: .venv/installed-dev
+	$(BIN)/python -m grpc_tools.protoc -I proto \
+		--plugin=protoc-gen-mypy=$(BIN)/protoc-gen-mypy \
+		--plugin=protoc-gen-mypy_grpc=$(BIN)/protoc-gen-mypy_grpc \
+		--python_out=$(PROTO_OUT) --grpc_python_out=$(PROTO_OUT) \
+		--mypy_out=quiet:$(PROTO_OUT) --mypy_grpc_out=quiet:$(PROTO_OUT) \
+		hanoi_api/v1/hanoi.proto
+
+bench: .venv/installed-dev .venv/rivals
+	PYTHONPATH=.venv/rivals $(BIN)/python -m tests.benchmarks $(ONLY)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@ .venv/installed
+
+# Kept apart from the environment: k-peg-hanoi has a `hanoi` command of its own.
+.venv/rivals: | $(BIN)/python
+	$(BIN)/pip install --quiet --target $@ hanoi-viz==0.3.8 k-peg-hanoi==0.2.5

@@ -1,0 +1,171 @@
+"""Tower to tower on any number of pegs, as a tree of legs.
+
+Frame and Stewart's method parks the small disks on a spare peg, takes the rest across without
+that peg, and brings the small ones after them. On three pegs it is a single leg.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from math import comb
+from typing import NamedTuple
+
+from hanoi_core.any_to_any import AnyToAny
+from hanoi_core.leg import Leg
+from hanoi_core.limits import MAX_DISKS
+from hanoi_core.packing import pack_disk, relabelling
+from hanoi_core.route import Piece
+
+_PATTERN_MOVES = 1 << 14  # a branch this short is copied whole instead of being walked
+
+
+@cache
+def _layers(pegs: int) -> list[tuple[int, int]]:
+    """Entry t: how many disks each add fewer than 2^t moves, and how many moves those take."""
+    layers = [(0, 0)]
+    while layers[-1][0] < MAX_DISKS:
+        t, (disks, moves) = len(layers) - 1, layers[-1]
+        added = comb(t + pegs - 3, t)
+        layers.append((disks + added, moves + (added << t)))
+    return layers
+
+
+@lru_cache(maxsize=4096)
+def _plan(disks: int, pegs: int) -> tuple[int, int]:
+    """The number of moves, and the most disks that can be parked without adding to it."""
+    if pegs == 3 or disks <= 1:
+        return (1 << disks) - 1, 0
+    layers = _layers(pegs)
+    t = bisect_left(layers, (disks, 0)) - 1
+    cheaper_disks, cheaper_moves = layers[t]
+    parked = min(cheaper_disks, disks - comb(t + pegs - 4, t - 1))
+    return cheaper_moves + ((disks - cheaper_disks) << t), parked
+
+
+class Transfer(NamedTuple):
+    """Consecutive disks that go from `pegs[0]` to `pegs[1]`; the other pegs are spare."""
+
+    smallest: int
+    disks: int
+    pegs: tuple[int, ...]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.disks, len(self.pegs)
+
+    @property
+    def total_moves(self) -> int:
+        return _plan(self.disks, len(self.pegs))[0]
+
+    @property
+    def leg(self) -> Leg | None:
+        if len(self.pegs) > 3 and self.disks > 1:
+            return None
+        return Leg(self.smallest, self.disks, *self.pegs[:3])
+
+    def parts(self) -> tuple["Transfer", "Transfer", "Transfer"]:
+        """Park on the first spare peg, cross, follow. A freed peg becomes the first spare."""
+        source, target, parking, *others = self.pegs
+        parked = _plan(*self.shape)[1]
+        return (
+            Transfer(self.smallest, parked, (source, parking, target, *others)),
+            Transfer(self.smallest + parked, self.disks - parked, (source, target, *others)),
+            Transfer(self.smallest, parked, (parking, target, source, *others)),
+        )
+
+    def move(self, k: int) -> tuple[int, int, int]:
+        transfer = self
+        while (leg := transfer.leg) is None:
+            for transfer in transfer.parts():  # noqa: B020
+                if k <= transfer.total_moves:
+                    break
+                k -= transfer.total_moves
+        return leg.move(k)
+
+    def placement(self, after: int) -> bytes:
+        placement = bytearray([self.pegs[0]]) * self.disks
+        transfer = self
+        while (leg := transfer.leg) is None:
+            for transfer in transfer.parts():  # noqa: B020
+                if after <= transfer.total_moves:
+                    break
+                after -= transfer.total_moves
+                placement[transfer.span] = bytes([transfer.pegs[1]]) * transfer.disks
+        placement[transfer.span] = leg.placement(after)
+        return bytes(placement)
+
+    @property
+    def span(self) -> slice:
+        """Where these disks are in the whole board's placement."""
+        return slice(self.smallest - 1, self.smallest - 1 + self.disks)
+
+    def candidate(self, placement: bytes) -> int:
+        """The only number of moves after which the board could be `placement`."""
+        transfer, after = self, 0
+        while (leg := transfer.leg) is None:
+            park, cross, follow = transfer.parts()
+            large = set(placement[cross.span])
+            if large == {cross.pegs[0]}:
+                transfer = park
+            elif large == {cross.pegs[1]}:
+                transfer, after = follow, after + park.total_moves + cross.total_moves
+            else:
+                transfer, after = cross, after + park.total_moves
+        as_three = {leg.source: 1, leg.target: 2}
+        board = bytes(as_three.get(peg, 3) for peg in placement[transfer.span])
+        return after + AnyToAny(b"\1" * leg.disks, board).total_moves
+
+    def pieces(self, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
+        pending = [(self, first, last)]
+        while pending:
+            transfer, first, last = pending.pop()
+            first, last = max(first, 1), min(last, transfer.total_moves)
+            if first > last:
+                continue
+            if (leg := transfer.leg) is not None:
+                yield from leg.pieces(first, last, with_disks)
+            elif transfer.total_moves <= _PATTERN_MOVES:
+                packed, disks = _pattern(transfer.shape)
+                disks = disks[2 * first - 2 : 2 * last] if with_disks else b""
+                yield _fit(transfer, packed[first - 1 : last], disks)
+            else:
+                skipped = transfer.total_moves
+                for part in reversed(transfer.parts()):
+                    skipped -= part.total_moves
+                    pending.append((part, first - skipped, last - skipped))
+
+
+def tower_to_tower(disks: int, pegs: int, source: int, target: int) -> Transfer:
+    spares = (peg for peg in range(1, pegs + 1) if peg not in (source, target))
+    return Transfer(1, disks, (source, target, *spares))
+
+
+# Keyed by shape alone, so one pattern serves every choice of disks and pegs.
+@lru_cache(maxsize=64)
+def _pattern(shape: tuple[int, int]) -> tuple[bytes, bytes]:
+    """The packed moves and disk column of a transfer from peg 1 to peg 2, built parts first."""
+    built: dict[tuple[int, int], tuple[bytes, bytes]] = {}
+    pending = [shape]
+    while pending:
+        whole = tower_to_tower(*pending[-1], source=1, target=2)
+        pieces: list[Piece]
+        if (leg := whole.leg) is not None:
+            pieces = list(leg.pieces(1, leg.total_moves, with_disks=True))
+        elif missing := {part.shape for part in whole.parts()} - built.keys():
+            pending.append(missing.pop())
+            continue
+        else:
+            pieces = [_fit(part, *built[part.shape]) for part in whole.parts()]
+        packed, disks = zip(*pieces, strict=True)
+        built[pending.pop()] = b"".join(packed), b"".join(disks)
+    return built[shape]
+
+
+def _fit(transfer: Transfer, packed: bytes, disks: bytes) -> tuple[bytes, bytes]:
+    """Moves from a pattern, renamed to the pegs and disks of `transfer`."""
+    if transfer.smallest > 1:
+        # One long addition raises every entry of the column; none can carry into the next.
+        offsets = pack_disk(transfer.smallest - 1) * (len(disks) // 2)
+        raised = int.from_bytes(disks, "little") + int.from_bytes(offsets, "little")
+        disks = raised.to_bytes(len(disks), "little")
+    return packed.translate(relabelling(range(1, len(transfer.pegs) + 1), transfer.pegs)), disks

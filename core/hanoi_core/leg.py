@@ -1,0 +1,75 @@
+"""A leg: a tower of consecutive disks that crosses over on three pegs."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from hanoi_core.formula import disk_of, pegs_of, placement_after
+from hanoi_core.packing import pack_disk, pack_move, relabelling
+from hanoi_core.route import Piece
+
+_PATTERN_DISKS = 18  # 256 KiB a pattern: long enough to copy at full speed, and fits in cache
+
+
+class Leg(NamedTuple):
+    smallest: int
+    disks: int
+    source: int
+    target: int
+    spare: int
+
+    @property
+    def total_moves(self) -> int:
+        return (1 << self.disks) - 1
+
+    def move(self, k: int) -> tuple[int, int, int]:
+        smallest, disks, source, target, spare = self
+        return smallest - 1 + disk_of(k), *pegs_of(k, disks, source, target, spare)
+
+    def placement(self, after: int) -> bytes:
+        return placement_after(after, self.disks, self.source, self.target, self.spare)
+
+    def pieces(self, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
+        """Slices of cached patterns, with one computed move at each seam.
+
+        Between two multiples of 2^m, the m smallest disks make one whole transfer.
+        """
+        m = min(self.disks, _PATTERN_DISKS, (last - first + 1).bit_length())
+        period = 1 << m
+        ruler = memoryview(_ruler(self.smallest, m) if with_disks else b"")
+        all_pegs = self.source + self.target + self.spare
+        k = first
+        while k <= last:
+            offset = k & (period - 1)
+            if offset == 0:
+                disk, source, target = self.move(k)
+                yield pack_move(source, target), pack_disk(disk) if with_disks else b""
+                k += 1
+            else:
+                # The small tower goes where its largest disk does, in its middle move.
+                _, source, target = self.move(k - offset + period // 2)
+                pattern = _pattern(m, source, target, all_pegs - source - target)
+                begin, end = offset - 1, min(period - 1, offset + last - k)
+                yield pattern[begin:end], ruler[2 * begin : 2 * end]
+                k += end - begin
+
+
+@lru_cache(maxsize=12)
+def _pattern(disks: int, source: int, target: int, spare: int) -> memoryview:
+    """A whole transfer, packed. Each further disk doubles it."""
+    to_spare = relabelling((source, target, spare), (source, spare, target))
+    from_spare = relabelling((source, target, spare), (spare, target, source))
+    packed = b""
+    for _ in range(disks):
+        packed = pack_move(source, target).join(
+            (packed.translate(to_spare), packed.translate(from_spare))
+        )
+    return memoryview(packed)
+
+
+def _ruler(smallest: int, disks: int) -> bytes:
+    """The disk column of a whole transfer: 1 2 1 3 1 2 1. Too cheap to be worth a cache."""
+    column = b""
+    for disk in range(smallest, smallest + disks):
+        column = pack_disk(disk).join((column, column))
+    return column

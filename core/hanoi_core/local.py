@@ -1,0 +1,123 @@
+"""The solution that is computed in this process."""
+
+from collections.abc import Generator, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from hanoi_core.any_to_any import AnyToAny
+from hanoi_core.frame_stewart import Transfer, tower_to_tower
+from hanoi_core.numbering import Numbering
+from hanoi_core.packing import join_pieces, unpack_moves, unpack_steps
+from hanoi_core.position import Position, placement_of, position_of
+from hanoi_core.puzzle import PositionLike, Puzzle, fitting_position, make_puzzle, tower_peg
+from hanoi_core.route import Route
+from hanoi_core.solution import Solution
+from hanoi_core.values import Block, Move, Step
+from hanoi_core.words import counted
+
+_BLOCK_MOVES = 1 << 18
+_UNPACKED_MOVES = 1 << 12  # small, so that the first move of `moves()` comes at once
+
+
+def solve(
+    disks: int,
+    *,
+    pegs: int = 3,
+    source: int | None = None,
+    target: int | None = None,
+    start: PositionLike | None = None,
+    goal: PositionLike | None = None,
+) -> Solution:
+    """The shortest solution, by default of a tower from peg 1 to the last peg. O(disks).
+
+    Where `source` is the last peg, the default target is peg 1. On three pegs, `start` and
+    `goal` may be any boards.
+
+    >>> solve(64).move(2**63)
+    Move(number=9223372036854775808, disk=64, source=1, target=3)
+    """
+    return LocalSolution(make_puzzle(disks, pegs, source, target, start, goal))
+
+
+@dataclass(frozen=True, repr=False)
+class LocalSolution(Solution):
+    puzzle: Puzzle
+
+    @cached_property
+    def _route(self) -> Route:
+        puzzle = self.puzzle
+        source, target = tower_peg(puzzle.start), tower_peg(puzzle.goal)
+        if source is None or target is None or source == target:
+            return AnyToAny(puzzle.start, puzzle.goal)
+        transfer = tower_to_tower(puzzle.disks, puzzle.pegs, source, target)
+        return transfer.leg if puzzle.pegs == 3 and transfer.leg else transfer
+
+    @cached_property
+    def numbering(self) -> Numbering:
+        return Numbering(self.puzzle.disks, self._route.total_moves)
+
+    @property
+    def total_moves(self) -> int:
+        return self.numbering.total_moves
+
+    @property
+    def start(self) -> Position:
+        return position_of(self.puzzle.start, self.puzzle.pegs)
+
+    @property
+    def goal(self) -> Position:
+        return position_of(self.puzzle.goal, self.puzzle.pegs)
+
+    @property
+    def proven_shortest(self) -> bool:
+        return self.puzzle.pegs <= 4
+
+    def move(self, number: int) -> Move:
+        number = self.numbering.move(number)
+        return Move(number, *self._route.move(number))
+
+    def moves_at(self, numbers: Iterable[int]) -> list[Move]:
+        return [Move(k, *self._route.move(k)) for k in self.numbering.moves(numbers)]
+
+    def position(self, after: int) -> Position:
+        placement = self._route.placement(self.numbering.position(after))
+        return position_of(placement, self.puzzle.pegs)
+
+    def locate(self, position: PositionLike) -> int | None:
+        placement, route = self._placement(position), self._route
+        if isinstance(route, Transfer):
+            after = route.candidate(placement)
+        elif self.total_moves == 0:
+            after = 0
+        else:  # a shortest route reaches each of its boards in the fewest moves
+            after = AnyToAny(self.puzzle.start, placement).total_moves
+        return after if after <= self.total_moves and route.placement(after) == placement else None
+
+    def moves_to_goal(self, position: PositionLike) -> int | None:
+        placement = self._placement(position)
+        return AnyToAny(placement, self.puzzle.goal).total_moves if self.puzzle.pegs == 3 else None
+
+    def moves(self, first: int = 1, last: int | None = None) -> Generator[Move, None, None]:
+        return unpack_moves(self.sized_blocks(first, last, True, _UNPACKED_MOVES))
+
+    def steps(self, first: int = 1, last: int | None = None) -> Generator[Step, None, None]:
+        first, last = self.numbering.range(first, last)
+        blocks = self.sized_blocks(first, last, True, _UNPACKED_MOVES)
+        return unpack_steps(blocks, self.position(first - 1))
+
+    def blocks(
+        self, first: int = 1, last: int | None = None, with_disks: bool = False
+    ) -> Generator[Block, None, None]:
+        return self.sized_blocks(first, last, with_disks, _BLOCK_MOVES)
+
+    def sized_blocks(
+        self, first: int, last: int | None, with_disks: bool, size: int
+    ) -> Generator[Block, None, None]:
+        first, last = self.numbering.range(first, last)
+        return join_pieces(self._route.pieces(first, last, with_disks), first, size)
+
+    def _placement(self, position: PositionLike) -> bytes:
+        return placement_of(fitting_position(position, self.puzzle.disks, self.puzzle.pegs))
+
+    def __repr__(self) -> str:
+        return f"<{counted(self.puzzle.disks, 'disk')} in {counted(self.total_moves, 'move')}>"

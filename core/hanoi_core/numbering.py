@@ -1,0 +1,55 @@
+"""Which move numbers a solution has. Both ends of the wire check with this, so errors match."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from hanoi_core.errors import InvalidInputError, OutOfRangeError
+from hanoi_core.limits import whole_number
+from hanoi_core.words import brief, counted
+
+
+@dataclass(frozen=True, slots=True)
+class Numbering:
+    disks: int
+    total_moves: int
+
+    def move(self, number: int) -> int:
+        number = whole_number(number, "a move number")
+        if not 1 <= number <= self.total_moves:
+            raise self._missing("move", number, lowest=1)
+        return number
+
+    def moves(self, numbers: Iterable[int]) -> list[int]:
+        if not isinstance(numbers, Iterable):
+            raise InvalidInputError(f"expected a list of move numbers, not {brief(numbers)}")
+        return [self.move(number) for number in numbers]
+
+    def position(self, after: int) -> int:
+        after = whole_number(after, "a position's number")
+        if not 0 <= after <= self.total_moves:
+            raise self._missing("position", after, lowest=0)
+        return after
+
+    def range(self, first: int, last: int | None, count: int | None = None) -> tuple[int, int]:
+        """The first and last move of a range, which is empty where `last == first - 1`."""
+        first = whole_number(first, "first")
+        if not 1 <= first <= self.total_moves + 1:
+            raise self._missing("move", first, lowest=1)
+        if count is not None:
+            return first, min(first + count - 1, self.total_moves)
+        last = self.total_moves if last is None else whole_number(last, "last")
+        if not 0 <= last <= self.total_moves:
+            raise self._missing("move", last, lowest=1)
+        if last < first - 1:
+            raise InvalidInputError(
+                f"the range runs backwards: last ({brief(last)}) is before first ({brief(first)})"
+            )
+        return first, last
+
+    def _missing(self, noun: str, number: int, lowest: int) -> OutOfRangeError:
+        origin = f"{noun}s count from {lowest}, and " if number < lowest else ""
+        return OutOfRangeError(
+            f"{noun} {brief(number)} does not exist: {origin}{counted(self.disks, 'disk')} "
+            f"take{'s' if self.disks == 1 else ''} {brief(self.total_moves)} "
+            f"move{'' if self.total_moves == 1 else 's'}"
+        )

@@ -1,0 +1,92 @@
+"""The packed form of moves, to and fro. Work on each move is left to C loops."""
+
+import sys
+from array import array
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import count, repeat
+
+from hanoi_core.position import Position
+from hanoi_core.route import Piece
+from hanoi_core.values import Block, Move, Step
+
+SOURCES = bytes(packed >> 4 for packed in range(256))
+TARGETS = bytes(packed & 15 for packed in range(256))
+
+
+def pack_move(source: int, target: int) -> bytes:
+    return (source * 16 + target).to_bytes()
+
+
+def pack_disk(disk: int) -> bytes:
+    return disk.to_bytes(2, "little")
+
+
+def relabelling(old_pegs: Sequence[int], new_pegs: Sequence[int]) -> bytes:
+    """A `bytes.translate` table that renames the pegs of packed moves."""
+    return bytes.maketrans(
+        bytes([source * 16 + target for source in old_pegs for target in old_pegs]),
+        bytes([source * 16 + target for source in new_pegs for target in new_pegs]),
+    )
+
+
+def join_pieces(pieces: Iterable[Piece], first: int, size: int) -> Generator[Block, None, None]:
+    """Blocks of exactly `size` moves, but for the last."""
+    held: list[Piece] = []
+    room = size
+    for packed, disks in pieces:
+        while len(packed) >= room:
+            held.append((packed[:room], disks[: 2 * room]))
+            packed, disks = packed[room:], disks[2 * room :]
+            yield _block(first, held)
+            first += size
+            held, room = [], size
+        held.append((packed, disks))
+        room -= len(packed)
+    if room < size:
+        yield _block(first, held)
+
+
+def _block(first: int, pieces: list[Piece]) -> Block:
+    packed, disks = zip(*pieces, strict=True)
+    return Block(first, b"".join(packed), b"".join(disks) or None)
+
+
+def unpack_moves(blocks: Generator[Block, None, None]) -> Generator[Move, None, None]:
+    with closing(blocks):
+        for block in blocks:
+            yield from moves_of(block)
+
+
+def unpack_steps(
+    blocks: Generator[Block, None, None], before: Position
+) -> Generator[Step, None, None]:
+    heights = [len(stack) for stack in before.stacks]
+    with closing(blocks):
+        for block in blocks:
+            yield from steps_of(block, heights)
+
+
+def moves_of(block: Block) -> Iterator[Move]:
+    """The moves of a block that has its disk column."""
+    # tuple.__new__ skips the named tuple's own constructor, which is written in Python.
+    return map(tuple.__new__, repeat(Move), _rows(block))
+
+
+def steps_of(block: Block, heights: list[int]) -> Iterator[Step]:
+    """The same with levels. `heights` holds the size of each stack, and is kept up to date."""
+    new = tuple.__new__
+    for number, disk, source, target in _rows(block):
+        pick_level = heights[source - 1]
+        heights[source - 1] = pick_level - 1
+        heights[target - 1] = place_level = heights[target - 1] + 1
+        yield new(Step, (number, disk, source, target, pick_level, place_level))
+
+
+def _rows(block: Block) -> Iterator[tuple[int, int, int, int]]:
+    assert block.disks is not None
+    disks = array("H", block.disks)
+    if sys.byteorder == "big":
+        disks.byteswap()
+    packed = block.packed
+    return zip(count(block.first), disks, packed.translate(SOURCES), packed.translate(TARGETS))

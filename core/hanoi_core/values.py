@@ -1,0 +1,37 @@
+"""What a solution is read as. Moves, disks, pegs and levels all count from 1."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Move(NamedTuple):
+    """Move `number` takes `disk` (1 is the smallest) from peg `source` to peg `target`."""
+
+    number: int
+    disk: int
+    source: int
+    target: int
+
+
+class Step(NamedTuple):
+    """A move with the heights at which the disk is picked and placed; level 1 is on the base."""
+
+    number: int
+    disk: int
+    source: int
+    target: int
+    pick_level: int
+    place_level: int
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """Consecutive moves, from move `first`.
+
+    `packed` has one byte a move, `source * 16 + target`. `disks`, where asked for,
+    has one little-endian uint16 a move.
+    """
+
+    first: int
+    packed: bytes = field(repr=False)
+    disks: bytes | None = field(default=None, repr=False)

@@ -1,0 +1,46 @@
+"""How values are spelt in text for people."""
+
+import reprlib
+
+_LONGEST = 40
+_MOST_PRINTABLE_BITS = 14_000  # str() refuses more than 4,300 digits
+
+
+def brief(value: object) -> str:
+    """`value` on one short line, whatever its size and whatever it contains.
+
+    >>> brief(2**200)
+    '160693804425...835301376 (61 digits)'
+    """
+    if isinstance(value, str):
+        if len(value) <= _LONGEST:
+            return repr(value)
+        return f"{value[:_LONGEST] + '...'!r} ({len(value):,} characters)"
+    if not isinstance(value, int):
+        try:
+            return reprlib.repr(value)
+        except ValueError:  # it holds a number that is too long to print
+            return f"a {type(value).__name__}"
+    if value.bit_length() > _MOST_PRINTABLE_BITS:
+        return f"<a number of {value.bit_length():,} bits>"
+    digits = str(value)
+    if len(digits) <= _LONGEST:
+        return digits
+    return f"{digits[:12]}...{digits[-9:]} ({len(digits):,} digits)"
+
+
+def grouped(number: int) -> str:
+    """A number with thousands separators, or shortened where it would fill the line."""
+    return f"{number:,}" if number < 10**30 else brief(number)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{grouped(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def peg_name(peg: int) -> str:
+    return chr(ord("A") + peg - 1) if 1 <= peg <= 26 else brief(peg)
+
+
+def describe_move(disk: int, source: int, target: int) -> str:
+    return f"disk {disk} from {peg_name(source)} to {peg_name(target)}"

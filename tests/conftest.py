@@ -1,0 +1,35 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import settings
+
+from tests.support.processes import Server
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+for variable in [name for name in os.environ if name.startswith(("HANOI_SERVER", "NO_COLOR"))]:
+    del os.environ[variable]
+
+
+@pytest.fixture(scope="session")
+def server():
+    """One server for all the tests that leave it unharmed."""
+    with Server() as shared:
+        yield shared
+
+
+@pytest.fixture
+def start_server():
+    with ExitStack() as stack:
+        yield lambda *flags, **options: stack.enter_context(Server(*flags, **options))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"in CI a skip is a failure: {report.longrepr[2]}"
+    return report

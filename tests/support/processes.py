@@ -1,0 +1,101 @@
+"""The real programs, as processes on loopback."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+ROOT = Path(__file__).parents[2]
+BIN = Path(sys.executable).parent
+HANOI = str(BIN / "hanoi")
+HANOI_SERVER = str(BIN / "hanoi-server")
+PATH = os.pathsep.join([str(BIN), str(ROOT / ".tools/bin"), os.environ["PATH"], "/usr/sbin"])
+
+
+def hanoi(*arguments, stdin=None, text=True, timeout=60, **options):
+    command = [HANOI, *map(str, arguments)]
+    done = subprocess.run(
+        command, input=stdin, capture_output=True, text=text, timeout=timeout, **options
+    )
+    assert "Traceback" not in str(done.stderr), done.stderr
+    return done
+
+
+def hanoi_json(*arguments, **options):
+    return json.loads(hanoi(*arguments, "--json", **options).stdout)
+
+
+def tool(name):
+    """The path of an outside program; without it, the test is skipped."""
+    return shutil.which(name, path=PATH) or pytest.skip(f"{name} is missing: run .ci/tools")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
+
+
+class Server:
+    def __init__(self, *flags, listen="127.0.0.1:0", env=None):
+        self._flags, self._env = [str(flag) for flag in flags], {**os.environ, **(env or {})}
+        self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115
+        self.address = listen
+        self.start()
+
+    def start(self):
+        """Start, or start again on the same port."""
+        self.process = subprocess.Popen(
+            [HANOI_SERVER, "--listen", self.address, "--metrics-listen=127.0.0.1:0", *self._flags],
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            text=True,
+            env=self._env,
+        )
+        with self.process.stdout as lines:
+            line = lines.readline()
+            assert line.startswith("listening on "), self.log
+            self.address, self._metrics = line.split()[-1], lines.readline().split()[-1]
+
+    @property
+    def port(self):
+        return int(self.address.rpartition(":")[2])
+
+    @property
+    def log(self):
+        return Path(self._log.name).read_text()
+
+    def metric(self, name, **labels):
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(f"http://{self._metrics}/metrics", timeout=10) as page:
+            families = list(text_string_to_metric_families(page.read().decode()))
+        samples = [sample for family in families for sample in family.samples]
+        return sum(
+            s.value for s in samples if s.name == name and labels.items() <= s.labels.items()
+        )
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        self._log.close()
