@@ -1,0 +1,44 @@
+"""HOST:PORT."""
+
+import ipaddress
+import re
+import socket
+from typing import NamedTuple
+
+from hanoi_core import InvalidInputError
+from hanoi_core.words import brief
+
+_ADDRESS = re.compile(r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]{1,253})):([0-9]{1,5})", re.ASCII)
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    @property
+    def is_loopback(self) -> bool:
+        try:
+            return ipaddress.ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host.lower() == "localhost"
+
+    def resolve(self) -> list["Address"]:
+        """The numeric addresses of the host. Raises OSError where it has none."""
+        try:
+            found = socket.getaddrinfo(self.host, self.port, type=socket.SOCK_STREAM)
+        except UnicodeError:
+            raise OSError(f"{brief(self.host)} is not a host name") from None
+        return list(dict.fromkeys(Address(str(entry[4][0]), self.port) for entry in found))
+
+
+def parse_address(text: str) -> Address:
+    match = _ADDRESS.fullmatch(text.strip())
+    if not match or int(match[3]) > 65_535:
+        raise InvalidInputError(
+            f"{brief(text)} is not an address: write HOST:PORT, such as 127.0.0.1:50051 or "
+            "[::1]:50051, with a port up to 65535"
+        )
+    return Address(match[1] or match[2], int(match[3]))

@@ -1,0 +1,58 @@
+"""PEM files, checked before gRPC sees them: its own complaints do not say which file is wrong."""
+
+import ssl
+from contextlib import suppress
+from pathlib import Path
+
+from hanoi_core import InvalidInputError
+
+_NOT_YET_VALID, _EXPIRED = 9, 10  # OpenSSL's verification codes
+
+
+def read_certificates(path: Path) -> bytes:
+    pem = _read(path)
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(path)
+    except ssl.SSLError:
+        raise InvalidInputError(f"{path} does not hold a PEM certificate") from None
+    return pem
+
+
+def read_identity(certificate: Path | None, key: Path | None) -> tuple[bytes, bytes]:
+    """A private key and the certificate chain that belongs to it."""
+    if certificate is None or key is None:
+        raise InvalidInputError("--tls-cert and --tls-key go together: give both")
+    identity = _read(key), read_certificates(certificate)
+    holder = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    try:
+        holder.load_cert_chain(certificate, key, password="")
+    except ssl.SSLError:
+        raise InvalidInputError(
+            f"{key} is not the private key of the certificate {certificate}, as unencrypted PEM"
+        ) from None
+    _check_dates(holder, certificate)
+    return identity
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InvalidInputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _check_dates(holder: ssl.SSLContext, certificate: Path) -> None:
+    """The standard library reads a certificate's dates only in a handshake: hold one in memory."""
+    checker = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    checker.check_hostname = False
+    checker.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+    checker.load_verify_locations(certificate)
+    there, back = ssl.MemoryBIO(), ssl.MemoryBIO()
+    client, server = checker.wrap_bio(back, there), holder.wrap_bio(there, back, server_side=True)
+    try:
+        for end in (client, server, client):
+            with suppress(ssl.SSLWantReadError):
+                end.do_handshake()
+    except ssl.SSLError as error:
+        if getattr(error, "verify_code", None) in (_NOT_YET_VALID, _EXPIRED):
+            raise InvalidInputError(f"{certificate} has expired or is not yet valid") from None

@@ -1,0 +1,70 @@
+"""Messages to core values and back."""
+
+from hanoi_api.v1 import hanoi_pb2 as pb
+from hanoi_core import InvalidInputError, Move, Position, Step
+from hanoi_core.limits import MAX_DIGITS
+from hanoi_core.numbering import Numbering
+from hanoi_core.position import position_of
+from hanoi_core.puzzle import Puzzle, make_puzzle, tower_peg
+from hanoi_core.words import brief
+
+
+def decode_number(text: str, field: str) -> int:
+    # int() alone would take "+5", "1_0" and other scripts' digits, and is quadratic in length.
+    if len(text) > MAX_DIGITS or not (text.isascii() and text.isdigit()):
+        raise InvalidInputError(
+            f"{field} must be 1 to {MAX_DIGITS:,} ASCII digits, not {brief(text)}"
+        )
+    return int(text)
+
+
+def encode_puzzle(puzzle: Puzzle) -> pb.Puzzle:
+    def board(placement: bytes) -> pb.Position | None:
+        is_tower = tower_peg(placement) is not None
+        return None if is_tower else encode_position(position_of(placement, puzzle.pegs))
+
+    return pb.Puzzle(
+        disks=puzzle.disks,
+        pegs=puzzle.pegs,
+        source=tower_peg(puzzle.start) or 0,
+        target=tower_peg(puzzle.goal) or 0,
+        start=board(puzzle.start),
+        goal=board(puzzle.goal),
+    )
+
+
+def decode_puzzle(puzzle: pb.Puzzle) -> Puzzle:
+    if not puzzle.HasField("disks"):
+        raise InvalidInputError("puzzle.disks is required")
+    return make_puzzle(
+        puzzle.disks,
+        puzzle.pegs or 3,
+        puzzle.source or None,
+        puzzle.target or None,
+        decode_position(puzzle.start) if puzzle.HasField("start") else None,
+        decode_position(puzzle.goal) if puzzle.HasField("goal") else None,
+    )
+
+
+def encode_position(position: Position) -> pb.Position:
+    return pb.Position(stacks=[pb.Stack(disks=stack) for stack in position.stacks])
+
+
+def decode_position(position: pb.Position) -> Position:
+    return Position(stack.disks for stack in position.stacks)
+
+
+def decode_range(wanted: pb.Range, numbering: Numbering) -> tuple[int, int]:
+    return numbering.range(
+        decode_number(wanted.first, "range.first") if wanted.first else 1,
+        decode_number(wanted.last, "range.last") if wanted.HasField("last") else None,
+        decode_number(wanted.count, "range.count") if wanted.HasField("count") else None,
+    )
+
+
+def encode_move(move: Move | Step) -> pb.Move:
+    return pb.Move(number=str(move.number), disk=move.disk, source=move.source, target=move.target)
+
+
+def decode_move(move: pb.Move) -> Move:
+    return Move(decode_number(move.number, "number"), move.disk, move.source, move.target)

@@ -1,0 +1,33 @@
+"""Errors to gRPC statuses and back."""
+
+import grpc
+from google.rpc import error_details_pb2, status_pb2
+from grpc_status import rpc_status
+
+from hanoi_core import HanoiError, InvalidInputError, OutOfRangeError
+
+
+class ServerFullError(HanoiError):
+    """Every place for a stream is taken."""
+
+
+class ServerStoppingError(HanoiError):
+    """The server is draining."""
+
+
+_STATUSES: dict[type[HanoiError], tuple[grpc.StatusCode, str]] = {
+    InvalidInputError: (grpc.StatusCode.INVALID_ARGUMENT, "INVALID_INPUT"),
+    OutOfRangeError: (grpc.StatusCode.OUT_OF_RANGE, "OUT_OF_RANGE"),
+    ServerFullError: (grpc.StatusCode.RESOURCE_EXHAUSTED, "TOO_MANY_STREAMS"),
+    ServerStoppingError: (grpc.StatusCode.UNAVAILABLE, "SERVER_STOPPING"),
+}
+
+# The caller's own mistakes, which a client raises as the local solution would.
+CALLER_ERRORS = {_STATUSES[error][0]: error for error in (InvalidInputError, OutOfRangeError)}
+
+
+def status_of(error: HanoiError) -> grpc.Status:
+    code, reason = _STATUSES[type(error)]
+    status = status_pb2.Status(code=code.value[0], message=str(error))
+    status.details.add().Pack(error_details_pb2.ErrorInfo(reason=reason, domain="hanoi-stream"))
+    return rpc_status.to_status(status)

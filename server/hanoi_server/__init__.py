@@ -1,0 +1,1 @@
+"""The `hanoi-server` program. It has no Python interface."""

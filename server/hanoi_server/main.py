@@ -1,0 +1,74 @@
+"""The `hanoi-server` command."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hanoi_api.address import parse_address
+from hanoi_core import InvalidInputError
+from hanoi_server.log import start_logging
+from hanoi_server.options import STOP_SIGNALS, Options
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _option(flag: str, **settings: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    variable = "HANOI_SERVER_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(flag, envvar=variable, show_envvar=True, show_default=True, **settings)
+
+
+@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+@_option(
+    "--listen",
+    type=parse_address,
+    metavar="HOST:PORT",
+    default="127.0.0.1:50051",
+    help="Where to serve; port 0 takes a free one.",
+)
+@_option(
+    "--max-streams",
+    type=click.IntRange(1, 100_000),
+    metavar="N",
+    default=256,
+    help="Refuse streams beyond this many.",
+)
+@_option("--grace", metavar="SECONDS", default=5.0, help="Exit this soon after SIGTERM or SIGINT.")
+@_option(
+    "--metrics-listen",
+    type=parse_address,
+    metavar="HOST:PORT",
+    help="Serve Prometheus metrics here, over plain HTTP.",
+)
+@_option("--tls-cert", type=_FILE, help="The server's certificate chain (PEM).")
+@_option("--tls-key", type=_FILE, help="Its private key (PEM).")
+@_option("--tls-client-ca", type=_FILE, help="Accept only clients that this authority signed.")
+@_option("--plaintext", is_flag=True, help="Allow an address other than loopback without TLS.")
+@_option("--gzip", is_flag=True, help="Compress answers, for slow links.")
+@_option(
+    "--log-format",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    help="The form of the log on stderr.",
+)
+@click.version_option(package_name="hanoi-stream")
+def main(log_format: str, **settings: Any) -> None:
+    """Example: hanoi-server --listen 127.0.0.1:50051
+
+    Serve Tower of Hanoi moves over gRPC. Prints `listening on HOST:PORT` once it answers.
+    """
+    # Blocked before gRPC starts any thread, so that only the main thread's sigwait() gets them.
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its own lines would break the log's format
+    from hanoi_server.server import serve
+
+    start_logging(as_json=log_format == "json")
+    try:
+        serve(Options(**settings))
+    except InvalidInputError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(2)
