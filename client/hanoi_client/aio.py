@@ -1,0 +1,162 @@
+"""The asyncio client."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Iterable
+from contextlib import aclosing
+from typing import Any, Self
+
+import grpc
+
+from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
+from hanoi_client.cursor import Cursor
+from hanoi_client.errors import ServerError
+from hanoi_client.patience import SILENCE, failure_of
+from hanoi_client.remote import CLOSED, Lookup, RemoteFacts, RemotePuzzle, T, lookup_patience
+from hanoi_client.settings import DEFAULT_ADDRESS, Settings
+from hanoi_core import Block, Move, Position, Step
+from hanoi_core.packing import moves_of, steps_of
+from hanoi_core.puzzle import PositionLike, make_puzzle
+
+
+class AsyncClient:
+    """`Client` for asyncio, with the same arguments. Create it inside the running loop."""
+
+    def __init__(
+        self,
+        address: str = DEFAULT_ADDRESS,
+        *,
+        credentials: grpc.ChannelCredentials | None = None,
+        server_name: str | None = None,
+        timeout: float = 10.0,
+        give_up_after: float = 60.0,
+        window_bytes: int = 1 << 20,
+    ) -> None:
+        self._settings = Settings(address, server_name, timeout, give_up_after, window_bytes)
+        target, options = self._settings.channel_arguments()
+        if credentials is None:
+            self._channel = grpc.aio.insecure_channel(target, options)
+        else:
+            self._channel = grpc.aio.secure_channel(target, credentials, options)
+        self._stub: Any = HanoiServiceStub(self._channel)
+        self._reached = self._closed = False
+
+    async def solve(
+        self,
+        disks: int,
+        *,
+        pegs: int = 3,
+        source: int | None = None,
+        target: int | None = None,
+        start: PositionLike | None = None,
+        goal: PositionLike | None = None,
+    ) -> "AsyncSolution":
+        """`hanoi_core.solve`, answered by the server."""
+        puzzle = make_puzzle(disks, pegs, source, target, start, goal)
+        return AsyncSolution(self, await self._ask(RemotePuzzle.solve(puzzle)))
+
+    async def close(self) -> None:
+        self._closed = True
+        await self._channel.close(None)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def _ask(self, lookup: Lookup[T]) -> T:
+        patience = lookup_patience(self._settings, self._reached)
+        while not self._closed:
+            try:
+                method = getattr(self._stub, lookup.method)
+                response = await method(lookup.request, timeout=patience.remaining)
+            except grpc.RpcError as error:
+                await asyncio.sleep(patience.delay_after(failure_of(error)))
+            except asyncio.CancelledError:
+                self._pass_on_task_cancellation()
+            else:
+                self._reached = True
+                return lookup.read(response)
+        raise ServerError(CLOSED)
+
+    async def _stream(self, cursor: Cursor) -> AsyncGenerator[Block, None]:
+        while not cursor.finished:
+            if self._closed:
+                raise cursor.error(CLOSED)
+            call, failure = self._stub.StreamBlocks(cursor.request()), None
+            try:
+                while True:
+                    async with asyncio.timeout(cursor.seconds_to_wait()):
+                        message = await call.read()
+                    if message is grpc.aio.EOF:
+                        break
+                    yield cursor.accept(message)
+            except grpc.RpcError as error:
+                failure = failure_of(error)
+            except TimeoutError:
+                failure = SILENCE
+            except asyncio.CancelledError:
+                self._pass_on_task_cancellation()
+                continue
+            finally:
+                call.cancel()
+            await asyncio.sleep(cursor.delay_after(failure))
+
+    def _pass_on_task_cancellation(self) -> None:
+        """gRPC raises CancelledError for a closed channel too, though nobody cancelled the task."""
+        task = asyncio.current_task()
+        if not self._closed or (task and task.cancelling()):
+            raise
+
+
+class AsyncSolution(RemoteFacts):
+    """A `Solution` whose look-ups are awaited and whose ranges are read with `async for`."""
+
+    def __init__(self, client: AsyncClient, puzzle: RemotePuzzle) -> None:
+        self._client, self._puzzle = client, puzzle
+
+    async def move(self, number: int) -> Move:
+        return await self._client._ask(self._puzzle.move(number))
+
+    async def moves_at(self, numbers: Iterable[int]) -> list[Move]:
+        batches = self._puzzle.batches(numbers)
+        return [move for batch in batches for move in await self._client._ask(batch)]
+
+    async def position(self, after: int) -> Position:
+        return await self._client._ask(self._puzzle.position(after))
+
+    async def locate(self, position: PositionLike) -> int | None:
+        return await self._client._ask(self._puzzle.locate(position, "after"))
+
+    async def moves_to_goal(self, position: PositionLike) -> int | None:
+        return await self._client._ask(self._puzzle.locate(position, "moves_to_goal"))
+
+    def moves(self, first: int = 1, last: int | None = None) -> AsyncGenerator[Move, None]:
+        return self._moves(self.blocks(first, last, with_disks=True))
+
+    def steps(self, first: int = 1, last: int | None = None) -> AsyncGenerator[Step, None]:
+        return self._steps(self.blocks(first, last, with_disks=True), first)
+
+    def blocks(
+        self, first: int = 1, last: int | None = None, with_disks: bool = False
+    ) -> AsyncGenerator[Block, None]:
+        cursor = self._puzzle.cursor(self._client._settings, first, last, with_disks)
+        return self._client._stream(cursor)
+
+    def __aiter__(self) -> AsyncGenerator[Move, None]:
+        return self.moves()
+
+    async def _moves(self, blocks: AsyncGenerator[Block, None]) -> AsyncGenerator[Move, None]:
+        async with aclosing(blocks):
+            async for block in blocks:
+                for move in moves_of(block):
+                    yield move
+
+    async def _steps(
+        self, blocks: AsyncGenerator[Block, None], first: int
+    ) -> AsyncGenerator[Step, None]:
+        heights = [len(stack) for stack in (await self.position(first - 1)).stacks]
+        async with aclosing(blocks):
+            async for block in blocks:
+                for step in steps_of(block, heights):
+                    yield step

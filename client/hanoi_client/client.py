@@ -1,0 +1,140 @@
+"""The blocking client."""
+
+import time
+from collections.abc import Generator, Iterable
+from typing import Self
+
+import grpc
+
+from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
+from hanoi_client.cursor import Cursor
+from hanoi_client.errors import ServerError
+from hanoi_client.patience import SILENCE, Failure, failure_of
+from hanoi_client.remote import CLOSED, Lookup, RemoteFacts, RemotePuzzle, T, lookup_patience
+from hanoi_client.settings import DEFAULT_ADDRESS, Settings
+from hanoi_client.watchdog import Watchdog
+from hanoi_core import Block, Move, Position, Solution, Step
+from hanoi_core.packing import unpack_moves, unpack_steps
+from hanoi_core.puzzle import PositionLike, make_puzzle
+
+
+class Client:
+    """A connection to `HOST:PORT`, or to several replicas separated by commas.
+
+    `credentials` turns TLS on, and `server_name` is the name that the certificate must bear
+    (the first host unless given). A look-up may take `timeout` seconds. A broken stream resumes
+    by itself until `give_up_after` seconds pass without a move. `window_bytes` is how much a
+    stream may have in flight: raise it for a long, fast link.
+    """
+
+    def __init__(
+        self,
+        address: str = DEFAULT_ADDRESS,
+        *,
+        credentials: grpc.ChannelCredentials | None = None,
+        server_name: str | None = None,
+        timeout: float = 10.0,
+        give_up_after: float = 60.0,
+        window_bytes: int = 1 << 20,
+    ) -> None:
+        self._settings = Settings(address, server_name, timeout, give_up_after, window_bytes)
+        target, options = self._settings.channel_arguments()
+        if credentials is None:
+            self._channel = grpc.insecure_channel(target, options)
+        else:
+            self._channel = grpc.secure_channel(target, credentials, options)
+        self._stub = HanoiServiceStub(self._channel)
+        self._reached = self._closed = False
+
+    def solve(
+        self,
+        disks: int,
+        *,
+        pegs: int = 3,
+        source: int | None = None,
+        target: int | None = None,
+        start: PositionLike | None = None,
+        goal: PositionLike | None = None,
+    ) -> Solution:
+        """`hanoi_core.solve`, answered by the server."""
+        puzzle = make_puzzle(disks, pegs, source, target, start, goal)
+        return _RemoteSolution(self, self._ask(RemotePuzzle.solve(puzzle)))
+
+    def close(self) -> None:
+        self._closed = True
+        self._channel.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _ask(self, lookup: Lookup[T]) -> T:
+        patience = lookup_patience(self._settings, self._reached)
+        while not self._closed:
+            try:
+                response = getattr(self._stub, lookup.method)(lookup.request, patience.remaining)
+            except grpc.RpcError as error:
+                time.sleep(patience.delay_after(failure_of(error)))
+            else:
+                self._reached = True
+                return lookup.read(response)
+        raise ServerError(CLOSED)
+
+    def _stream(self, cursor: Cursor) -> Generator[Block, None, None]:
+        while not cursor.finished:
+            if self._closed:
+                raise cursor.error(CLOSED)
+            failure = yield from self._call(cursor)
+            time.sleep(cursor.delay_after(failure))
+
+    def _call(self, cursor: Cursor) -> Generator[Block, None, Failure | None]:
+        call = self._stub.StreamBlocks(cursor.request())
+        watchdog = Watchdog(call.cancel)
+        try:
+            watchdog.arm(cursor.seconds_to_wait())
+            for message in call:
+                watchdog.disarm()
+                yield cursor.accept(message)
+                watchdog.arm(cursor.seconds_to_wait())
+        except grpc.RpcError as error:
+            return SILENCE if watchdog.fired else failure_of(error)
+        finally:
+            watchdog.close()
+            call.cancel()
+        return None
+
+
+class _RemoteSolution(RemoteFacts, Solution):
+    def __init__(self, client: Client, puzzle: RemotePuzzle) -> None:
+        self._client, self._puzzle = client, puzzle
+
+    def move(self, number: int) -> Move:
+        return self._client._ask(self._puzzle.move(number))
+
+    def moves_at(self, numbers: Iterable[int]) -> list[Move]:
+        batches = self._puzzle.batches(numbers)
+        return [move for batch in batches for move in self._client._ask(batch)]
+
+    def position(self, after: int) -> Position:
+        return self._client._ask(self._puzzle.position(after))
+
+    def locate(self, position: PositionLike) -> int | None:
+        return self._client._ask(self._puzzle.locate(position, "after"))
+
+    def moves_to_goal(self, position: PositionLike) -> int | None:
+        return self._client._ask(self._puzzle.locate(position, "moves_to_goal"))
+
+    def moves(self, first: int = 1, last: int | None = None) -> Generator[Move, None, None]:
+        return unpack_moves(self.blocks(first, last, with_disks=True))
+
+    def steps(self, first: int = 1, last: int | None = None) -> Generator[Step, None, None]:
+        blocks = self.blocks(first, last, with_disks=True)
+        return unpack_steps(blocks, self.position(first - 1))
+
+    def blocks(
+        self, first: int = 1, last: int | None = None, with_disks: bool = False
+    ) -> Generator[Block, None, None]:
+        cursor = self._puzzle.cursor(self._client._settings, first, last, with_disks)
+        return self._client._stream(cursor)

@@ -1,0 +1,77 @@
+"""A stream's place, which outlives any one call. No I/O, so both clients share it."""
+
+import grpc
+
+from hanoi_api.settings import MAX_BLOCK_BYTES
+from hanoi_api.v1 import hanoi_pb2 as pb
+from hanoi_client.errors import ServerError
+from hanoi_client.patience import FIRST_CONTACT_SECONDS, Failure, Patience
+from hanoi_client.settings import Settings
+from hanoi_core import Block
+from hanoi_core.words import brief
+
+_SHORTEST_WAIT = 2.0  # seconds that any call gets for a message, however little patience is left
+
+
+class Cursor:
+    def __init__(
+        self, settings: Settings, puzzle: pb.Puzzle, first: int, last: int, with_disks: bool
+    ) -> None:
+        self._settings, self._puzzle, self._with_disks = settings, puzzle, with_disks
+        self._first, self._next, self._last = first, first, last
+        self._patience: Patience | None = None
+
+    @property
+    def finished(self) -> bool:
+        return self._next > self._last
+
+    def request(self) -> pb.StreamBlocksRequest:
+        return pb.StreamBlocksRequest(
+            puzzle=self._puzzle,
+            range=pb.Range(first=str(self._next), last=str(self._last)),
+            with_disks=self._with_disks,
+            max_bytes=min(self._settings.window_bytes, MAX_BLOCK_BYTES),
+        )
+
+    def seconds_to_wait(self) -> float:
+        """How long the next message may take. Call it just before waiting."""
+        return max(self._waiting().remaining, _SHORTEST_WAIT)
+
+    def accept(self, message: pb.StreamBlocksResponse) -> Block:
+        block = Block(self._next, message.packed, message.disks or None)
+        count = len(block.packed)
+        if message.first != str(self._next):
+            raise self._broken(f"sent move {brief(message.first)} out of turn")
+        if not 0 < count <= self._last - self._next + 1:
+            raise self._broken(f"sent a block of {count:,} moves, which does not fit the range")
+        if len(block.disks or b"") != 2 * count * self._with_disks:
+            raise self._broken("sent a disk column of the wrong length")
+        self._next += count
+        self._patience = None
+        return block
+
+    def delay_after(self, failure: Failure | None) -> float:
+        """The wait before resuming a call that has ended, well (None) or badly."""
+        if self.finished:
+            return 0
+        if failure is None:
+            raise self._broken("ended the stream early")
+        if failure[0] is grpc.StatusCode.RESOURCE_EXHAUSTED and self._next == self._first:
+            self._waiting().shorten(FIRST_CONTACT_SECONDS)  # nothing is lost by saying so soon
+        try:
+            # A process that was suspended wakes with its time used up, and its server may be well.
+            return self._waiting().delay_after(failure, self._settings.give_up_after > 0)
+        except ServerError as error:
+            raise self.error(str(error)) from None
+
+    def error(self, cause: str) -> ServerError:
+        return ServerError(f"{cause}; the next move is {brief(self._next)}", self._next)
+
+    def _waiting(self) -> Patience:
+        # The clock starts when the reader asks, so that its own pauses do not count.
+        if self._patience is None:
+            self._patience = Patience(self._settings.address, self._settings.give_up_after)
+        return self._patience
+
+    def _broken(self, fault: str) -> ServerError:
+        return self.error(f"the server at {self._settings.address} {fault}")

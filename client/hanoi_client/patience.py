@@ -1,0 +1,68 @@
+"""When to try again, and when to give up. No I/O, so both clients share it."""
+
+import random
+import time
+
+import grpc
+
+from hanoi_api.statuses import CALLER_ERRORS
+from hanoi_client.errors import ServerError
+
+_Code = grpc.StatusCode
+# A proxy that loses its backend in mid-stream reports any of these, not only UNAVAILABLE.
+_PASSING = {
+    _Code.UNAVAILABLE,
+    _Code.RESOURCE_EXHAUSTED,
+    _Code.DEADLINE_EXCEEDED,
+    _Code.CANCELLED,
+    _Code.INTERNAL,
+    _Code.UNKNOWN,
+}
+_FIRST_DELAY, _LONGEST_DELAY = 0.05, 2.0
+_jitter = random.Random()  # apart from the program's own, perhaps seeded, generator
+
+# Long enough for a server that was started a moment ago; short enough to report within 5 s.
+FIRST_CONTACT_SECONDS = 3.5
+
+Failure = tuple[grpc.StatusCode, str]
+SILENCE: Failure = (_Code.DEADLINE_EXCEEDED, "no answer in time")
+
+
+def failure_of(error: grpc.RpcError) -> Failure:
+    return error.code(), error.details() or ""
+
+
+class Patience:
+    """The time left for one wait: for a look-up's answer, or for a stream's next message."""
+
+    def __init__(self, address: str, seconds: float) -> None:
+        self.failures = 0
+        self._address = address
+        self._seconds = seconds
+        self._began = time.monotonic()
+        self._cause = ""
+
+    @property
+    def remaining(self) -> float:
+        return self._seconds - (time.monotonic() - self._began)
+
+    def shorten(self, seconds: float) -> None:
+        self._seconds = min(self._seconds, seconds)
+
+    def delay_after(self, failure: Failure, at_least_once: bool = False) -> float:
+        """How long to wait before the next try. Raises where there should be none."""
+        code, details = failure
+        if code in CALLER_ERRORS:
+            raise CALLER_ERRORS[code](details) from None
+        if code is not _Code.DEADLINE_EXCEEDED or not self._cause:  # keep the telling cause
+            self._cause = f"{code.name}: {' '.join(details.split())}"
+        if code not in _PASSING:
+            raise ServerError(f"the server at {self._address} refused: {self._cause}") from None
+        ceiling = min(_FIRST_DELAY * 2 ** min(self.failures, 10), _LONGEST_DELAY)
+        delay = _jitter.uniform(ceiling / 2, ceiling)
+        self.failures += 1
+        if self.remaining <= 0 and not (at_least_once and self.failures == 1):
+            raise ServerError(
+                f"gave up on the server at {self._address} after {self._seconds:g} s: {self._cause}"
+            ) from None
+        return max(0, min(delay, self.remaining - _FIRST_DELAY)) or _FIRST_DELAY

@@ -1,0 +1,68 @@
+"""A client's settings, and the gRPC channel that they ask for."""
+
+import math
+from dataclasses import dataclass
+
+from hanoi_api.address import Address, parse_address
+from hanoi_api.settings import KEEPALIVE
+from hanoi_client.errors import ServerError
+from hanoi_core import InvalidInputError
+from hanoi_core.limits import number_between
+from hanoi_core.words import brief
+
+DEFAULT_ADDRESS = "127.0.0.1:50051"
+
+
+@dataclass(frozen=True)
+class Settings:
+    address: str
+    server_name: str | None
+    timeout: float
+    give_up_after: float
+    window_bytes: int
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.timeout, int | float) and 0 < self.timeout < math.inf):
+            raise InvalidInputError(f"timeout must be over 0 seconds, not {brief(self.timeout)}")
+        if not (isinstance(self.give_up_after, int | float) and self.give_up_after >= 0):
+            raise InvalidInputError(
+                f"the time to give up must be 0 seconds or more, not {brief(self.give_up_after)}"
+            )
+        number_between(self.window_bytes, "window_bytes", 1 << 14, 1 << 30)
+
+    def channel_arguments(self) -> tuple[str, list[tuple[str, int | str]]]:
+        """The target and the options."""
+        addresses = [parse_address(part) for part in self.address.split(",")]
+        options: list[tuple[str, int | str]] = [
+            *KEEPALIVE,
+            ("grpc.lb_policy_name", "round_robin"),
+            ("grpc.service_config_disable_resolution", 1),
+            ("grpc.use_local_subchannel_pool", 1),
+            # gRPC's own back-off grows to two minutes, and would hide a restarted server.
+            ("grpc.initial_reconnect_backoff_ms", 100),
+            ("grpc.max_reconnect_backoff_ms", 1_000),
+            ("grpc.dns_min_time_between_resolutions_ms", 2_000),
+            # A fixed window: left to grow, it buffers many megabytes for a reader that pauses.
+            ("grpc.http2.bdp_probe", 0),
+            ("grpc.http2.lookahead_bytes", self.window_bytes),
+            ("grpc.default_authority", self.server_name or str(addresses[0])),
+        ]
+        if all(address.is_loopback for address in addresses):
+            options.append(("grpc.enable_http_proxy", 0))
+        return f"dns:///{addresses[0]}" if len(addresses) == 1 else _numeric(addresses), options
+
+
+def _numeric(addresses: list[Address]) -> str:
+    """gRPC takes a list only of numeric addresses, all of one family."""
+    found: list[Address] = []
+    for address in addresses:
+        try:
+            found += address.resolve()
+        except OSError as error:  # one lost replica is no reason to stop
+            failure = ServerError(f"cannot reach {address}: {error.strerror or error}")
+    if not found:
+        raise failure
+    if not any(":" in host for host, _ in found):
+        return "ipv4:" + ",".join(map(str, found))
+    mapped = (Address(host if ":" in host else f"::ffff:{host}", port) for host, port in found)
+    return "ipv6:" + ",".join(map(str, mapped))
