@@ -31,8 +31,13 @@ def pegs_of(k: int, disks: int, source: int, target: int, spare: int) -> tuple[i
     >>> [pegs_of(k, 2, source=1, target=3, spare=2) for k in range(1, 4)]
     [(1, 2), (1, 3), (2, 3)]
     """
-    pegs = (source, spare, target) if disks % 2 else (source, target, spare)
+    pegs = peg_order(disks, source, target, spare)
     return pegs[(k & (k - 1)) % 3], pegs[((k | (k - 1)) + 1) % 3]
+
+
+def peg_order(disks: int, source: int, target: int, spare: int) -> tuple[int, int, int]:
+    """The pegs that 0, 1 and 2 stand for: an odd tower ends on 2, and an even one on 1."""
+    return (source, spare, target) if disks % 2 else (source, target, spare)
 
 
 def placement_after(k: int, disks: int, source: int, target: int, spare: int) -> bytes:

@@ -59,26 +59,26 @@ def replay(solution: Solution, board: Board, claims: Iterable[Claim]) -> Verdict
     legal_moves, illegal, first_wasted = 0, None, None
     # While the list follows a shortest route, it costs one comparison a move to know so.
     # Two boards have at most two such routes, so the distance is seldom worked out afresh.
-    route = _packed(_shortest(board, goal)) if goal.pegs == 3 else None
+    route = _packed(shortest_from(board, goal)) if goal.pegs == 3 else None
     for source, target, disk in claims:
         if foul := board.move(source, target, disk):
             illegal = IllegalMove(legal_moves + 1, None, foul.reason, foul.detail)
             break
         legal_moves += 1
         if route is not None and next(route, None) != source * 16 + target:
-            rest = _shortest(board, goal)
+            rest = shortest_from(board, goal)
             if legal_moves + rest.total_moves == total:
                 route = _packed(rest)
             else:
                 route, first_wasted = None, legal_moves
     position = board.position
     solved = illegal is None and position == goal
-    moves_to_goal = _shortest(board, goal).total_moves if goal.pegs == 3 else None
+    moves_to_goal = shortest_from(board, goal).total_moves if goal.pegs == 3 else None
     optimal = solved and legal_moves <= total
     return Verdict(solved, optimal, legal_moves, illegal, first_wasted, moves_to_goal, position)
 
 
-def _shortest(board: Board, goal: Position) -> Solution:
+def shortest_from(board: Board, goal: Position) -> Solution:
     return solve(goal.disks, start=board.position, goal=goal)
 
 

@@ -2,20 +2,19 @@
 
 import reprlib
 
-_LONGEST = 40
 _MOST_PRINTABLE_BITS = 14_000  # str() refuses more than 4,300 digits
 
 
-def brief(value: object) -> str:
+def brief(value: object, longest: int = 40) -> str:
     """`value` on one short line, whatever its size and whatever it contains.
 
     >>> brief(2**200)
     '160693804425...835301376 (61 digits)'
     """
     if isinstance(value, str):
-        if len(value) <= _LONGEST:
+        if len(value) <= longest:
             return repr(value)
-        return f"{value[:_LONGEST] + '...'!r} ({len(value):,} characters)"
+        return f"{value[:longest] + '...'!r} ({len(value):,} characters)"
     if not isinstance(value, int):
         try:
             return reprlib.repr(value)
@@ -24,7 +23,7 @@ def brief(value: object) -> str:
     if value.bit_length() > _MOST_PRINTABLE_BITS:
         return f"<a number of {value.bit_length():,} bits>"
     digits = str(value)
-    if len(digits) <= _LONGEST:
+    if len(digits) <= longest:
         return digits
     return f"{digits[:12]}...{digits[-9:]} ({len(digits):,} digits)"
 

@@ -1,0 +1,20 @@
+"""What the runner needs from a robot."""
+
+from typing import Protocol
+
+from hanoi_core import HanoiError, Position, Step
+
+
+class Driver(Protocol):
+    """Any exception from a driver halts the run."""
+
+    def start(self, position: Position) -> None:
+        """Connect and home. Called once, and only when a move is due; `position` is the board."""
+        return
+
+    def carry_out(self, step: Step) -> Position | None:
+        """Make the move and return once it has finished, with the board if it can be seen."""
+
+
+class DriverError(HanoiError):
+    """The robot failed, or may have."""

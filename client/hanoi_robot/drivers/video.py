@@ -1,0 +1,77 @@
+"""A GIF of the simulator, rendered without a screen."""
+
+import math
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from hanoi_core import InvalidInputError
+from hanoi_robot.drivers.scene import MM
+from hanoi_robot.rig import Rig
+
+_WIDTH, _HEIGHT = 400, 260
+_FRAME_MILLISECONDS = 60
+_MOST_FRAMES = 400
+_PROBE = "import mujoco; mujoco.Renderer(mujoco.MjModel.from_xml_string('<mujoco/>'), 8, 8).close()"
+
+
+class Recorder:
+    """Create it before MuJoCo is imported, since the import fixes the way of rendering."""
+
+    def __init__(self, path: Path) -> None:
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise InvalidInputError(f"cannot write the video {path}")
+        os.environ["MUJOCO_GL"] = _working_backend()
+        self._path = path
+        self._frames: list[Image.Image] = []
+        self._interval = 0.25  # simulated seconds between frames
+
+    def start(self, model: Any, pegs: Sequence[tuple[float, float]], rig: Rig) -> None:
+        import mujoco
+
+        self._renderer = mujoco.Renderer(model, _HEIGHT, _WIDTH)
+        self._camera = camera = mujoco.MjvCamera()
+        x, y = (sum(values) / len(pegs) for values in zip(*pegs, strict=True))
+        spread = max(math.dist((x, y), peg) for peg in pegs)
+        camera.lookat[:] = x * MM, y * MM, (rig.pegs_base + 0.7 * rig.pegs_height) * MM
+        camera.distance = max(3.2 * spread, 3.2 * rig.pegs_height) * MM
+        camera.azimuth, camera.elevation = 72, -24
+
+    def see(self, data: Any) -> None:
+        if data.time < len(self._frames) * self._interval:
+            return
+        self._renderer.update_scene(data, self._camera)
+        self._frames.append(Image.fromarray(self._renderer.render()).quantize(64))
+        if len(self._frames) == _MOST_FRAMES:  # a long run becomes a time-lapse, in bounded memory
+            self._frames, self._interval = self._frames[::2], 2 * self._interval
+
+    def close(self) -> None:
+        if self._frames:
+            self._renderer.close()
+            first, *rest = self._frames
+            first.save(
+                self._path,
+                format="GIF",
+                save_all=True,
+                append_images=rest,
+                duration=_FRAME_MILLISECONDS,
+                loop=0,
+            )
+
+
+def _working_backend() -> str:
+    # Each is tried in a process of its own: a failed one cannot be unloaded.
+    backends = ["cgl"] if sys.platform == "darwin" else ["egl", "osmesa"]
+    for backend in filter(None, [os.environ.get("MUJOCO_GL"), *backends]):
+        environment = {**os.environ, "MUJOCO_GL": backend}
+        probe = subprocess.run(
+            [sys.executable, "-Pc", _PROBE], env=environment, capture_output=True
+        )
+        if probe.returncode == 0:
+            return backend
+    raise InvalidInputError("a video needs EGL or OSMesa: sudo apt-get install libosmesa6")

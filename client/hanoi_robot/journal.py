@@ -1,0 +1,127 @@
+"""A run's progress, durable in one SQLite file. docs/robots.md describes the format."""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from hanoi_core import InvalidInputError
+from hanoi_robot.lock import locked
+from hanoi_robot.progress import Progress
+
+_APPLICATION_ID = b"HANO"
+_VERSION = 1
+_COLUMNS = {
+    "pegs": "INTEGER",
+    "start": "BLOB",
+    "goal": "BLOB",
+    "plan_start": "BLOB",
+    "plan": "INTEGER",
+    "done": "TEXT",  # may be far beyond 64 bits
+    "in_flight": "INTEGER",
+    "halt": "TEXT",
+    "moves_made": "INTEGER",
+    "observed": "BLOB",
+    "moves_made_when_observed": "INTEGER",
+}
+_SAVE = f"REPLACE INTO run VALUES (1, {'?, ' * len(_COLUMNS)}?)"
+
+
+@contextmanager
+def open_journal(
+    path: Path, fresh: Progress
+) -> Iterator[tuple[Progress, Callable[[Progress], None]]]:
+    """Lock the journal, creating it from `fresh` if need be. Gives its progress and a saver."""
+
+    def save(progress: Progress) -> None:
+        with _explained(path):
+            connection.execute(_SAVE, _row(progress))
+
+    with ExitStack() as stack:
+        with _explained(path):
+            stack.enter_context(locked(path))
+            if not path.exists():
+                _create(Path(os.path.realpath(path)), fresh)
+            connection = stack.enter_context(closing(_connect(path)))
+            progress = _load(connection)
+        yield progress, save
+
+
+def read_journal(path: Path) -> Progress:
+    with _explained(path), closing(_connect(path)) as connection:
+        return _load(connection)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InvalidInputError(f"cannot use the journal {path}: {error.strerror}") from None
+    except sqlite3.OperationalError as error:
+        raise InvalidInputError(f"cannot use the journal {path}: {error}") from None
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        raise InvalidInputError(f"the journal {path} is damaged: {error}") from None
+
+
+def _create(path: Path, progress: Progress) -> None:
+    """Whole or not at all, so that an empty or half-made file can only mean damage."""
+    columns = "".join(f"{name} {kind}, " for name, kind in _COLUMNS.items())
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as draft:
+        draft.execute(f"PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)}")
+        draft.execute(f"PRAGMA user_version = {_VERSION}")
+        draft.execute(f"CREATE TABLE run (id INTEGER PRIMARY KEY, {columns}checksum INTEGER)")
+        draft.execute(_SAVE, _row(progress))
+        image = draft.serialize()
+    unfinished = Path(f"{path}.new")
+    with unfinished.open("wb") as file:
+        file.write(image)
+        file.flush()
+        os.fsync(file.fileno())
+    Path(f"{path}-journal").unlink(missing_ok=True)  # SQLite would roll a deleted run back into it
+    unfinished.replace(path)
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    # The header is read by hand, since SQLite may write to a database merely by opening it.
+    with path.open("rb") as file:
+        header = file.read(100)
+    if not header:
+        raise InvalidInputError(f"the journal {path} is empty: delete it to begin a new run")
+    if not header.startswith(b"SQLite format 3\0") or header[68:72] != _APPLICATION_ID:
+        raise InvalidInputError(f"{path} is not a robot journal, or is damaged")
+    if (version := int.from_bytes(header[60:64])) != _VERSION:
+        raise InvalidInputError(
+            f"the journal {path} has format version {version}, and this program reads version "
+            f"{_VERSION}: it is damaged, or needs a newer hanoi-stream"
+        )
+    connection = sqlite3.connect(path.absolute(), isolation_level=None)
+    # A rollback journal, not WAL, so that the one file holds everything and can be copied.
+    connection.execute("PRAGMA synchronous = EXTRA")
+    connection.execute("PRAGMA fullfsync = ON")
+    return connection
+
+
+def _load(connection: sqlite3.Connection) -> Progress:
+    if connection.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
+        raise sqlite3.DatabaseError("it fails SQLite's integrity check")
+    rows = connection.execute(f"SELECT {', '.join(_COLUMNS)}, checksum FROM run").fetchall()
+    if len(rows) != 1 or _checksum(rows[0][:-1]) != rows[0][-1]:
+        raise sqlite3.DatabaseError("its record does not match its checksum")
+    values = dict(zip(_COLUMNS, rows[0], strict=False))
+    values.update(done=int(values["done"]), in_flight=bool(values["in_flight"]))
+    return Progress(**values)
+
+
+def _row(progress: Progress) -> tuple[object, ...]:
+    values = {name: getattr(progress, name) for name in _COLUMNS}
+    values.update(done=str(progress.done), in_flight=int(progress.in_flight))
+    row = tuple(values.values())
+    return *row, _checksum(row)
+
+
+def _checksum(row: tuple[object, ...]) -> int:
+    """SQLite does not notice a changed value, and a wrong move number would move a wrong disk."""
+    return zlib.crc32(ascii(row).encode())
