@@ -1,0 +1,1 @@
+"""The `hanoi` program. It has no Python interface."""

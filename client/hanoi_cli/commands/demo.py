@@ -1,0 +1,72 @@
+import os
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from hanoi_cli.formats import Format
+from hanoi_cli.progress_bar import ProgressBar
+from hanoi_core import HanoiError, Solution
+
+_MIDDLE, _STREAMED = 2**63, 10**9
+
+
+@click.command(short_help="Start a server and stream a billion moves from it.")
+def demo() -> None:
+    """Example: hanoi demo
+
+    Start a hanoi-server, stream a billion moves of 64 disks from it, and stop it.
+    """
+    with _server() as address:
+        from hanoi_client import Client  # only now: a child's peak memory starts at its parent's
+
+        click.echo(f"Started hanoi-server on {address}.")
+        with Client(address) as client:
+            solution = client.solve(64)
+            click.echo(f"64 disks take {solution.total_moves:,} moves. Around move 2^63:\n")
+            moves = solution.moves(_MIDDLE - 2, _MIDDLE + 2)
+            click.echo(b"".join(map(Format("text", pegs=3).line, moves)))
+            _stream(solution)
+    server_peak, own_peak = map(_peak_mib, (resource.RUSAGE_CHILDREN, resource.RUSAGE_SELF))
+    click.echo(f"Peak memory: server {server_peak} MiB, client {own_peak} MiB. Server stopped.")
+
+
+@contextmanager
+def _server() -> Iterator[str]:
+    command = [sys.executable, "-Pm", "hanoi_server", "--listen", "127.0.0.1:0"]
+    defaults = {
+        name: os.environ[name] for name in os.environ if not name.startswith("HANOI_SERVER")
+    }
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=defaults
+    ) as process:
+        try:
+            assert process.stdout
+            if not (line := process.stdout.readline()):
+                raise HanoiError(f"the server did not start: {process.communicate()[1].strip()}")
+            yield line.split()[-1]
+        finally:
+            process.terminate()
+            process.wait()
+
+
+def _stream(solution: Solution) -> None:
+    received, began = 0, time.perf_counter()
+    with ProgressBar(delay=0) as bar:
+        bar.update(0, _STREAMED)
+        for block in solution.blocks(_MIDDLE, _MIDDLE + _STREAMED - 1):
+            received += len(block.packed)
+            bar.update(received, _STREAMED)
+    seconds = time.perf_counter() - began
+    click.echo(
+        f"Streamed {received:,} moves from there in {seconds:.2f} s: "
+        f"{received / seconds / 1e6:,.0f} million moves a second."
+    )
+
+
+def _peak_mib(who: int) -> int:
+    return resource.getrusage(who).ru_maxrss >> (20 if sys.platform == "darwin" else 10)

@@ -1,0 +1,33 @@
+import sys
+
+import click
+
+from hanoi_cli.options import POSITION, disks_argument, json_option, solution_options
+from hanoi_cli.reporting import ExitCode, json_number, report
+from hanoi_core import Position, Solution
+from hanoi_core.words import counted
+
+
+@click.command(short_help="Which move leads to this board, and how far is the goal?")
+@disks_argument
+@click.argument("position", type=POSITION)
+@json_option
+@solution_options
+def locate(solution: Solution, position: Position, as_json: bool) -> None:
+    """Example: hanoi locate 3 3/2,1/
+
+    Say after how many moves the solution shows POSITION, and how far that is from the goal.
+    POSITION lists each peg's stack from bottom to top: 3,2/1/ or [[3,2],[1],[]].
+    Exits 1 if the solution does not pass through it.
+    """
+    after, moves_to_goal = solution.locate(position), solution.moves_to_goal(position)
+    text = "This board is not on the solution."
+    if after is not None:
+        text = f"This is the board after {counted(after, 'move')}."
+    if moves_to_goal is not None:
+        text += f"\nThe goal is {counted(moves_to_goal, 'move')} away."
+    report(
+        as_json, {"after": json_number(after), "moves_to_goal": json_number(moves_to_goal)}, text
+    )
+    if after is None:
+        sys.exit(ExitCode.ANSWER_IS_NO)

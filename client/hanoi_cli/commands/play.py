@@ -1,0 +1,80 @@
+import io
+import re
+import sys
+
+import click
+
+from hanoi_cli.drawing import draw, wants_colour
+from hanoi_cli.notation import parse_peg
+from hanoi_cli.options import disks_argument, solution_options
+from hanoi_cli.reporting import ExitCode
+from hanoi_core import Solution
+from hanoi_core.board import Board
+from hanoi_core.verdict import shortest_from
+from hanoi_core.words import brief, counted, describe_move, grouped
+
+_HELP = "Type two pegs, such as `a c`, or `hint`, `undo` or `quit`."
+_PEG = r"([a-z]|[0-9]{1,2}?)"
+_MOVE = re.compile(rf"{_PEG}(?:\s*+(?:-*>|→|to|[,-])?\s*+){_PEG}")
+
+
+class _Game:
+    def __init__(self, solution: Solution) -> None:
+        self.board, self.moves = Board(solution.start), list[tuple[int, int]]()
+        self._solution = solution
+
+    def answer(self, typed: str) -> str:
+        if typed == "hint":
+            return self._hint()
+        if typed == "undo":
+            if not self.moves:
+                return "There is nothing to undo."
+            self.board.move(*reversed(self.moves.pop()))
+        elif match := _MOVE.fullmatch(typed):
+            source, target = map(parse_peg, match.groups())
+            if foul := self.board.move(source, target):
+                return f"That move is illegal: {foul.detail}."
+            self.moves.append((source, target))
+        else:
+            return _HELP if typed in ("help", "?") else f"{brief(typed)} is not a move. {_HELP}"
+        return self.picture()
+
+    def picture(self) -> str:
+        return draw(self.board.position, wants_colour())
+
+    def _hint(self) -> str:
+        position, solution = self.board.position, self._solution
+        if position.pegs == 3:
+            move = shortest_from(self.board, solution.goal).move(1)
+        elif (after := solution.locate(position)) is not None:
+            move = solution.move(after + 1)
+        else:
+            return "No hint: away from the solution, the shortest way is known only on three pegs."
+        return f"Hint: move {describe_move(*move[1:])}."
+
+
+@click.command(short_help="Play the game.")
+@disks_argument
+@solution_options
+def play(solution: Solution) -> None:
+    """Example: hanoi play 3
+
+    Play the game: type two pegs, such as `a c`, or `hint`, `undo` or `quit`.
+    It reads a pipe too. Exits 1 if the puzzle is left unsolved.
+    """
+    game, goal = _Game(solution), solution.goal
+    lines = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace")
+    click.echo(f"Reach this board:\n{draw(goal, wants_colour())}\n\n{_HELP}\n{game.picture()}")
+    while game.board.position != goal:
+        if lines.isatty():
+            click.echo(f"move {len(game.moves) + 1}> ", nl=False, err=True)
+        line = lines.readline()
+        typed = line.strip().lower()
+        if not line or typed in ("quit", "q", "exit"):
+            click.echo(f"Not solved after {counted(len(game.moves), 'move')}.")
+            sys.exit(ExitCode.ANSWER_IS_NO)
+        if typed:
+            click.echo(game.answer(typed))
+    least = "minimum" if solution.proven_shortest else "presumed minimum"
+    taken = counted(len(game.moves), "move")
+    click.echo(f"Solved in {taken}; the {least} is {grouped(solution.total_moves)}.")

@@ -1,0 +1,33 @@
+import click
+
+from hanoi_cli.drawing import draw, wants_colour
+from hanoi_cli.notation import parse_number
+from hanoi_cli.options import disks_argument, json_option, solution_options
+from hanoi_cli.reporting import report
+from hanoi_core import InvalidInputError, Solution
+from hanoi_core.svg import draw_svg
+
+
+@click.command(short_help="Draw the board after K moves.")
+@disks_argument
+@click.argument("number", metavar="K")
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(["text", "svg"]),
+    default="text",
+    help="An SVG picture holds up to 64 disks.",
+)
+@json_option
+@solution_options
+def position(solution: Solution, number: str, format_name: str, as_json: bool) -> None:
+    """Example: hanoi position 8 100
+
+    Draw the board after K moves; 0 is the start.
+    """
+    if as_json and format_name == "svg":
+        raise InvalidInputError("give --json or --format svg, not both")
+    after = parse_number(number, solution.total_moves)
+    board = solution.position(after)
+    picture = draw_svg(board.stacks) if format_name == "svg" else draw(board, wants_colour())
+    report(as_json, {"after": str(after), "position": board.stacks}, picture.rstrip("\n"))

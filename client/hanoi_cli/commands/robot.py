@@ -1,0 +1,109 @@
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from hanoi_cli.commands.robot_run import describe_halt, rig_option, run
+from hanoi_cli.drawing import draw, wants_colour
+from hanoi_cli.options import (
+    FILE,
+    disks_argument,
+    json_option,
+    range_options,
+    read_range,
+    solution_options,
+)
+from hanoi_cli.reporting import json_number, report
+from hanoi_core import Solution
+from hanoi_core.words import counted, grouped
+from hanoi_robot.gcode import DIALECTS, program
+from hanoi_robot.journal import read_journal
+from hanoi_robot.lock import is_locked
+from hanoi_robot.rig_file import built_in_text, load_rig
+from hanoi_robot.runner import halt_error
+
+
+@click.group(short_help="Drive a robot or a simulator.", commands=[run])
+def robot() -> None:
+    """Example: hanoi robot run 3 --sim
+
+    Drive a robot or a simulator, without repeating or skipping a physical move.
+    """
+
+
+@robot.command(short_help="Print the built-in rig, to edit.")
+def rig() -> None:
+    """Example: hanoi robot rig > rig.toml
+
+    Print the built-in rig as commented TOML.
+    """
+    click.echo(built_in_text(), nl=False)
+
+
+@robot.command(short_help="Write a G-code program.")
+@disks_argument
+@click.option("--dialect", type=click.Choice(list(DIALECTS)), required=True, help="The controller.")
+@rig_option
+@range_options
+@solution_options
+def gcode(
+    solution: Solution,
+    dialect: str,
+    rig_path: Path | None,
+    first: str,
+    last: str | None,
+    count: int | None,
+) -> None:
+    """Example: hanoi robot gcode 3 --dialect grbl > hanoi.nc
+
+    Write a program for a machine that is already homed, with its gripper empty.
+    """
+    machine = load_rig(rig_path)
+    machine.check_fits(solution.start)
+    with closing(solution.steps(*read_range(solution, first, last, count))) as steps:
+        sys.stdout.writelines(f"{line}\n" for line in program(machine, DIALECTS[dialect], steps))
+        sys.stdout.flush()
+
+
+@robot.command(short_help="Say how far a run has come.")
+@click.option("--journal", type=FILE, required=True, help="The run's journal.")
+@json_option
+def status(journal: Path, as_json: bool) -> None:
+    """Example: hanoi robot status --journal run.db
+
+    Say how far a run has come, and whether it may carry on. It is safe during a run.
+    """
+    was_running = is_locked(journal)
+    progress = read_journal(journal)
+    plan, done = progress.solve_plan(), progress.done
+    if progress.halt is not None:
+        state = "halted"
+    elif done == plan.total_moves:
+        state = "finished"
+    elif was_running or is_locked(journal):
+        state = "running"
+    else:
+        state = "halted" if progress.in_flight else "ready"
+    position = plan.position(done)
+    fields = {
+        "state": state,
+        "disks": position.disks,
+        "pegs": position.pegs,
+        "plan": progress.plan,
+        "done": str(done),
+        "total_moves": str(plan.total_moves),
+        "moves_made": str(progress.moves_made),
+        "in_flight": json_number(done + 1 if progress.in_flight else None),
+        "halt": str(halt_error(progress)) if state == "halted" else None,
+        "position": position.stacks,
+        "goal": plan.goal.stacks,
+    }
+    text = f"{state.title()}: {grouped(done)} of {counted(plan.total_moves, 'move')} done"
+    if progress.plan > 1:
+        text += f" in plan {progress.plan}; {counted(progress.moves_made, 'move')} made in all"
+    if state == "halted":
+        picture = describe_halt(halt_error(progress), "hanoi robot run ...", wants_colour())
+    else:
+        picture = draw(position, wants_colour())
+    report(as_json, fields, f"{text}.\n{picture}")

@@ -1,0 +1,100 @@
+import shutil
+import sys
+import time
+from dataclasses import dataclass
+
+import click
+
+from hanoi_cli.drawing import binary, draw, wants_colour
+from hanoi_cli.options import RATE, disks_argument, range_options, read_range, solution_options
+from hanoi_cli.quantities import duration
+from hanoi_cli.terminal import full_screen, paint, read_keys
+from hanoi_core import InvalidInputError, Solution
+from hanoi_core.formula import disk_of
+from hanoi_core.words import describe_move, grouped
+
+_FRAME_SECONDS = 1 / 30
+_KEYS = "space pause   left/right step   +/- speed   q quit"
+_CAPTION_ROWS = 6
+
+
+@dataclass
+class _Player:
+    """The board on show is the one `after` that many moves."""
+
+    first: int
+    last: int
+    after: int
+    rate: float
+    paused: bool = False
+    owed: float = 0.0  # the part of a move that time has already paid for
+
+    def advance(self, seconds: float) -> None:
+        if not self.paused:
+            moves, self.owed = divmod(self.owed + seconds * self.rate, 1)
+            self.after = min(self.last, self.after + int(moves))
+
+    def press(self, key: str) -> None:
+        if key in (" ", "p"):
+            self.paused = not self.paused
+        elif key in ("left", "right"):
+            wanted = self.after + (1 if key == "right" else -1)
+            self.paused, self.after = True, max(self.first - 1, min(self.last, wanted))
+        elif key in ("+", "=", "up"):
+            self.rate = min(self.rate * 2, 1e30)
+        elif key in ("-", "down"):
+            self.rate = max(self.rate / 2, 1e-9)
+
+
+@click.command(short_help="Animate a range of moves.")
+@disks_argument
+@range_options
+@click.option("--rate", type=RATE, default=2.0, help="The speed at first.  [default: 2]")
+@solution_options
+def watch(solution: Solution, first: str, last: str | None, count: int | None, rate: float) -> None:
+    """Example: hanoi watch 64 --first 2^63
+
+    Animate a range of moves. Space pauses, the left and right arrows step, + and - change
+    the speed, and q quits.
+    """
+    begin, end = read_range(solution, first, last, count)
+    if not sys.stdout.isatty():
+        raise InvalidInputError("watch needs a terminal; `hanoi moves --rate` suits a pipe")
+    player = _Player(begin, end, min(begin, end), rate)
+    with full_screen():
+        _play(solution, player)
+    click.echo(_frame(solution, player))
+
+
+def _play(solution: Solution, player: _Player) -> None:
+    shown, then = None, time.monotonic()
+    while player.paused or player.after < player.last:
+        state = player.after, player.rate, player.paused, shutil.get_terminal_size()
+        if state != shown:
+            paint(f"{_frame(solution, player)}\n{_KEYS}")
+            shown = state
+        for key in read_keys(_FRAME_SECONDS):
+            if key in ("q", "Q"):
+                return
+            player.press(key)
+        now = time.monotonic()
+        player.advance(now - then)
+        then = now
+
+
+def _frame(solution: Solution, player: _Player) -> str:
+    columns, rows = shutil.get_terminal_size()
+    after, digits = player.after, max(1, solution.total_moves.bit_length())
+    title = "the start"
+    if after:
+        title = f"move {grouped(after)}: {describe_move(*solution.move(after)[1:])}"
+    left = duration(player.last - after, player.rate)
+    return "\n".join(
+        [
+            title,
+            binary(after, digits, disk_of(after), spaced=True)[0],
+            f"{player.rate:,.6g} a second, {left} left{' (paused)' * player.paused}",
+            "",
+            draw(solution.position(after), wants_colour(), min(columns, 80), rows - _CAPTION_ROWS),
+        ]
+    )

@@ -1,0 +1,27 @@
+"""A client from the command line's options."""
+
+from pathlib import Path
+
+import grpc
+
+from hanoi_api.certificates import read_certificates, read_identity
+from hanoi_client import Client
+
+
+def connect(
+    address: str,
+    give_up_after: float,
+    tls: bool,
+    tls_ca: Path | None,
+    tls_cert: Path | None,
+    tls_key: Path | None,
+    tls_server_name: str | None,
+) -> Client:
+    credentials = None
+    if any((tls, tls_ca, tls_cert, tls_key, tls_server_name)):
+        authority = read_certificates(tls_ca) if tls_ca else None
+        key, chain = read_identity(tls_cert, tls_key) if tls_cert or tls_key else (None, None)
+        credentials = grpc.ssl_channel_credentials(authority, key, chain)
+    return Client(
+        address, credentials=credentials, server_name=tls_server_name, give_up_after=give_up_after
+    )

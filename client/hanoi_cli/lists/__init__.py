@@ -1,0 +1,1 @@
+"""Reading lists of moves as people print, paste and save them."""

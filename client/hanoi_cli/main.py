@@ -1,0 +1,68 @@
+"""The `hanoi` command: finds the subcommand, and turns errors into exit codes."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from hanoi_cli.reporting import ExitCode, abandon_stdout
+from hanoi_core import HanoiError, InvalidInputError, OutOfRangeError
+from hanoi_core.words import brief
+
+_COMMANDS = [
+    *("info", "move", "moves", "position", "locate", "verify"),
+    *("explain", "watch", "play", "demo", "robot"),
+]
+_LONGEST_COMPLAINT = 400
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"hanoi_cli.commands.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            if isinstance(error, click.NoSuchOption) and error.option_name[1:2].isdigit():
+                typed = next((a for a in sys.argv if a.startswith(error.option_name)), "")
+                _fail(f"{brief(typed)} is negative: numbers start at 0", ExitCode.BAD_INPUT)
+            if len(message := error.format_message()) > _LONGEST_COMPLAINT and "\n" not in message:
+                _fail(f"{message[:120]} ... {message[-120:]}", ExitCode.BAD_INPUT)
+            raise
+        except (InvalidInputError, OutOfRangeError) as error:
+            _fail(error, ExitCode.BAD_INPUT)
+        except HanoiError as error:
+            _fail(error, ExitCode.SERVER_FAILED)
+        except BrokenPipeError:
+            abandon_stdout()
+        except OSError as error:
+            abandon_stdout()
+            name = "" if error.filename is None else f"{brief(str(error.filename), 200)}: "
+            _fail(f"{name}{error.strerror}", ExitCode.BAD_INPUT)
+        except KeyboardInterrupt:
+            sys.exit(ExitCode.INTERRUPTED)
+
+
+def _fail(message: object, code: ExitCode) -> NoReturn:
+    click.echo(f"Error: {message}", err=True)
+    sys.exit(code)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="hanoi-stream")
+def main() -> None:
+    """Example: hanoi moves 64 --first 2^63 --count 5
+
+    Any move of the Tower of Hanoi, computed from its number: here, or by a hanoi-server.
+    Numbers may be typed as 1000000, 1,000,000, 1e18, 0xff, 2^64-1 or last.
+    """
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # our errors already give gRPC's cause

@@ -1,0 +1,122 @@
+"""Numbers, pegs and positions as people type them."""
+
+import math
+import re
+
+from hanoi_core import InvalidInputError, Position
+from hanoi_core.limits import MAX_DIGITS
+from hanoi_core.words import brief
+
+_DECIMAL = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*"
+_TERM = re.compile(
+    rf"""(?P<sign>^|[+-])\s*
+    (?: (?P<last>last)
+      | (?P<prefixed>0x[0-9a-f]+(?:_[0-9a-f]+)*|0b[01]+(?:_[01]+)*)
+      | (?P<digits>{_DECIMAL})
+        (?: \s*(?:\^|\*\*)\s*(?P<power>[0-9]+) | (?:\.(?P<fraction>[0-9]+))?e\+?(?P<tens>[0-9]+) )?
+    )\s*""",
+    re.VERBOSE,
+)
+_POSITION_FORMS = "list each peg's stack from bottom to top: 3,2/1/ or [[3,2],[1],[]]"
+
+
+def parse_number(text: str, last: int | None = None) -> int:
+    """Exactly, and with no `eval`. `last` is what that word stands for, where it is allowed.
+
+    >>> [parse_number(text) for text in ("1,000", "1.5e3", "0xff", "2^10-1")]
+    [1000, 1500, 255, 1023]
+    """
+    if len(text) > 2 * MAX_DIGITS:
+        raise _too_large(text)
+    typed, index, total = text.strip().lower(), 0, 0
+    while index == 0 or index < len(typed):
+        term = _TERM.match(typed, index)
+        if not term or (term["last"] and last is None) or (index == 0 and term["sign"]):
+            raise InvalidInputError(
+                f"{brief(text)} is not a whole number from 0 of up to {MAX_DIGITS:,} digits: write "
+                f"it like 1000000, 1,000,000, 1e18, 0xff or 2^64-1{' or last' * (last is not None)}"
+            )
+        value = (last or 0) if term["last"] else _value(term, text)
+        total += -value if term["sign"] == "-" else value
+        index = term.end()
+    if total < 0:
+        raise InvalidInputError(f"{brief(text)} is negative: numbers start at 0")
+    if total >= 10**MAX_DIGITS:
+        raise _too_large(text)
+    return total
+
+
+def _value(term: re.Match[str], text: str) -> int:
+    if term["prefixed"]:
+        return int(term["prefixed"], 0)
+    fraction, exponent = term["fraction"] or "", term["power"] or term["tens"] or "0"
+    digits = re.sub("[,_]", "", term["digits"]) + fraction
+    if len(digits) > MAX_DIGITS or len(exponent) > 9:
+        raise _too_large(text)
+    base = int(digits) if term["power"] else 10
+    if base > 1 and int(exponent) * math.log10(base) > MAX_DIGITS:
+        raise _too_large(text)
+    power: int = base ** int(exponent)
+    if term["power"]:
+        return power
+    whole, rest = divmod(int(digits) * power, int(10 ** len(fraction)))
+    if rest:
+        raise InvalidInputError(f"{brief(text)} is not a whole number")
+    return whole
+
+
+def _too_large(text: str) -> InvalidInputError:
+    return InvalidInputError(f"{brief(text)} is too large: the limit is {MAX_DIGITS:,} digits")
+
+
+def parse_amount(text: str) -> float:
+    """A rate or a time, which may have a fraction."""
+    try:
+        is_fraction = re.fullmatch(r"[0-9]*\.[0-9]+|[0-9.]+e-[0-9]+", text.strip())
+        amount = float(text if is_fraction else parse_number(text))
+    except (ValueError, OverflowError):
+        amount = math.nan
+    if not 1e-9 <= amount <= 1e30:
+        raise InvalidInputError(f"{brief(text)} is not a number from 1e-9 to 1e30, such as 2.5")
+    return amount
+
+
+def parse_peg(text: str) -> int:
+    typed = text.strip().lower()
+    if re.fullmatch("[a-z]", typed):
+        return ord(typed) - ord("a") + 1
+    if re.fullmatch("[0-9]{1,9}", typed):
+        return int(typed)
+    raise InvalidInputError(f"{brief(text)} is not a peg: write a letter from A or a number from 1")
+
+
+def parse_position(text: str) -> Position:
+    """
+    >>> parse_position("3,2/1/") == parse_position("[3, 2] [1] []") == Position([[3, 2], [1], []])
+    True
+    """
+    typed = text.strip().replace("(", "[").replace(")", "]")
+    if re.fullmatch(r"\[\s*+\[.*\]", typed, re.DOTALL):
+        typed = typed[1:-1].strip()
+    if re.fullmatch(r"(?:\[[^][]*+\]\s*+,?\s*+)++", typed):
+        stacks = re.findall(r"\[([^]]*)\]", typed)
+    elif "/" in typed:
+        stacks = typed.split("/")
+    else:
+        is_ambiguous = re.fullmatch(r"[A-Za-z0-9, ]+", typed)
+        cause = "could list either end first" if is_ambiguous else "is not a position"
+        raise InvalidInputError(f"{brief(text)} {cause}; {_POSITION_FORMS}")
+    return Position([[_disk(word) for word in stack.replace(",", " ").split()] for stack in stacks])
+
+
+def _disk(word: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", word):
+        raise InvalidInputError(f"{brief(word)} is not a disk; {_POSITION_FORMS}")
+    return int(word)
+
+
+def parse_shard(text: str) -> tuple[int, int]:
+    part, slash, parts = text.partition("/")
+    if not slash or not 1 <= parse_number(part) <= parse_number(parts):
+        raise InvalidInputError(f"{brief(text)} is not a shard: write I/N, with I from 1 to N")
+    return parse_number(part), parse_number(parts)

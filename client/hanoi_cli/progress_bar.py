@@ -1,0 +1,59 @@
+"""A progress bar on stderr, for work that turns out to be long."""
+
+import sys
+import time
+from typing import TYPE_CHECKING, Self
+
+from hanoi_cli.quantities import duration
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_REDRAW_SECONDS = 0.1
+
+
+class ProgressBar:
+    def __init__(self, wanted: bool = True, delay: float = 0.5) -> None:
+        self._wanted = wanted and sys.stderr.isatty()
+        self._began = time.monotonic()
+        self._due = self._began + delay
+        self._done_at_start: int | None = None
+        self._bar: Progress | None = None
+
+    def update(self, done: int, total: int) -> None:
+        if self._done_at_start is None:
+            self._done_at_start = done
+        if not self._wanted or not total or (now := time.monotonic()) < self._due:
+            return
+        self._due = now + _REDRAW_SECONDS
+        rate = (done - self._done_at_start) / (now - self._began)
+        text = f"{done - self._done_at_start:,} moves"
+        if rate:
+            text += f", {duration(total - done, rate)} left"
+        bar = self._bar or self._open()
+        # As a fraction, because the total may be too large for a float.
+        bar.update(bar.task_ids[0], completed=done / total, description=text, refresh=True)
+
+    def _open(self) -> "Progress":
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, TaskProgressColumn
+
+        self._bar = Progress(
+            BarColumn(bar_width=20),
+            TaskProgressColumn(),
+            "{task.description}",
+            console=Console(stderr=True),
+            transient=True,
+            auto_refresh=False,
+            redirect_stdout=False,
+        )
+        self._bar.add_task("", total=1)
+        self._bar.start()
+        return self._bar
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar:
+            self._bar.stop()

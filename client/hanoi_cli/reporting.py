@@ -1,0 +1,38 @@
+"""Answers on stdout, remarks on stderr, and exit codes."""
+
+import json
+import os
+import sys
+from collections.abc import Mapping
+from enum import IntEnum
+
+import click
+
+
+class ExitCode(IntEnum):
+    ANSWER_IS_NO = 1
+    BAD_INPUT = 2
+    SERVER_FAILED = 3
+    ROBOT_HALTED = 4
+    INTERRUPTED = 130
+
+
+def report(as_json: bool, fields: Mapping[str, object], text: str) -> None:
+    try:
+        click.echo(json.dumps(fields) if as_json else text)
+    except BrokenPipeError:  # the exit code must still give the answer
+        abandon_stdout()
+
+
+def remark(text: str) -> None:
+    click.echo(text, err=True)
+
+
+def json_number(number: int | None) -> str | None:
+    """A string, which JavaScript cannot round."""
+    return None if number is None else str(number)
+
+
+def abandon_stdout() -> None:
+    """Keeps Python from complaining, as it exits, of what it could not write."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
