@@ -38,6 +38,7 @@ def serve(options: Options) -> None:
             *KEEPALIVE,
             *ACCEPT_PINGS,
             ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
+            ("grpc.http2.bdp_probe", 0),  # on a slow link its pings time out behind our own data
             ("grpc.so_reuseport", 0),  # or two servers would share one port in silence
         ],
         compression=grpc.Compression.Gzip if options.gzip else None,

@@ -1,0 +1,26 @@
+"""The smallest controller for `hanoi robot run --exec`.
+
+Stdout is for the answers alone, so anything else goes to stderr.
+"""
+
+import json
+import sys
+
+
+def carry_out(step: dict[str, object]) -> None:
+    """Put your robot's calls here. Return only once the motion has finished."""
+    print(
+        f"pick at peg {step['source']} level {step['pick_level']}, "
+        f"place at peg {step['target']} level {step['place_level']}",
+        file=sys.stderr,
+    )
+
+
+for line in sys.stdin:
+    step = json.loads(line)
+    try:
+        carry_out(step)
+    except Exception as error:
+        print("fault", step["number"], repr(error), flush=True)
+    else:
+        print("done", step["number"], flush=True)

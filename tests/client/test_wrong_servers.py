@@ -1,0 +1,76 @@
+"""Whatever a server sends, a gap or a repeat is never passed on."""
+
+import asyncio
+
+import grpc
+import pytest
+
+from hanoi_api.v1 import hanoi_pb2 as pb
+from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceServicer
+from hanoi_client import AsyncClient, Client, ServerError
+from hanoi_core import InvalidInputError, OutOfRangeError
+from hanoi_server.service import get_solution
+from tests.support.network import stand_in
+
+
+class Scripted(HanoiServiceServicer):
+    """Sends moves 1 and 2, and then a wrong block or a status."""
+
+    def __init__(self, then):
+        self.calls, self._then = 0, then
+
+    def GetSolution(self, request, context):
+        return get_solution(request)
+
+    def GetMove(self, request, context):
+        return pb.GetMoveResponse(move={"number": "2", "disk": 2, "source": 1, "target": 2})
+
+    def StreamBlocks(self, request, context):
+        self.calls += 1
+        yield pb.StreamBlocksResponse(first="1", packed=b"\x13\x12")
+        if isinstance(self._then, grpc.StatusCode):
+            context.abort(self._then, "no")
+        if self._then:
+            yield pb.StreamBlocksResponse(**self._then)
+
+
+def read_blocking(address, received):
+    with Client(address) as client:
+        received.extend(client.solve(3).blocks())
+
+
+def read_async(address, received):
+    async def read():
+        async with AsyncClient(address) as client:
+            async for block in (await client.solve(3)).blocks():
+                received.append(block)
+
+    asyncio.run(read())
+
+
+@pytest.mark.parametrize("read", [read_blocking, read_async])
+@pytest.mark.parametrize(
+    ("then", "error", "words"),
+    [
+        ({"first": "4", "packed": b"\x13"}, ServerError, "out of turn; the next move is 3"),
+        ({"first": "2", "packed": b"\x12"}, ServerError, "out of turn; the next move is 3"),
+        ({"first": "3", "packed": b"\x32" * 6}, ServerError, "does not fit"),
+        ({"first": "3", "packed": b"\x32", "disks": b"\1"}, ServerError, "disk column"),
+        (None, ServerError, "early"),
+        (grpc.StatusCode.PERMISSION_DENIED, ServerError, "PERMISSION_DENIED"),
+        (grpc.StatusCode.INVALID_ARGUMENT, InvalidInputError, "no"),
+        (grpc.StatusCode.OUT_OF_RANGE, OutOfRangeError, "no"),
+    ],
+)
+def test_wrong_streams_fail_and_are_not_retried(read, then, error, words):
+    servicer, received = Scripted(then), []
+    with stand_in(servicer) as address, pytest.raises(error, match=words):
+        read(address, received)
+    assert ([block.packed for block in received], servicer.calls) == ([b"\x13\x12"], 1)
+
+
+def test_an_answer_to_another_question_is_an_error():
+    with stand_in(Scripted(None)) as address, Client(address) as client:
+        solution = client.solve(3)
+        with pytest.raises(ServerError, match="not the moves"):
+            solution.move(1)

@@ -1,0 +1,168 @@
+import json
+import re
+import signal
+import socket
+import subprocess
+import threading
+from contextlib import suppress
+
+import grpc
+import pytest
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from hanoi_api.v1 import hanoi_pb2 as pb
+from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
+from hanoi_client import Client, ServerError
+from hanoi_server.main import main
+from tests.support.processes import HANOI, HANOI_SERVER, wait_until
+
+ENDLESS = pb.StreamBlocksRequest(puzzle={"disks": 64})
+SHORT = pb.StreamBlocksRequest(puzzle={"disks": 3})
+Health = health_pb2.HealthCheckResponse
+
+
+def health(channel, service=""):
+    request = health_pb2.HealthCheckRequest(service=service)
+    return health_pb2_grpc.HealthStub(channel).Check(request, timeout=5).status
+
+
+def opened(stub):
+    stream = stub.StreamBlocks(ENDLESS)
+    next(stream)
+    return stream
+
+
+def code_of(stream):
+    with suppress(grpc.RpcError):
+        for _ in zip(range(10_000), stream, strict=False):
+            pass
+    return stream.code()
+
+
+def test_a_full_server_refuses_streams_but_answers_lookups(start_server):
+    server = start_server(env={"HANOI_SERVER_MAX_STREAMS": "2"})
+    with grpc.insecure_channel(server.address) as channel, Client(server.address) as client:
+        stub = HanoiServiceStub(channel)
+        held = [opened(stub), opened(stub)]
+        assert code_of(stub.StreamBlocks(SHORT)) == grpc.StatusCode.RESOURCE_EXHAUSTED
+        assert health(channel) == health(channel, "hanoi_api.v1.HanoiService") == Health.SERVING
+        assert client.solve(3).move(4).disk == 3
+        with pytest.raises(ServerError, match="server is full"):
+            next(client.solve(3).moves())
+        held[0].cancel()
+        wait_until(lambda: server.metric("hanoi_open_streams") == 1)
+        assert {code_of(stub.StreamBlocks(SHORT)) for _ in range(20)} == {grpc.StatusCode.OK}
+
+
+@pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_dead_or_frozen_client_frees_its_place(start_server, fate):
+    server = start_server()
+    command = [HANOI, "moves", "64", "--server", server.address]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as client:
+        try:
+            assert client.stdout.readline()
+            assert server.metric("hanoi_open_streams") == 1
+            client.send_signal(fate)
+            wait_until(lambda: server.metric("hanoi_open_streams") == 0, seconds=60)
+        finally:
+            client.kill()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_draining(start_server, stop):
+    server = start_server("--grace", 4)
+    with grpc.insecure_channel(server.address) as channel:
+        stub = HanoiServiceStub(channel)
+        stalled = stub.StreamBlocks(pb.StreamBlocksRequest(puzzle={"disks": 64}, max_bytes=2**20))
+        reading = opened(stub)
+        wait_until(lambda: server.metric("hanoi_open_streams") == 2)
+        wait_until(lambda: len({server.metric("hanoi_moves_sent_total") for _ in range(20)}) == 1)
+        server.process.send_signal(stop)
+        wait_until(lambda: health(channel) == Health.NOT_SERVING)
+        assert code_of(reading) == code_of(stub.StreamBlocks(SHORT)) == grpc.StatusCode.UNAVAILABLE
+        assert server.process.wait(20) == 0
+        assert code_of(stalled) == grpc.StatusCode.UNAVAILABLE
+
+
+@pytest.mark.parametrize("log_format", ["text", "json"])
+def test_one_log_line_a_stream_which_a_request_cannot_forge(start_server, log_format):
+    server = start_server("--log-format", log_format)
+    forged = pb.StreamBlocksRequest(puzzle={"disks": 3}, range={"first": '"\nevent=x\x1b\u2028'})
+    with grpc.insecure_channel(server.address) as channel:
+        for request in (SHORT, forged):
+            code_of(HanoiServiceStub(channel).StreamBlocks(request))
+    lines = server.log.splitlines()
+    assert all(line.isascii() and line.isprintable() for line in lines)
+    if log_format == "json":
+        records = list(map(json.loads, lines))
+    else:
+        records = [dict(re.findall(r'(\w+)=("(?:\\.|[^"\\])*"|\S+)', line)) for line in lines]
+    assert [(r["event"], r["status"], int(r["moves"])) for r in records] == [
+        ("stream", "OK", 7),
+        ("stream", "INVALID_ARGUMENT", 0),
+    ]
+
+
+def test_metrics(start_server):
+    server = start_server()
+    with grpc.insecure_channel(server.address) as channel:
+        stub = HanoiServiceStub(channel)
+        code_of(stub.StreamBlocks(SHORT))
+        for number in ("1", "2", "99"):
+            with suppress(grpc.RpcError):
+                stub.GetMove(pb.GetMoveRequest(puzzle={"disks": 3}, number=number))
+    assert server.metric("hanoi_moves_sent_total") == 7
+    assert server.metric("hanoi_calls_total", method="GetMove", status="OK") == 2
+    assert server.metric("hanoi_calls_total", method="GetMove", status="OUT_OF_RANGE") == 1
+    assert server.metric("hanoi_calls_total", method="StreamBlocks", status="OK") == 1
+    assert server.metric("hanoi_lookup_seconds_count", method="GetMove") == 3
+
+
+@pytest.mark.parametrize(("flags", "compressed"), [((), False), (("--gzip",), True)])
+def test_gzip_is_opt_in(start_server, flags, compressed):
+    server, sizes = start_server(*flags), []
+
+    def copy(source, sink):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                sizes.append(len(data))
+                sink.sendall(data)
+
+    def relay(listener):
+        with (
+            listener.accept()[0] as near,
+            socket.create_connection(("127.0.0.1", server.port)) as far,
+        ):
+            threading.Thread(target=copy, args=(far, near), daemon=True).start()
+            copy(near, far)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=relay, args=(listener,), daemon=True).start()
+        with Client(f"127.0.0.1:{listener.getsockname()[1]}") as client:
+            assert sum(len(block.packed) for block in client.solve(22).blocks()) == 2**22 - 1
+    assert (sum(sizes) < 2**22 / 20) == compressed
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--listen 127.0.0.1:{port}", "already in use"),
+        ("--listen localhost:{port}", "already in use"),
+        ("--listen 127.0.0.1:0 --metrics-listen 127.0.0.1:{port}", "already in use"),
+        ("--listen 0.0.0.0:{port}", "--plaintext"),
+        ("--listen 50051", "HOST:PORT"),
+        ("--listen 127.0.0.1:0 --grace nan", "--grace"),
+        ("--listen 127.0.0.1:0 --max-streams 0", "--max-streams"),
+    ],
+)
+def test_bad_settings_are_clear_errors(server, flags, words):
+    command = [HANOI_SERVER, *flags.format(port=server.port).split()]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=30)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert words in done.stderr
+
+
+def test_every_flag_has_a_variable():
+    flags = [option for option in main.params if option.name != "version"]
+    assert "HANOI_SERVER_TLS_CLIENT_CA" in [option.envvar for option in flags]
+    assert all(option.envvar == f"HANOI_SERVER_{option.name.upper()}" for option in flags)
