@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hanoi_cli.quantities import size
@@ -27,9 +27,17 @@ def destination(path: Path | None, least_bytes: int) -> Iterator[int]:
 
 
 def write_all(descriptor: int, data: bytes | bytearray) -> None:
+    """On a full disk, takes back the part that did fit, so that a file ends on a whole move."""
     rest = memoryview(data)
-    while rest:
-        rest = rest[os.write(descriptor, rest) :]
+    try:
+        while rest:
+            rest = rest[os.write(descriptor, rest) :]
+    except OSError:
+        with suppress(OSError):  # only a file can be cut
+            end = os.lseek(descriptor, 0, os.SEEK_CUR)
+            if end == os.fstat(descriptor).st_size:
+                os.ftruncate(descriptor, end - (len(data) - len(rest)))
+        raise
 
 
 @contextmanager

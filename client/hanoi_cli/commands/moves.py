@@ -66,7 +66,7 @@ def moves(
 
 
 def _write(blocks: Iterable[Block], form: Format, descriptor: int, first: int, last: int) -> None:
-    written = 0
+    written = begun = 0
     try:
         # Ctrl-C waits for the chunk in hand, unless the reader has stopped reading.
         with shielding(longest_wait=2) as shield, ProgressBar(not os.isatty(descriptor)) as bar:
@@ -75,14 +75,17 @@ def _write(blocks: Iterable[Block], form: Format, descriptor: int, first: int, l
             for block in blocks:
                 for data, count in form.chunks(block):
                     with shield:
+                        begun += count
                         write_all(descriptor, data)
-                        written += count
+                        written = begun
                     bar.update(written, last - first + 1)
     except (KeyboardInterrupt, HanoiError, OSError) as error:
         if isinstance(error, BrokenPipeError) and not shield.interrupted:
             raise
         remark(f"Stopped. Resume with --first {first + written} --last {last}")
         if shield.interrupted:
+            if begun > written:
+                remark("The reader had stopped: check which move it really has.")
             raise KeyboardInterrupt from None
         raise
 

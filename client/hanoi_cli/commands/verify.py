@@ -31,7 +31,7 @@ from hanoi_core.words import counted, grouped
 def verify(
     solution: Solution, file: BinaryIO, zero_based: bool, format_name: str | None, as_json: bool
 ) -> None:
-    """Example: echo 'A->B, A->C, B->C' | hanoi verify 2 -
+    """Example: hanoi verify 2 - <<< 'A->B, A->C, B->C'
 
     Replay a list of moves: is it legal, does it solve the puzzle, and is it shortest?
     It may hold pairs, arrows, sentences, nested lists, CSV or JSON lines.

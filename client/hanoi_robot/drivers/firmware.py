@@ -23,7 +23,7 @@ _BANNERS = {"grbl": re.compile(r"Grbl\w* \d"), "marlin": re.compile(r"(^|\W)star
 # Marlin follows most of its complaints with `ok`, so they must be recognised.
 _FAULT = re.compile(
     r"^(error|alarm|resend|rs |!!)|unknown command|printer halted|reset to continue"
-    r"|check door|busy: paused|home \w+ first",
+    r"|endstops hit|check door|busy: paused|home \w+ first",
     re.IGNORECASE,
 )
 _BOOT_SECONDS = 4.0

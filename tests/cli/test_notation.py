@@ -1,0 +1,94 @@
+import pytest
+
+from hanoi_cli.notation import parse_amount, parse_number, parse_position
+from hanoi_cli.quantities import duration
+from hanoi_core import InvalidInputError
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        *((text, 10**6) for text in ("1000000", "1_000_000", "1,000,000", "1e6", " 1E+6 ")),
+        ("1e23", 10**23),
+        ("9.007199254740993e15", 2**53 + 1),
+        ("0xFF", 255),
+        ("007", 7),
+        ("2**63", 2**63),
+        ("2 ^ 64 - 1", 2**64 - 1),
+        ("2^53+1", 2**53 + 1),
+        ("2^10000-2^5000", 2**10000 - 2**5000),
+        ("last", 15),
+        ("LAST-1", 14),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_numbers(text, value):
+    assert parse_number(text, last=15) == value
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("", " ", "1.5", "1.25e1", "1,00", "0,500", "1 000", "1__0", "-1", "1-2", "2^", "2^-1"),
+        *("\u0663", "9^9^9", "9^999999999", "1e999999999", "9" * 2**20, "9" * 4001, "len('a')"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_what_is_not_a_number_is_refused_briefly(text):
+    with pytest.raises(InvalidInputError) as caught:
+        parse_number(text, last=15)
+    assert text[:20] in str(caught.value)
+    assert len(str(caught.value)) < 220
+
+
+def test_amounts():
+    assert [parse_amount(text) for text in ("0.5", "1e-3", "2^10", "1,000")] == [
+        0.5,
+        1e-3,
+        1024,
+        1e3,
+    ]
+    for text in ("0", "nan", "inf", "1e400", "0,5"):
+        with pytest.raises(InvalidInputError):
+            parse_amount(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[3,2],[1],[]]",
+        "[3, 2] [1] []",
+        "3,2/1/",
+        " 3 2 / 1 / ",
+        "[3,2],[1],[]",
+        "((3, 2), (1,), ())",
+    ],
+)
+def test_positions(text):
+    assert parse_position(text).stacks == ((3, 2), (1,), ())
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("CCA", r"either end first.*3,2/1/"),
+        ("2,3/1/", "top to bottom"),
+        ("3/1/", "disk 2 is missing"),
+        ("2,1/1/", "doubled"),
+        ("[[1.9],[],[]]", "'1.9' is not a disk"),
+        ("[[2,1],[],[]", "not a position"),
+        ("[" * 100_000, "not a position"),
+        ("2,1/", "3 to 15 stacks"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_bad_positions(text, words):
+    with pytest.raises(InvalidInputError, match=words):
+        parse_position(text)
+
+
+def test_durations():
+    assert [duration(seconds, 1) for seconds in (0, 1, 90, 86_400)] == [
+        *("0 seconds", "1 second", "1.5 minutes", "1 day")
+    ]
+    assert duration(2**10_000, 1) == "6.32e+3002 years"

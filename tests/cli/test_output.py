@@ -1,0 +1,104 @@
+"""Where `hanoi moves` writes, and how it stops."""
+
+import re
+import resource
+import signal
+import subprocess
+
+import pytest
+
+from hanoi_cli.formats import Format
+from tests.support.processes import HANOI, hanoi, wait_until
+from tests.support.terminal import Terminal
+
+PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
+
+
+def resume_point(stderr):
+    return int(re.search(rb"--first (\d+)", stderr)[1])
+
+
+@pytest.mark.parametrize("command", ["moves 64", "robot gcode 8 --dialect grbl"])
+def test_a_closed_pipe_ends_quietly(command):
+    with subprocess.Popen([HANOI, *command.split()], **PIPES) as process:
+        process.stdout.read(10)
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize("remote", [False, True])
+def test_ctrl_c_names_the_exact_move_that_resumes(server, remote):
+    flags = ["--server", server.address] if remote else []
+    with subprocess.Popen([HANOI, "moves", "64", "--format", "pairs", *flags], **PIPES) as process:
+        begun = process.stdout.read(10)
+        process.send_signal(signal.SIGINT)
+        rest, stderr = process.communicate(timeout=30)
+    assert process.returncode == 130
+    assert len(begun + rest) == 4 * (resume_point(stderr) - 1)
+
+
+def test_ctrl_c_does_not_wait_for_a_reader_that_has_stopped():
+    with subprocess.Popen([HANOI, "moves", "64"], **PIPES) as process:
+        process.stdout.read(10)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130
+
+
+def test_an_interrupted_file_does_not_look_whole(tmp_path):
+    path = tmp_path / "moves.txt"
+    path.write_text("earlier work")
+    with subprocess.Popen([HANOI, "moves", "20", "--rate", "1000", "-o", path], **PIPES) as process:
+        wait_until(lambda: any(part.stat().st_size for part in tmp_path.glob("*.partial")))
+        process.send_signal(signal.SIGINT)
+        stderr = process.communicate(timeout=30)[1]
+    [partial] = tmp_path.glob("*.partial")
+    assert path.read_text() == "earlier work"
+    assert partial.read_text() == hanoi("moves", 20, "--last", resume_point(stderr) - 1).stdout
+
+
+def test_a_finished_file_is_alone_and_whole(tmp_path):
+    assert hanoi("moves", 5, "-o", tmp_path / "all").returncode == 0
+    assert [path.read_text() for path in tmp_path.iterdir()] == [hanoi("moves", 5).stdout]
+
+
+def test_files_that_cannot_be_written(tmp_path):
+    for disks, path, words in [
+        (64, tmp_path / "huge", "does not fit"),
+        (10_000, tmp_path / "huge", "does not fit"),
+        (3, tmp_path / "absent/file", "No such file"),
+        (3, "/dev/full", "No space"),
+    ]:
+        done = hanoi("moves", disks, "-o", path)
+        assert done.returncode == 2
+        assert words in done.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_write_that_fails_midway_leaves_whole_moves_to_resume_from(tmp_path):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    done = hanoi("moves", 20, "-o", tmp_path / "moves", text=False, preexec_fn=limit)
+    [partial] = tmp_path.iterdir()
+    assert (done.returncode, partial.suffix) == (2, ".partial")
+    assert partial.read_text() == hanoi("moves", 20, "--last", resume_point(done.stderr) - 1).stdout
+
+
+@pytest.mark.parametrize("name", ["text", "csv", "jsonl", "pairs", "packed"])
+def test_the_size_estimate(name):
+    form, output = Format(name, 3), hanoi("moves", 9, "--first", 7, "--format", name).stdout
+    assert len(form.header) + form.least_bytes(7, 511) == len(output)
+
+
+def test_packed_is_not_written_to_a_terminal():
+    for command in (("moves", 3), ("move", 3, 1)):
+        with Terminal(*command, "--format", "packed") as terminal:
+            assert terminal.finish() == 2
+
+
+def test_the_progress_bar_shows_only_when_the_data_goes_elsewhere():
+    with Terminal("moves", 10_000, "--rate", 100, stdout=subprocess.DEVNULL) as terminal:
+        terminal.expect("years left")
+    with Terminal("moves", 7, "--rate", 100) as terminal:
+        assert terminal.finish() == 0
+        assert "\x1b" not in terminal.output

@@ -1,0 +1,91 @@
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from hanoi_client import Client, ServerError
+from hanoi_core import InvalidInputError, solve
+from hanoi_robot import Driver, HaltError, run
+from tests.support.oracles import recursive, triples
+
+
+class Arm(Driver):
+    def __init__(self, sees=None):
+        self.steps, self._sees = [], sees
+
+    def carry_out(self, step):
+        self.steps.append(step)
+        return self._sees
+
+
+@pytest.fixture
+def journal(tmp_path):
+    run(solve(3), Arm(), journal=tmp_path / "run.db", count=5)
+    return tmp_path / "run.db"
+
+
+def execute(path, statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.execute(statement)
+
+
+def foreign(path):
+    path.unlink()
+    execute(path, "CREATE TABLE photos (name)")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda path: path.write_text("my notes"), "not a robot journal"),
+        (foreign, "not a robot journal"),
+        (lambda path: path.write_bytes(b""), "empty"),
+        (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
+        (lambda path: execute(path, "UPDATE run SET done = '4'"), "damaged"),
+        (lambda path: execute(path, "DELETE FROM run"), "damaged"),
+        (lambda path: execute(path, "PRAGMA user_version = 2"), "newer"),
+    ],
+)
+def test_a_journal_that_is_not_sound_is_refused_and_left_untouched(journal, spoil, words):
+    spoil(journal)
+    before, arm = journal.read_bytes(), Arm()
+    with pytest.raises(InvalidInputError, match=words):
+        run(solve(3), arm, journal=journal)
+    assert (arm.steps, journal.read_bytes()) == ([], before)
+    assert list(journal.parent.iterdir()) == [journal]
+
+
+def test_a_version_1_journal_keeps_opening(tmp_path):
+    # Three disks, observed as 2/3/1, then halted in move 2 of that second plan.
+    journal, arm = shutil.copy(Path(__file__).with_name("journal-1.db"), tmp_path), Arm()
+    with pytest.raises(HaltError, match="move 2") as caught:
+        run(solve(3), arm, journal=journal)
+    assert str(caught.value.before) == "2,1/3/"
+    run(solve(3), arm, journal=journal, observed=caught.value.before)
+    assert triples(arm.steps) == [(3, 2, 3), *recursive(2)]
+
+
+def test_a_board_that_differs_from_the_plan_halts(tmp_path):
+    arm = Arm(sees=solve(3).start)
+    with pytest.raises(HaltError, match="not as planned") as caught:
+        run(solve(3), arm, journal=tmp_path / "run.db")
+    assert (len(arm.steps), caught.value.after) == (1, solve(3).position(1))
+
+
+def test_on_more_pegs_only_a_board_of_the_solution_carries_on(tmp_path):
+    solution, arm, journal = solve(5, pegs=4), Arm(), tmp_path / "run.db"
+    with pytest.raises(InvalidInputError, match="only from a board of its solution"):
+        run(solution, arm, journal=journal, observed=[[], [5, 4, 3, 2, 1], [], []])
+    run(solution, arm, journal=journal, observed=solution.position(9))
+    assert arm.steps == list(solution.steps(10))
+
+
+def test_a_stream_that_fails_between_moves_just_resumes(tmp_path, start_server):
+    server, arm, journal = start_server(), Arm(), tmp_path / "run.db"
+    arm.start = lambda position: server.kill()
+    with Client(server.address, give_up_after=0.2) as client, pytest.raises(ServerError):
+        run(client.solve(3), arm, journal=journal)
+    run(solve(3), arm, journal=journal)
+    assert triples(arm.steps) == list(recursive(3))

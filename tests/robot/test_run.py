@@ -1,0 +1,189 @@
+"""The real runner, with a controller that keeps the physical truth in a file."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from functools import reduce
+
+import pytest
+
+from hanoi_core import Position
+from tests.support.oracles import distances, play, recursive
+from tests.support.processes import HANOI, ROOT, hanoi, hanoi_json, wait_until
+
+START, GOAL = ((3, 2, 1), (), ()), ((), (), (3, 2, 1))
+
+
+class Bench:
+    def __init__(self, folder):
+        self.folder, self.journal = folder, folder / "run.db"
+        controller = shlex.join(
+            [sys.executable, str(ROOT / "tests/support/controller.py"), str(folder)]
+        )
+        self.command = ["robot", "run", "3", "--journal", str(self.journal), "--exec", controller]
+        (folder / "moves").touch()
+
+    def run(self, *flags, script=None):
+        if script:
+            (self.folder / "script").write_text(script)
+        return hanoi(*self.command, *flags)
+
+    def pause_in_move(self, number, *flags):
+        (self.folder / "script").write_text(f"before {number} wait")
+        command = [HANOI, *self.command, *flags]
+        process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0)
+        wait_until((self.folder / "waiting").exists)
+        return process
+
+    def go_on(self):
+        (self.folder / "waiting").unlink()
+
+    @property
+    def steps(self):
+        return list(map(json.loads, (self.folder / "moves").read_text().splitlines()))
+
+    @property
+    def moves(self):
+        return [(step["disk"], step["source"], step["target"]) for step in self.steps]
+
+    @property
+    def board(self):
+        return str(Position(reduce(play, self.moves, START)))
+
+    @property
+    def status(self):
+        return hanoi_json("robot", "status", "--journal", self.journal)
+
+
+@pytest.fixture
+def bench(tmp_path):
+    return Bench(tmp_path)
+
+
+@pytest.mark.parametrize("moment", ["before", "after"])
+@pytest.mark.parametrize("number", range(1, 8))
+def test_killed_at_every_point(bench, number, moment):
+    assert bench.run(script=f"{moment} {number} kill").returncode == -signal.SIGKILL
+    made = bench.moves
+    assert len(made) == number - (moment == "before")
+    in_doubt = bench.run()
+    assert (in_doubt.returncode, bench.moves) == (4, made)
+    [offered] = [line for line in in_doubt.stderr.splitlines() if line.endswith(f" {bench.board}")]
+    assert subprocess.run(offered, shell=True, timeout=60).returncode == 0
+    assert bench.moves == list(recursive(3))
+
+
+def test_count_resume_and_finish(bench):
+    assert bench.run("--count", 3).returncode == 0
+    assert (bench.status["state"], bench.status["done"]) == ("ready", "3")
+    assert bench.run().returncode == bench.run().returncode == 0
+    assert (bench.moves, bench.status["state"]) == (list(recursive(3)), "finished")
+    first = {"number": "1", "disk": 1, "source": 1, "target": 3, "pick_level": 3, "place_level": 1}
+    assert bench.steps[0] == first
+
+
+def test_poses_come_with_a_rig(bench, rig_file):
+    bench.run("--count", 1, "--rig", rig_file())
+    assert [tuple(pose.values()) for pose in bench.steps[0]["poses"]] == [
+        ("approach", 60, 100, 126, False),
+        ("descend", 60, 100, 30, False),
+        ("grip", 60, 100, 30, True),
+        ("lift", 60, 100, 126, True),
+        ("travel", 280, 100, 126, True),
+        ("descend", 280, 100, 6, True),
+        ("release", 280, 100, 6, False),
+        ("retreat", 280, 100, 126, False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("action", "words"),
+    [
+        ("fault 2 slipped \x1b[2J", r"fault: 'slipped \x1b[2J'"),
+        ("done 3", "answered 'done 3'"),
+        ("exit", "exited"),
+        ("wait", "no answer"),
+    ],
+)
+def test_a_halt_is_latched(bench, action, words):
+    halted = bench.run("--timeout", 2, script=f"before 2 {action}")
+    assert halted.returncode == bench.run().returncode == 4
+    assert words in halted.stderr
+    assert (len(bench.moves), bench.status["state"], bench.status["in_flight"]) == (
+        1,
+        "halted",
+        "2",
+    )
+
+
+def test_a_disturbed_board_is_finished_in_the_fewest_moves(bench):
+    bench.run("--count", 2)
+    disturbed = ((2,), (3,), (1,))
+    assert bench.run("--observed", "2/3/1", "--count", 1).returncode == 0
+    stale = bench.run("--observed", "2/3/1")
+    assert (stale.returncode, len(bench.moves)) == (2, 3)
+    assert "stale" in stale.stderr
+    assert bench.run().returncode == 0
+    assert reduce(play, bench.moves[2:], disturbed) == GOAL
+    assert len(bench.moves[2:]) == distances(disturbed)[GOAL]
+    assert bench.status["plan"] == 2
+
+
+def test_refusals_move_nothing(bench):
+    bench.run(script="before 1 exit")
+    before = bench.journal.read_bytes()
+    for flags in (("--target", "B"), ("--observed", "2,1//"), ("--observed", "1,2,3//")):
+        assert bench.run(*flags).returncode == 2
+    assert (bench.moves, bench.journal.read_bytes()) == ([], before)
+
+
+def test_a_controller_that_cannot_start_leaves_no_doubt(bench):
+    assert bench.run("--exec", "/no/such/controller").returncode == 2
+    assert bench.run().returncode == 0
+
+
+def test_the_first_ctrl_c_finishes_the_move_and_a_second_runner_is_refused(bench):
+    with bench.pause_in_move(2) as runner:
+        second = bench.run()
+        assert (second.returncode, bench.status["state"]) == (2, "running")
+        assert "another runner" in second.stderr
+        os.killpg(runner.pid, signal.SIGINT)  # as a terminal does
+        bench.go_on()
+        assert runner.wait(30) == 130
+    assert (len(bench.moves), bench.status["state"]) == (2, "ready")
+
+
+def test_a_second_ctrl_c_stops_at_once_and_in_doubt(bench):
+    with bench.pause_in_move(2) as runner:
+        runner.send_signal(signal.SIGINT)
+        runner.send_signal(signal.SIGTERM)
+        assert runner.wait(30) == 130
+        assert "--observed" in runner.stderr.read()
+    assert (len(bench.moves), bench.run().returncode) == (1, 4)
+
+
+def test_losing_the_server_is_no_doubt_about_the_board(bench, start_server):
+    server = start_server()
+    assert bench.run("--server", server.address, "--count", 2).returncode == 0
+    server.kill()
+    assert bench.run("--server", server.address).returncode == 3
+    server.start()
+    with bench.pause_in_move(4, "--server", server.address) as runner:
+        server.kill()
+        bench.go_on()
+        assert runner.wait(30) == 0
+    assert bench.moves == list(recursive(3))
+
+
+@pytest.mark.parametrize(
+    ("module", "flags"), [("mujoco", "--sim"), ("serial", "--serial=x --dialect=grbl")]
+)
+def test_a_missing_extra_is_one_line(tmp_path, module, flags):
+    program = f"import sys; sys.modules[{module!r}] = None; from hanoi_cli.main import main; main()"
+    command = [sys.executable, "-c", program, "robot", "run", "3", "--journal=j", *flags.split()]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "pip install" in done.stderr

@@ -1,0 +1,60 @@
+import pytest
+
+from tests.support.firmware import BANNERS, Firmware
+from tests.support.oracles import recursive
+from tests.support.processes import hanoi, hanoi_json
+
+START = ((3, 2, 1), (), ())
+
+
+@pytest.fixture
+def drive(tmp_path, rig_file):
+    rig = rig_file(travel_feed=100_000, vertical_feed=100_000)
+
+    def run(port, dialect):
+        flags = ("--serial", port, "--dialect", dialect, "--rig", rig, "--timeout", 2)
+        return hanoi("robot", "run", 3, "--journal", tmp_path / "run.db", *flags)
+
+    return run
+
+
+@pytest.mark.parametrize("resets_on_open", [True, False])
+@pytest.mark.parametrize("dialect", ["grbl", "marlin"])
+def test_a_whole_run(drive, dialect, resets_on_open):
+    with Firmware(dialect, START, resets_on_open=resets_on_open) as firmware:
+        assert drive(firmware.port, dialect).returncode == 0
+    assert (firmware.machine.moves, firmware.queued) == (list(recursive(3)), [])
+
+
+@pytest.mark.parametrize(
+    ("dialect", "says", "words"),
+    [
+        ("grbl", "error:20\r\n", "error:20"),
+        ("grbl", "ALARM:1\r\n[MSG:Reset to continue]\r\n", "ALARM:1"),
+        ("grbl", BANNERS["grbl"], "reset"),
+        ("grbl", "ok\r\nok\r\n", "no command asked for"),
+        ("grbl", "", "silence"),
+        ("grbl", None, "unplugged"),
+        ("marlin", 'echo:Unknown command: "M8"\nok\n', "Unknown command"),
+        ("marlin", "echo:endstops hit:  X:0.00\nok\n", "endstops hit"),
+        ("marlin", "Resend: 1\nok\n", "Resend"),
+        ("marlin", "Error:Printer halted. kill() called!\n", "Printer halted"),
+        ("marlin", "echo:busy: processing\n", "silence"),
+        ("marlin", BANNERS["marlin"], "reset"),
+    ],
+)
+def test_a_fault_halts_and_nothing_more_is_sent(drive, tmp_path, dialect, says, words):
+    with Firmware(dialect, START, at=2, says=says) as firmware:
+        halted = drive(firmware.port, dialect)
+    assert (halted.returncode, firmware.received[-1]) == (4, "M8")
+    assert words in halted.stderr
+    assert hanoi_json("robot", "status", "--journal", tmp_path / "run.db")["done"] == "1"
+    with Firmware(dialect, START) as untouched:
+        assert drive(untouched.port, dialect).returncode == 4
+    assert untouched.received == []
+
+
+def test_a_port_that_does_not_exist(drive, tmp_path):
+    done = drive(tmp_path / "ttyUSB9", "grbl")
+    assert done.returncode == 2
+    assert "ttyUSB9" in done.stderr

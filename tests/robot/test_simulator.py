@@ -1,0 +1,60 @@
+import ctypes.util
+import os
+
+import pytest
+from PIL import Image, ImageChops
+
+from hanoi_client import Client
+from hanoi_core import solve
+from hanoi_robot import HaltError, run
+from hanoi_robot.drivers.simulator import Simulator
+from hanoi_robot.rig_file import load_rig
+from tests.support.processes import hanoi
+
+
+def test_four_disks_from_a_real_server(server):
+    simulator = Simulator(load_rig(None))
+    with Client(server.address) as client:
+        run(client.solve(4), simulator, journal=None)
+    for disk, height in {4: 6, 3: 18, 2: 30, 1: 42}.items():
+        lies_at = simulator.data.body(f"disk{disk}").xpos * 1000
+        assert lies_at == pytest.approx([280, 100, height], abs=1)
+    assert 0 < simulator.peak_force < 15
+    assert simulator.model.neq == 0  # no welds
+
+
+@pytest.mark.parametrize("change", [{"clearance": 0.01}, {"grip_force": 0.3}])
+def test_a_bad_rig_fails_and_halts(rig_file, change):
+    done = hanoi("robot", "run", 4, "--sim", "--rig", rig_file(**change))
+    assert done.returncode == 4
+    assert "halted in move" in done.stderr
+
+
+def test_a_level_too_low_jams():
+    class TooLow(Simulator):
+        def carry_out(self, step):
+            return super().carry_out(step._replace(place_level=step.place_level - 1))
+
+    with pytest.raises(HaltError, match="jammed"):
+        run(solve(2), TooLow(load_rig(None)), journal=None)
+
+
+def test_a_run_resumes_on_the_board_where_it_stopped(tmp_path):
+    command = ("robot", "run", 3, "--sim", "--journal", tmp_path / "run.db")
+    assert "3 of 7" in hanoi(*command, "--count", 3).stderr
+    assert "Finished" in hanoi(*command).stderr
+
+
+def test_video_needs_no_screen_and_no_variable(tmp_path):
+    if not ctypes.util.find_library("OSMesa"):
+        pytest.skip("OSMesa is missing: run .ci/tools")
+    env = {
+        name: value for name, value in os.environ.items() if name not in ("DISPLAY", "MUJOCO_GL")
+    }
+    done = hanoi("robot", "run", 1, "--sim", "--video", tmp_path / "run.gif", env=env)
+    assert done.returncode == 0
+    with Image.open(tmp_path / "run.gif") as video:
+        first = video.convert("RGB")
+        video.seek(video.n_frames - 1)
+        assert video.n_frames > 10
+        assert ImageChops.difference(first, video.convert("RGB")).getbbox()
