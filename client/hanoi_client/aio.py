@@ -29,7 +29,7 @@ class AsyncClient:
         server_name: str | None = None,
         timeout: float = 10.0,
         give_up_after: float = 60.0,
-        window_bytes: int = 1 << 20,
+        window_bytes: int = 2 << 20,
     ) -> None:
         self._settings = Settings(address, server_name, timeout, give_up_after, window_bytes)
         target, options = self._settings.channel_arguments()

@@ -2,7 +2,7 @@
 
 import grpc
 
-from hanoi_api.settings import MAX_BLOCK_BYTES
+from hanoi_api.settings import MAX_BLOCK_BYTES, keep_large_buffers
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_client.errors import ServerError
 from hanoi_client.patience import FIRST_CONTACT_SECONDS, Failure, Patience
@@ -20,6 +20,7 @@ class Cursor:
         self._settings, self._puzzle, self._with_disks = settings, puzzle, with_disks
         self._first, self._next, self._last = first, first, last
         self._patience: Patience | None = None
+        keep_large_buffers()
 
     @property
     def finished(self) -> bool:

@@ -15,3 +15,12 @@ KEEPALIVE = (
 )
 # The server's side of that: a paused reader's pings are welcome, not "too many".
 ACCEPT_PINGS = (("grpc.http2.min_ping_interval_without_data_ms", 5_000),)
+
+
+def keep_large_buffers() -> None:
+    """Stop glibc from fetching fresh pages for each large message, which is slow.
+
+    It raises its mmap and trim thresholds by itself once it has freed a block this large
+    (see mallopt(3)). The block is never touched, and other allocators lose nothing.
+    """
+    bytes(4 * MAX_BLOCK_BYTES)

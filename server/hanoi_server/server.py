@@ -1,8 +1,6 @@
 """The server's life: bind, serve, drain."""
 
-import ctypes
 import errno
-import platform
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +12,7 @@ from prometheus_client import start_http_server
 
 from hanoi_api.address import Address
 from hanoi_api.certificates import read_certificates, read_identity
-from hanoi_api.settings import ACCEPT_PINGS, KEEPALIVE, MAX_REQUEST_BYTES
+from hanoi_api.settings import ACCEPT_PINGS, KEEPALIVE, MAX_REQUEST_BYTES, keep_large_buffers
 from hanoi_core import InvalidInputError
 from hanoi_server.handlers import SERVICE, add_service
 from hanoi_server.log import log
@@ -28,7 +26,7 @@ _EXIT_SECONDS = 1.0  # the part of the grace period that is kept for closing dow
 
 def serve(options: Options) -> None:
     """Serve until SIGINT or SIGTERM, which the caller has blocked."""
-    _keep_large_buffers()
+    keep_large_buffers()
     places = StreamPlaces(options.max_streams)
     metrics = Metrics(lambda: places.taken)
     # A thread pool, because grpc.aio leaks memory with each cancelled stream.
@@ -113,12 +111,3 @@ def _publish(metrics: Metrics, address: Address) -> Address:
 def _cannot_listen(address: Address, error: Exception) -> InvalidInputError:
     cause = getattr(error, "strerror", None) or error
     return InvalidInputError(f"cannot listen on {address}: {cause}")
-
-
-def _keep_large_buffers() -> None:
-    """Stop glibc from mapping fresh pages for every large message, which costs most of its time."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3
-        libc = ctypes.CDLL(None)
-        libc.mallopt(trim_threshold, 8 << 20)
-        libc.mallopt(mmap_threshold, 4 << 20)

@@ -10,7 +10,7 @@ _COLUMNS = {
     "target": re.compile(r"(target|destination|dest|dst|to)(peg|rod|pole|tower)?"),
     "disk": re.compile(r"dis[ck](number|no|id|size)?"),
 }
-_NOT_A_HEADER = re.compile(r"[\[{]|^\s*# *\w")  # a list, JSON, or a comment; "#," is a column
+_NOT_A_HEADER = re.compile(r"[\[{]|^\s*#[^\S\t]*\w")  # a list, JSON, or a comment; "#," is a column
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

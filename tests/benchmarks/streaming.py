@@ -1,0 +1,187 @@
+"""The classic puzzle: speed against C, bare grpcio and Python generators; memory."""
+
+import statistics
+import subprocess
+import sys
+import time
+from itertools import islice
+from pathlib import Path
+
+import grpc
+import hanoi as hanoi_viz
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from hanoi_api.v1 import hanoi_pb2 as pb
+from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
+from hanoi_client import Client
+from hanoi_core import solve
+from tests.benchmarks.bare_server import MESSAGE
+from tests.benchmarks.measuring import (
+    MIDDLE,
+    amount,
+    amounts,
+    background,
+    compare,
+    comparisons,
+    drain,
+    figure,
+    mib,
+    python,
+    quietly,
+    rate,
+    row,
+    seconds,
+)
+from tests.support.oracles import recursive
+from tests.support.processes import HANOI, Server
+
+HERE = Path(__file__).parent
+PUZZLE = pb.Puzzle(disks=64)
+
+
+def run(folder):
+    baseline = folder / "baseline"
+    quietly("cc", "-O3", "-march=native", "-o", baseline, HERE / "baseline.c")
+    for name in ("packed", "csv", "pairs"):
+        theirs = subprocess.check_output([baseline, name, str(MIDDLE - 500), "1000"])
+        assert theirs == subprocess.check_output(command(name, 1000, first=MIDDLE - 500))
+
+    def in_c(name, count):
+        return rate(count, lambda n: quietly(baseline, name, MIDDLE, n))
+
+    comparisons("Streaming")
+    with Server() as server, Client(server.address) as client:
+        blocks(client, in_c("packed", 3 * 10**8))
+        move_objects(client)
+        for name, c_name, count, target in [
+            ("csv", "csv", 2 * 10**7, "≥ 1x"),
+            ("text", "csv", 2 * 10**7, ""),
+            ("jsonl", "csv", 2 * 10**7, ""),
+            ("pairs", "pairs", 3 * 10**8, "≥ 10x"),
+        ]:
+            ours = rate(count, lambda n, name=name: quietly(*command(name, n)))
+            rival = f"C, `printf` of {c_name}"
+            compare(
+                f"`hanoi moves --format {name}`", ours, rival, in_c(c_name, 4 * 10**6), target, 5
+            )
+        with grpc.insecure_channel(server.address) as channel:
+            calls(channel)
+            amounts("Other calls, start-up and memory")
+            other_calls(HanoiServiceStub(channel))
+        start_up(client)
+    memory()
+
+
+def command(name, count, first=MIDDLE):
+    return [HANOI, "moves", "64", f"--first={first}", f"--count={count}", f"--format={name}"]
+
+
+def reading(method, count):
+    return rate(count, lambda n: drain(method(MIDDLE, MIDDLE + n - 1)))
+
+
+def blocks(client, in_c):
+    remote = reading(client.solve(64).blocks, 10**9)
+    compare(
+        "`blocks()` in process", reading(solve(64).blocks, 10**10), "C, bit formula", in_c, "≥ 30x"
+    )
+    compare("`blocks()` through the client", remote, "C, bit formula", in_c, "≥ 2x")
+    with (
+        background(sys.executable, HERE / "bare_server.py", stdout=subprocess.PIPE) as bare,
+        grpc.insecure_channel(bare.stdout.readline().decode().strip()) as channel,
+    ):
+        repeat = channel.unary_stream("/Bare/Repeat")
+        raw = rate(4000 * len(MESSAGE), lambda n: drain(repeat(b"%d" % (n // len(MESSAGE)))))
+        compare("`blocks()` through the client", remote, "bare grpcio", raw, "≥ 0.9x")
+
+
+def move_objects(client):
+    textbook = rate(2 * 10**5, lambda n: drain(islice(recursive(64), n)))
+    package = rate(2 * 10**5, lambda n: drain(islice(hanoi_viz.hanoi(64), n)))
+    local, remote = (reading(s.moves, 2 * 10**6) for s in (solve(64), client.solve(64)))
+    compare("`moves()` in process", local, "recursive generator", textbook, "≥ 5x")
+    compare("`moves()` in process", local, "`hanoi-viz` 0.3.8", package, "≥ 5x")
+    compare("`moves()` through the client", remote, "recursive generator", textbook, "≥ 5x")
+
+
+def lookups(channel):
+    """One GetMove, and one health check."""
+    get_move, check = HanoiServiceStub(channel).GetMove, health_pb2_grpc.HealthStub(channel).Check
+    request, empty = (
+        pb.GetMoveRequest(puzzle=PUZZLE, number=str(MIDDLE)),
+        health_pb2.HealthCheckRequest(),
+    )
+    return lambda: get_move(request), lambda: check(empty)
+
+
+def calls(channel):
+    ours, checks = (
+        rate(300, lambda n, f=f: drain(f() for _ in range(n))) for f in lookups(channel)
+    )
+    compare("`GetMove` calls", ours, "health checks", checks, "≥ 0.8x", rounds=31)
+
+
+def other_calls(stub):
+    def stream(method):
+        request = getattr(pb, f"{method}Request")
+        return lambda n: drain(
+            getattr(stub, method)(
+                request(puzzle=PUZZLE, range={"first": str(MIDDLE), "count": str(n)})
+            )
+        )
+
+    batch = pb.BatchGetMovesRequest(puzzle=PUZZLE, numbers=[str(MIDDLE + i) for i in range(1024)])
+    for name, measure in {
+        "`StreamMoves`": rate(200_000, stream("StreamMoves")),
+        "`StreamSteps`": rate(3_000, stream("StreamSteps")),
+        "`BatchGetMoves`, 1,024 a call": rate(
+            50 * 1024, lambda n: drain(stub.BatchGetMoves(batch) for _ in range(n // 1024))
+        ),
+    }.items():
+        row(name, f"{figure(statistics.median(measure() for _ in range(5)))} moves a second")
+
+
+def start_up(client):
+    for name, solution in (("in process", solve(64)), ("through the client", client.solve(64))):
+
+        def first_move(k, solution=solution):
+            return 1000 * seconds(lambda: next(solution.moves(k)))
+
+        rounds = [[first_move(k) for k in (1, MIDDLE, 2**64 - 2**30)] for _ in range(41)]
+        times = " / ".join(f"{statistics.median(t):.2g}" for t in zip(*rounds, strict=True))
+        row(f"first move {name}, from 1 / 2^63 / 2^64 - 2^30", f"{times} ms")
+    ratios = [
+        seconds(lambda: quietly(HANOI, "move", 64, 1))
+        / seconds(lambda: quietly(sys.executable, "-c", "import click"))
+        for _ in range(21)
+    ]
+    amount(
+        '`hanoi move 64 1` against `python -c "import click"`',
+        statistics.median(ratios),
+        "x",
+        "< 2",
+    )
+
+
+def memory():
+    with Server() as server:
+        program = "import sys, tests.benchmarks.streaming as s; s.read_and_stall(*sys.argv[1:])"
+        growth = iter(python(program, server.address, server.process.pid))
+        amount("server's peak with one stream", mib(server.process.pid, "VmHWM"), "MiB", "< 80")
+    for when in ("from 10^8 to 5 x 10^9 moves", "while the reader stalls for 5 s"):
+        for end in ("client", "server"):
+            amount(f"{end}'s growth {when}", next(growth), "MiB", "< 8")
+
+
+def read_and_stall(address, server_pid):
+    def peaks():
+        return mib("self", "VmHWM"), mib(server_pid, "VmHWM")
+
+    with Client(address) as client:
+        stream, readings = client.solve(64).blocks(MIDDLE), []
+        for count in (10**8, 5 * 10**9):
+            next(block for block in stream if block.first >= MIDDLE + count)
+            readings += peaks()
+        time.sleep(5)
+        readings += peaks()
+    print(*(after - before for before, after in zip(readings, readings[2:], strict=False)))
