@@ -99,7 +99,9 @@ def _parse(text: str) -> Rig:
         raise ValueError(f"it is longer than the limit of {_LONGEST_FILE:,} characters")
     found = _dotted(tomllib.loads(text))
     if (version := found.pop("version", _VERSION)) != _VERSION:
-        raise ValueError(f"version is {brief(version)}; this program reads version {_VERSION}")
+        raise ValueError(
+            f"version is {brief(version)}; this program reads only `version = {_VERSION}`"
+        )
     for key in found:
         if key not in _KEYS:
             raise ValueError(f"{brief(key)} is an unknown key; `hanoi robot rig` shows them all")

@@ -49,17 +49,17 @@ class TextList:
                     self._moves += 1
                     yield claim
                     continue
-                moves_before, was_in_a_list = self._moves, self._scanner.depth
+                moves_before, was_in_a_list = self._moves, self._scanner.in_brackets
                 for entry in self._read_line(part):
                     claim = self._claim(entry)
                     self._moves += 1
                     yield claim
-                if was_in_a_list or self._scanner.depth:
+                if was_in_a_list or self._scanner.in_brackets:
                     known.clear()
                 elif claim and self._moves == moves_before + 1 and entry.leading is None:  # noqa: SIM102
                     if len(part) < 100 and len(known) < _MOST_KNOWN_LINES:
                         known[part] = claim
-            if self._scanner.depth:
+            if self._scanner.in_brackets:
                 raise UnreadableError("the file ends inside a list: a closing bracket is missing")
         except UnreadableError as error:
             raise InvalidInputError(f"line {self.line}: {error}") from None

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from hanoi_cli.lists.fields import (
+    FALSE_COMMENT,
     LONGEST_TOKEN,
     PEG_WORD,
     Entry,
@@ -21,7 +22,7 @@ _LEVEL = r"(?: ?\(level [0-9]+\))?"
 _END = r"""(?= ?(?:[,;\])"'#]|$))"""
 _MOVE = (
     r"(?:[-*•] )?"
-    r"(?:(?:(?P<step>step) ?|move )?(?P<leading>[0-9]{1,3}(?:,[0-9]{3})++|[0-9]++)"
+    r"(?:(?:(?P<step>step) ?#?|move #?)?(?P<leading>[0-9]{1,3}(?:,[0-9]{3})++|[0-9]++)"
     r"(?: ?[:)] ?|\.(?![0-9]) ?| ))?"
     r"(?:move:? )?"
     r"(?:(?:the )?dis[ck] ?(?P<disk>[0-9]++)(?: ?: ?|,? )(?:move[sd]? )?"
@@ -38,14 +39,15 @@ _TOKEN = re.compile(
     r"|(?P<object>\{[^{}]*+\})"
     rf"""|(?P<field>[^ ,;\[\]()"'#]++){_END}"""
 )
-_SPACES = re.compile(r"[\s\ufeff\u200b]+")
+_SPACES = re.compile(r"(?:[\s\ufeff\u200b]|\x1b\[[0-9;]*m)++")  # a terminal's colours too
+_OPEN_OBJECT = re.compile(r"\{[^{}]*+$")
 
 
 class Scanner:
     """Takes a line in as many parts as it comes in, so that its length does not matter."""
 
     def __init__(self, zero_based: bool) -> None:
-        self.depth = 0
+        self._depth = 0
         self.announced: int | None = None  # a count on a line before the first move
         self._zero_based = zero_based
         self._carried = ""
@@ -53,10 +55,21 @@ class Scanner:
         self._fields: list[str] = []
         self._separators = 0
 
+    @property
+    def in_brackets(self) -> bool:
+        return bool(self._depth or self._carried)
+
     def scan(self, text: str, ends_line: bool, moves_so_far: int) -> Iterator[Entry]:
         text = "" if self._in_comment else _SPACES.sub(" ", self._carried + text.lower())
         index, safe_end = 0, len(text) if ends_line else len(text) - LONGEST_TOKEN - 2
+        if ends_line and not self._depth and FALSE_COMMENT.match(text):
+            raise UnreadableError(
+                f"{brief(text.strip())} may be a comment or a move: remove the #, or put a space "
+                "after it"
+            )
         while index < safe_end:
+            if len(text) - index < LONGEST_TOKEN and _OPEN_OBJECT.match(text, index):
+                break  # it goes on in the next line
             token = _TOKEN.match(text, index)
             if token is None or token.end() - index > LONGEST_TOKEN:
                 raise _unreadable(text[index:])
@@ -68,7 +81,7 @@ class Scanner:
         self._carried = text[index:]
         if ends_line:
             self._in_comment = False
-            if not self.depth and (entry := self._bare_row(moves_so_far)):
+            if not self.in_brackets and (entry := self._bare_row(moves_so_far)):
                 yield entry
 
     def _take(self, token: re.Match[str]) -> Entry | None:
@@ -85,12 +98,12 @@ class Scanner:
             case "separator":
                 self._separators += 1
             case "open":
-                self.depth += 1
-                if self.depth > DEEPEST_NESTING:
+                self._depth += 1
+                if self._depth > DEEPEST_NESTING:
                     raise UnreadableError(f"lists nest deeper than the limit of {DEEPEST_NESTING}")
             case "close":
-                self.depth -= 1
-                if self.depth < 0:
+                self._depth -= 1
+                if self._depth < 0:
                     raise UnreadableError(f"{token[0]!r} closes nothing")
                 return self._list()
         return None

@@ -3,7 +3,7 @@
 import csv
 import re
 
-from hanoi_cli.lists.fields import Entry, UnreadableError, read_disk, read_pegs
+from hanoi_cli.lists.fields import FALSE_COMMENT, Entry, UnreadableError, read_disk, read_pegs
 
 _COLUMNS = {
     "source": re.compile(r"(source|src|from)(peg|rod|pole|tower)?"),
@@ -32,7 +32,10 @@ class Table:
             found = [i for i, cell in enumerate(header) if names.fullmatch(_name(cell))]
             if len(found) > 1:
                 raise UnreadableError(f"{len(found)} columns could be the {column}: keep one")
-            self._columns.update({column: found[0]} if found else {})
+            if found:
+                self._columns[column] = found[0]
+            elif column != "disk":
+                raise UnreadableError(f"the header has no {column} column")
 
     @classmethod
     def from_header(cls, line: str) -> "Table | None":
@@ -41,13 +44,14 @@ class Table:
         for delimiter in ",;\t|":
             header = _cells(line, delimiter)
             names = list(map(_name, header))
-            if all(any(map(_COLUMNS[peg].fullmatch, names)) for peg in ("source", "target")):
+            if sum(any(map(column.fullmatch, names)) for column in _COLUMNS.values()) > 1:
                 return cls(header, delimiter)
         return None
 
     def read(self, line: str, zero_based: bool) -> list[Entry]:
         cells = _cells(line, self._delimiter)
-        if not any(cells) or cells == self._header or line.lstrip().startswith(("#", "```")):
+        is_remark = line.lstrip().startswith(("#", "```")) and not FALSE_COMMENT.match(line)
+        if is_remark or not any(cells) or cells == self._header:
             return []
         if len(cells) <= max(self._columns.values()) or any(cells[len(self._header) :]):
             raise UnreadableError(

@@ -44,11 +44,12 @@ def scene_xml(rig: Rig, position: Position) -> str:
     return f"""
     <mujoco>
       <option timestep="{TIMESTEP}" integrator="implicitfast" cone="elliptic" impratio="10"/>
-      <visual><headlight ambient=".5 .5 .5" specular="0 0 0"/><quality shadowsize="0"/></visual>
+      <visual><headlight ambient=".55 .55 .55" specular="0 0 0"/><global fovy="25"/></visual>
+      <asset><material name="floor" emission=".27"/></asset>
       <default><geom solref="0.005 1" friction="0.6 0.005 0.0001"/></default>
       <worldbody>
         <geom type="plane" size="0 0 1" pos="{_metres(0, 0, rig.pegs_base)}" {_SOLID}
-              rgba="1 1 1 1"/>
+              material="floor"/>
         {_gantry(rig, position.disks)}{"".join(pegs)}{"".join(disks)}
       </worldbody>
       <actuator>

@@ -38,15 +38,18 @@ class Recorder:
         self._camera = camera = mujoco.MjvCamera()
         x, y = (sum(values) / len(pegs) for values in zip(*pegs, strict=True))
         spread = max(math.dist((x, y), peg) for peg in pegs)
-        camera.lookat[:] = x * MM, y * MM, (rig.pegs_base + 0.7 * rig.pegs_height) * MM
-        camera.distance = max(3.2 * spread, 3.2 * rig.pegs_height) * MM
-        camera.azimuth, camera.elevation = 72, -24
+        camera.lookat[:] = x * MM, y * MM, (rig.pegs_base + 0.72 * rig.pegs_height) * MM
+        camera.distance = 5.2 * max(spread, rig.pegs_height) * MM
+        camera.azimuth, camera.elevation = 68, -22
 
     def see(self, data: Any) -> None:
         if data.time < len(self._frames) * self._interval:
             return
         self._renderer.update_scene(data, self._camera)
-        self._frames.append(Image.fromarray(self._renderer.render()).quantize(64))
+        # With one palette for all frames, the GIF stores only what changes.
+        palette = self._frames[0] if self._frames else None
+        frame = Image.fromarray(self._renderer.render())
+        self._frames.append(frame.quantize(128, palette=palette, dither=Image.Dither.NONE))
         if len(self._frames) == _MOST_FRAMES:  # a long run becomes a time-lapse, in bounded memory
             self._frames, self._interval = self._frames[::2], 2 * self._interval
 
