@@ -16,7 +16,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 proto: .venv/installed-dev
 	$(BIN)/python -m grpc_tools.protoc -I proto \
