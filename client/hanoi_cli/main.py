@@ -34,7 +34,9 @@ class _Commands(click.Group):
         except click.UsageError as error:
             if isinstance(error, click.NoSuchOption) and error.option_name[1:2].isdigit():
                 typed = next((a for a in sys.argv if a.startswith(error.option_name)), "")
-                _fail(f"{brief(typed)} is negative: numbers start at 0", ExitCode.BAD_INPUT)
+                _fail(
+                    f"{brief(typed)} is negative, which no number here may be", ExitCode.BAD_INPUT
+                )
             if len(message := error.format_message()) > _LONGEST_COMPLAINT and "\n" not in message:
                 _fail(f"{message[:120]} ... {message[-120:]}", ExitCode.BAD_INPUT)
             raise

@@ -40,7 +40,7 @@ def parse_number(text: str, last: int | None = None) -> int:
         total += -value if term["sign"] == "-" else value
         index = term.end()
     if total < 0:
-        raise InvalidInputError(f"{brief(text)} is negative: numbers start at 0")
+        raise InvalidInputError(f"{brief(text)} is negative, which no number here may be")
     if total >= 10**MAX_DIGITS:
         raise _too_large(text)
     return total
@@ -103,7 +103,7 @@ def parse_position(text: str) -> Position:
     elif "/" in typed:
         stacks = typed.split("/")
     else:
-        is_ambiguous = re.fullmatch(r"[A-Za-z0-9, ]+", typed)
+        is_ambiguous = re.fullmatch(r"[A-Za-z0-9, ]{2,}", typed)
         cause = "could list either end first" if is_ambiguous else "is not a position"
         raise InvalidInputError(f"{brief(text)} {cause}; {_POSITION_FORMS}")
     return Position([[_disk(word) for word in stack.replace(",", " ").split()] for stack in stacks])

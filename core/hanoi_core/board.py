@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hanoi_core.position import Position
-from hanoi_core.words import brief, peg_name
+from hanoi_core.words import brief, no_such_peg, peg_name
 
 
 class Foul(NamedTuple):
@@ -13,6 +13,7 @@ class Foul(NamedTuple):
 
 class Board:
     def __init__(self, position: Position) -> None:
+        self.pegs = position.pegs
         self._stacks = {peg: list(stack) for peg, stack in enumerate(position.stacks, 1)}
 
     @property
@@ -28,9 +29,7 @@ class Board:
         try:
             here, there = self._stacks[source], self._stacks[target]
         except KeyError as missing:
-            last = peg_name(len(self._stacks))
-            peg = peg_name(missing.args[0])
-            return Foul("no such peg", f"there is no peg {peg}: the pegs are A to {last}")
+            return Foul("no such peg", no_such_peg(missing.args[0], self.pegs))
         if source == target:
             return Foul("same peg", f"it starts and ends on peg {peg_name(source)}")
         if not here:

@@ -87,7 +87,9 @@ def _check_every_disk_once(stacks: Stacks) -> None:
         if disk < expected:
             raise InvalidInputError(f"disk {disk} is doubled: it appears twice in the position")
         if disk > expected:
-            raise InvalidInputError(f"disk {expected} is missing from the position")
+            raise InvalidInputError(
+                f"disk {expected} is missing, yet the position has a disk {disk}"
+            )
 
 
 def _check_order(stack: tuple[int, ...], peg: int) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import MAX_DISKS, MAX_PEGS, MIN_PEGS, number_between, whole_number
 from hanoi_core.position import Position, placement_of
-from hanoi_core.words import brief, counted, peg_name
+from hanoi_core.words import counted, no_such_peg
 
 PositionLike = Position | Iterable[Iterable[int]]
 
@@ -79,8 +79,5 @@ def fitting_position(
 def _peg(value: int, pegs: int, name: str) -> int:
     peg = whole_number(value, name)
     if not 1 <= peg <= pegs:
-        named = f"{peg} ({peg_name(peg)})" if 1 <= peg <= 26 else brief(peg)
-        raise InvalidInputError(
-            f"{name} peg {named} does not exist: the pegs are 1 to {pegs} (A to {peg_name(pegs)})"
-        )
+        raise InvalidInputError(f"{name} {no_such_peg(peg, pegs)}")
     return peg

@@ -38,7 +38,13 @@ def counted(number: int, noun: str) -> str:
 
 
 def peg_name(peg: int) -> str:
-    return chr(ord("A") + peg - 1) if 1 <= peg <= 26 else brief(peg)
+    return chr(ord("A") + peg - 1)
+
+
+def no_such_peg(peg: int, pegs: int) -> str:
+    """By number and by letter, since either may have been typed."""
+    named = f"{peg} ({peg_name(peg)})" if 1 <= peg <= 26 else brief(peg)
+    return f"peg {named} does not exist: the pegs are 1 to {pegs} (A to {peg_name(pegs)})"
 
 
 def describe_move(disk: int, source: int, target: int) -> str:

@@ -33,6 +33,7 @@ async function* blocks(client, disks, first, count) {
       if (!PASSING.includes(error.code) || failures >= MOST_FAILURES) {
         throw new Error(`${error.message}; the next move is ${next}`);
       }
+      if (failures === 0) console.error(`${error.message}; trying again`);
       await sleep(Math.min(100 * 2 ** failures, 2000) * (0.5 + Math.random() / 2));
     } finally {
       call.cancel();
@@ -41,7 +42,9 @@ async function* blocks(client, disks, first, count) {
 }
 
 async function main(address, disks, first, count) {
-  if (count === undefined) throw new Error("usage: node stream.js HOST:PORT DISKS FIRST COUNT");
+  if (![disks, first, count].every((text) => /^\d+$/.test(text)) || disks.length > 9) {
+    throw new Error("usage: node stream.js HOST:PORT DISKS FIRST COUNT, with numbers in digits");
+  }
   const client = new HanoiService(address, grpc.credentials.createInsecure(), {
     "grpc.keepalive_time_ms": 10000,
     "grpc.keepalive_timeout_ms": 5000,

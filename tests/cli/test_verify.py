@@ -32,6 +32,10 @@ LINES = [
 ]
 TEXTS = [
     *map(listing, LINES),
+    listing("{k}. **Move disk #{d}** from source '{S}' to destination `{T}`"),
+    listing("{k}) {S}-{T}"),
+    listing('{{"from": "{S}", "to": "{T}"}}'),
+    "| Step | Disk | From | To |\n|---|:-:|---|---|\n" + listing("| {k} | {d} | {S} | {T} |"),
     "7\n" + listing("{s} {t}"),
     listing("{S}->{T}", ", "),
     listing("{S}->{T}", " "),
@@ -145,6 +149,7 @@ def test_illegal_moves(text, number, reason):
         ("1,1,1,3\n#REF!,2,1,2", "line 2: '#ref!,2,1,2' may be a comment or a move"),
         ("#1 A C", "may be a comment or a move"),
         ('{"source": 1,\n', "closing bracket"),
+        ("12 13 23", "write it as '1 2'"),
         ("Move 1 to C", "both pegs"),
         ("1,,3", "missing"),
         ("1 3 1 2 3 2", "cannot read"),

@@ -56,6 +56,8 @@ def moves(
         (part, parts), length = shard, end - begin + 1
         begin, end = begin + length * (part - 1) // parts, begin + length * part // parts - 1
     heights = [len(stack) for stack in solution.position(begin - 1).stacks] if levels else None
+    if output and format_name == "text" and output.suffix in (".csv", ".jsonl"):
+        remark(f"Note: this writes text; for {output.suffix}, add --format {output.suffix[1:]}.")
     form = Format(format_name, solution.start.pegs, heights)
     with (
         destination(output, form.least_bytes(begin, end)) as descriptor,

@@ -77,7 +77,11 @@ def run(
                 on_progress=on_progress,
             )
     except HaltError as halt:
-        remark(describe_halt(halt, _same_command()) if journal else f"The run {halt}")
+        if journal:
+            remark(describe_halt(halt, _same_command()))
+        else:
+            remark(f"The run {halt}\nWith no journal, carry on from the last certain board with:")
+            remark(f"  {_same_command()} --observed {halt.before}")
         sys.exit(ExitCode.ROBOT_HALTED)
     except KeyboardInterrupt:
         if journal and journal.exists() and (progress := read_journal(journal)).in_flight:
@@ -129,7 +133,7 @@ def _driver(
 def _require(extra: str, *modules: str) -> None:
     if not all(map(find_spec, modules)):
         raise InvalidInputError(
-            f"--{extra} needs an extra: in the hanoi-stream folder, run pip install '.[{extra}]'"
+            f"--{extra} needs an extra: in the hanoi-stream folder, run pip install -e '.[{extra}]'"
         )
 
 

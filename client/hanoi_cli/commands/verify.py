@@ -59,10 +59,14 @@ def verify(
 
 
 def _replay_text(solution: Solution, file: BinaryIO, zero_based: bool) -> Verdict:
+    if file.isatty():
+        remark("Type or paste the moves, then Ctrl-D.")
     board = Board(solution.start)
     moves = TextList(io.TextIOWrapper(file, "utf-8-sig", errors="replace"), board, zero_based)
     verdict = replay(solution, board, moves)
     if verdict.illegal:
+        if verdict.illegal.reason == "not the top disk" and moves.leading_numbers_are_disks:
+            remark("Note: the leading numbers do not count the moves, so they were read as disks.")
         return replace(verdict, illegal=replace(verdict.illegal, line=moves.line))
     if moves.announced is not None and moves.announced != verdict.legal_moves:
         miscount = (

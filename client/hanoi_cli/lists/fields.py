@@ -7,7 +7,7 @@ from hanoi_cli.notation import parse_peg
 from hanoi_core.words import brief
 
 LONGEST_TOKEN = 4_096  # one move's text; our own lines reach about 3,100 at 10,000 disks
-PEG_WORD = r"(?:(?:the )?(?:peg|rod|pole|tower) ?)?"
+PEG_WORD = r"(?:the )?(?:(?:source|destination|target|auxiliary) )?(?:(?:peg|rod|pole|tower) ?)?"
 # A line such as "#1 A C" or "#REF!,1,3" must not vanish as a comment.
 FALSE_COMMENT = re.compile(r"\s*#(?:[0-9]|n/a|[a-z/0]+[!?])", re.IGNORECASE)
 _WHOLE = r"([0-9]{1,4000})(?:[.,]00?)?"  # spreadsheets write 1 as 1.0

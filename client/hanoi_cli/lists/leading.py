@@ -11,6 +11,10 @@ class LeadingNumbers:
         self._list_origins = {0, 1}
         self._not_a_disk: str | None = None
 
+    @property
+    def are_disks(self) -> bool:
+        return not self._list_origins
+
     def disk(self, leading: int, moves_so_far: int, top_disk: int | None, line: int) -> int | None:
         """The disk that the number names, or None while it may be the list number."""
         self._list_origins &= {leading - moves_so_far}

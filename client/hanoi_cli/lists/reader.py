@@ -40,6 +40,10 @@ class TextList:
         """The count that stood before the moves, if any did."""
         return None if self._table else self._scanner.announced
 
+    @property
+    def leading_numbers_are_disks(self) -> bool:
+        return self._leading.are_disks
+
     def __iter__(self) -> Iterator[Claim]:
         known: dict[str, Claim] = {}  # most lists repeat a few lines, which are then read once
         try:
@@ -66,6 +70,10 @@ class TextList:
 
     def _claim(self, entry: Entry) -> Claim:
         source, target, disk, leading = entry
+        if self._board.pegs < 10 < min(source, target) and max(source, target) < 100 and not disk:
+            raise UnreadableError(
+                "a move needs two pegs that exist: if 12 means peg 1 to peg 2, write it as '1 2'"
+            )
         if leading is not None:
             disk = self._leading.disk(leading, self._moves, self._board.top(source), self.line)
         return source, target, disk

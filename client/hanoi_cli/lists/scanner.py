@@ -19,27 +19,29 @@ DEEPEST_NESTING = 4
 
 # These match text in lower case, with each run of white space made one space.
 _LEVEL = r"(?: ?\(level [0-9]+\))?"
-_END = r"""(?= ?(?:[,;\])"'#]|$))"""
+_END = r"""(?= ?(?:[,;\])"#]|$))"""
 _MOVE = (
     r"(?:[-*•] )?"
     r"(?:(?:(?P<step>step) ?#?|move #?)?(?P<leading>[0-9]{1,3}(?:,[0-9]{3})++|[0-9]++)"
     r"(?: ?[:)] ?|\.(?![0-9]) ?| ))?"
     r"(?:move:? )?"
-    r"(?:(?:the )?dis[ck] ?(?P<disk>[0-9]++)(?: ?: ?|,? )(?:move[sd]? )?"
+    r"(?:(?:the )?dis[ck] ?#?(?P<disk>[0-9]++)(?: ?: ?|,? )(?:move[sd]? )?"
     r"|(?:the |a )?(?:top )?dis[ck] (?=from)"
     r"|(?P<bare_disk>[0-9]++) (?=from))?"
     rf"(?:from )?{PEG_WORD}(?P<source>[a-z]|[0-9]++){_LEVEL}"
-    r"(?:(?P<arrow> ?(?:[-=\u2013\u2014]{0,4}>|[→⟶⇒➔➡]) ?| (?:on)?to )| )"
+    r"(?:(?P<arrow> ?(?:[-=\u2013\u2014]{0,4}>|[→⟶⇒➔➡]) ?| (?:on)?to |-(?=[a-z]))| )"
     rf"{PEG_WORD}(?P<target>[a-z]|[0-9]++){_LEVEL}\.?(?:{_END}|(?(arrow)(?= )|(?!)))"
 )
 _TOKEN = re.compile(
     rf"(?P<move>{_MOVE})"
     r"|(?P<open>[\[(])|(?P<close>[\])])|(?P<separator>[,;])|(?P<comment>#)"
-    r"""|(?P<filler>[ "'`]*```\w*|[ "'`]|[a-z_]\w* ?=(?= ?(?:[\[(]|$)))"""
+    r"""|(?P<filler>```\w*|[ "]|[a-z_]\w* ?=(?= ?(?:[\[(]|$)))"""
     r"|(?P<object>\{[^{}]*+\})"
-    rf"""|(?P<field>[^ ,;\[\]()"'#]++){_END}"""
+    rf"""|(?P<field>[^ ,;\[\]()"#]++){_END}"""
 )
-_SPACES = re.compile(r"(?:[\s\ufeff\u200b]|\x1b\[[0-9;]*m)++")  # a terminal's colours too
+_SPACES = re.compile(r"[\s\ufeff\u200b]+")
+# Single quotes, Markdown's bold and code marks, and a terminal's colours.
+_DECORATION = re.compile(r"'|\*\*|(?<!`)`(?!`)|\x1b\[[0-9;]*m")
 _OPEN_OBJECT = re.compile(r"\{[^{}]*+$")
 
 
@@ -60,7 +62,8 @@ class Scanner:
         return bool(self._depth or self._carried)
 
     def scan(self, text: str, ends_line: bool, moves_so_far: int) -> Iterator[Entry]:
-        text = "" if self._in_comment else _SPACES.sub(" ", self._carried + text.lower())
+        text = _SPACES.sub(" ", _DECORATION.sub("", self._carried + text.lower()))
+        text = "" if self._in_comment else text
         index, safe_end = 0, len(text) if ends_line else len(text) - LONGEST_TOKEN - 2
         if ends_line and not self._depth and FALSE_COMMENT.match(text):
             raise UnreadableError(
@@ -72,7 +75,7 @@ class Scanner:
                 break  # it goes on in the next line
             token = _TOKEN.match(text, index)
             if token is None or token.end() - index > LONGEST_TOKEN:
-                raise _unreadable(text[index:])
+                raise _unreadable(text if len(text) <= 40 else text[index:])
             self._in_comment = token.lastgroup == "comment"
             index = len(text) if self._in_comment else token.end()
             if entry := self._take(token):
@@ -104,7 +107,9 @@ class Scanner:
             case "close":
                 self._depth -= 1
                 if self._depth < 0:
-                    raise UnreadableError(f"{token[0]!r} closes nothing")
+                    raise UnreadableError(
+                        f"{token[0]!r} closes nothing in {brief(token.string.strip())}"
+                    )
                 return self._list()
         return None
 
@@ -119,7 +124,8 @@ class Scanner:
     def _object(self, text: str) -> Entry:
         try:
             move = json.loads(text)
-            source, target = move["source"], move["target"]
+            keys = ("from", "to") if "from" in move else ("source", "target")
+            source, target = (move[key] for key in keys)
         except (ValueError, KeyError, RecursionError):
             raise UnreadableError(
                 f'{brief(text)} is not a JSON move with a "source" and a "target"'
@@ -171,5 +177,5 @@ def _unreadable(text: str) -> UnreadableError:
     elif len(re.split(r"[,;]", text, maxsplit=1)[0]) > LONGEST_TOKEN:
         hint = f"the limit for one move is {LONGEST_TOKEN:,} characters"
     else:
-        hint = "write it like '1 3', 'A -> C', 'Move disk 1 from A to C' or '[1, 1, 3]'"
+        hint = "write it like '1 3', 'A -> C' or '[1, 1, 3]', or put '# ' before a remark"
     return UnreadableError(f"cannot read {brief(text)} as a move: {hint}")

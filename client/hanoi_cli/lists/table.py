@@ -51,7 +51,8 @@ class Table:
     def read(self, line: str, zero_based: bool) -> list[Entry]:
         cells = _cells(line, self._delimiter)
         is_remark = line.lstrip().startswith(("#", "```")) and not FALSE_COMMENT.match(line)
-        if is_remark or not any(cells) or cells == self._header:
+        is_blank = not any(cell.strip("-:") for cell in cells)  # or a Markdown table's rule
+        if is_remark or is_blank or cells == self._header:
             return []
         if len(cells) <= max(self._columns.values()) or any(cells[len(self._header) :]):
             raise UnreadableError(

@@ -24,8 +24,12 @@ class Recorder:
     """Create it before MuJoCo is imported, since the import fixes the way of rendering."""
 
     def __init__(self, path: Path) -> None:
+        if path.suffix.lower() != ".gif":
+            raise InvalidInputError(f"the video is a GIF, so its name must end in .gif, not {path}")
         if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise InvalidInputError(f"cannot write the video {path}")
+            raise InvalidInputError(
+                f"cannot write {path}: its folder is missing, or it is read-only"
+            )
         os.environ["MUJOCO_GL"] = _working_backend()
         self._path = path
         self._frames: list[Image.Image] = []
