@@ -30,17 +30,17 @@ bench: .venv/installed-dev .venv/rivals
 	$(BIN)/python -m compileall -q core proto server client
 	PYTHONPATH=.venv/rivals $(BIN)/python -m tests.benchmarks $(ONLY)
 
-$(BIN)/python:
+$(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml | $(BIN)/python
+.venv/installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/python
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	@touch $@ .venv/installed
 
 # Kept apart from the environment: k-peg-hanoi has a `hanoi` command of its own.
-.venv/rivals: | $(BIN)/python
+.venv/rivals: | $(BIN)/pip
 	$(BIN)/pip install --quiet --target $@ hanoi-viz==0.3.8 k-peg-hanoi==0.2.5

@@ -91,6 +91,8 @@ class AsyncClient:
                     if message is grpc.aio.EOF:
                         break
                     yield cursor.accept(message)
+                    if self._closed:  # older gRPC lets a call outlive its channel
+                        raise cursor.error(CLOSED)
             except grpc.RpcError as error:
                 failure = failure_of(error)
             except TimeoutError:

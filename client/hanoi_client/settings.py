@@ -1,6 +1,5 @@
 """A client's settings, and the gRPC channel that they ask for."""
 
-import math
 from dataclasses import dataclass
 
 from hanoi_api.address import Address, parse_address
@@ -11,6 +10,7 @@ from hanoi_core.limits import number_between
 from hanoi_core.words import brief
 
 DEFAULT_ADDRESS = "127.0.0.1:50051"
+_LONGEST_TIMEOUT = 86_400  # gRPC's deadlines overflow
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,15 @@ class Settings:
     window_bytes: int
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.timeout, int | float) and 0 < self.timeout < math.inf):
-            raise InvalidInputError(f"timeout must be over 0 seconds, not {brief(self.timeout)}")
+        if not isinstance(self.address, str):
+            raise InvalidInputError(
+                f"address is one string, such as 'a:50051,b:50051', not {brief(self.address)}"
+            )
+        if not (isinstance(self.timeout, int | float) and 0 < self.timeout <= _LONGEST_TIMEOUT):
+            raise InvalidInputError(
+                f"timeout must be over 0 and up to {_LONGEST_TIMEOUT:,} seconds, "
+                f"not {brief(self.timeout)}"
+            )
         if not (isinstance(self.give_up_after, int | float) and self.give_up_after >= 0):
             raise InvalidInputError(
                 f"the time to give up must be 0 seconds or more, not {brief(self.give_up_after)}"

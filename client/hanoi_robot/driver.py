@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from hanoi_core import HanoiError, Position, Step
+from hanoi_core import HanoiError, InvalidInputError, Position, Step
 
 
 class Driver(Protocol):
@@ -14,6 +14,14 @@ class Driver(Protocol):
 
     def carry_out(self, step: Step) -> Position | None:
         """Make the move and return once it has finished, with the board if it can be seen."""
+
+
+class SimulatedDriver(Driver):
+    """Its moves say nothing about where a real machine's disks are."""
+
+
+class NotConnectedError(InvalidInputError):
+    """A wrong port or command. No machine was reached, so the run need not halt."""
 
 
 class DriverError(HanoiError):

@@ -25,7 +25,9 @@ _COLUMNS = {
     "moves_made": "INTEGER",
     "observed": "BLOB",
     "moves_made_when_observed": "INTEGER",
+    "simulated": "INTEGER",
 }
+_FLAGS = ("in_flight", "simulated")
 _SAVE = f"REPLACE INTO run VALUES (1, {'?, ' * len(_COLUMNS)}?)"
 
 
@@ -75,8 +77,8 @@ def _create(path: Path, progress: Progress) -> None:
         draft.execute(f"CREATE TABLE run (id INTEGER PRIMARY KEY, {columns}checksum INTEGER)")
         draft.execute(_SAVE, _row(progress))
         image = draft.serialize()
-    unfinished = Path(f"{path}.new")
-    with unfinished.open("wb") as file:
+    unfinished = Path(f"{path}.{os.urandom(3).hex()}.partial")
+    with unfinished.open("xb") as file:
         file.write(image)
         file.flush()
         os.fsync(file.fileno())
@@ -111,13 +113,13 @@ def _load(connection: sqlite3.Connection) -> Progress:
     if len(rows) != 1 or _checksum(rows[0][:-1]) != rows[0][-1]:
         raise sqlite3.DatabaseError("its record does not match its checksum")
     values = dict(zip(_COLUMNS, rows[0], strict=False))
-    values.update(done=int(values["done"]), in_flight=bool(values["in_flight"]))
+    values.update({flag: bool(values[flag]) for flag in _FLAGS}, done=int(values["done"]))
     return Progress(**values)
 
 
 def _row(progress: Progress) -> tuple[object, ...]:
     values = {name: getattr(progress, name) for name in _COLUMNS}
-    values.update(done=str(progress.done), in_flight=int(progress.in_flight))
+    values.update({flag: int(values[flag]) for flag in _FLAGS}, done=str(progress.done))
     row = tuple(values.values())
     return *row, _checksum(row)
 

@@ -32,7 +32,8 @@ def locked(journal: Path) -> Iterator[None]:
         try:
             yield
         finally:
-            path.unlink(missing_ok=True)
+            if not os.fstat(file.fileno()).st_size:  # otherwise it is somebody's own file
+                path.unlink(missing_ok=True)
 
 
 def is_locked(journal: Path) -> bool:

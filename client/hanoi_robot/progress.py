@@ -23,6 +23,7 @@ class Progress:
     moves_made: int = 0  # in all plans
     observed: bytes | None = None
     moves_made_when_observed: int = 0
+    simulated: bool = False  # the simulator has moved since the board was last observed
 
     @classmethod
     def at_start(cls, solution: Solution) -> "Progress":
@@ -46,7 +47,7 @@ class Progress:
             raise InvalidInputError(
                 "that board was observed before, and moves have finished since, so this is most "
                 "likely a stale line from the shell's history. Nothing moved. Look again; if the "
-                "board really shows this, begin a new journal that starts from it"
+                "board really shows this, give the same observation with a new journal"
             )
         after = self.solve_plan().locate(position)
         if after == self.done:
@@ -66,6 +67,7 @@ class Progress:
             progress,
             in_flight=False,
             halt=None,
+            simulated=False,
             observed=placement,
             moves_made_when_observed=progress.moves_made,
         )

@@ -98,7 +98,9 @@ def _parse(text: str) -> Rig:
     if len(text) > _LONGEST_FILE:
         raise ValueError(f"it is longer than the limit of {_LONGEST_FILE:,} characters")
     found = _dotted(tomllib.loads(text))
-    if (version := found.pop("version", _VERSION)) != _VERSION:
+    if "version" not in found:
+        raise ValueError(f"version is missing: begin the file with `version = {_VERSION}`")
+    if (version := found.pop("version")) != _VERSION:
         raise ValueError(
             f"version is {brief(version)}; this program reads only `version = {_VERSION}`"
         )

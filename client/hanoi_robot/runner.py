@@ -1,16 +1,16 @@
 """The run: one move in flight, recorded before it starts and after it has finished."""
 
 import os
-from collections.abc import Callable
-from contextlib import closing, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from hanoi_core import HanoiError, InvalidInputError, Position, Solution, Step
 from hanoi_core.limits import whole_number
-from hanoi_core.puzzle import PositionLike
+from hanoi_core.puzzle import PositionLike, fitting_position
 from hanoi_core.words import brief, counted, describe_move
-from hanoi_robot.driver import Driver, DriverError
+from hanoi_robot.driver import Driver, DriverError, NotConnectedError, SimulatedDriver
 from hanoi_robot.interrupts import shielding
 from hanoi_robot.journal import open_journal
 from hanoi_robot.progress import Progress
@@ -86,41 +86,44 @@ class _Runner:
         self._expected = progress.solve_plan()  # local: no server is asked while a move is in doubt
 
     def drive(self, last: int, on_progress: Callable[[int, int], None]) -> None:
-        with (
-            closing(self._plan.steps(self._progress.done + 1, last)) as steps,
-            shielding() as shield,
-        ):
-            with shield:
-                self._start()
+        simulated = isinstance(self._driver, SimulatedDriver)
+        if self._progress.simulated and not simulated:
+            raise InvalidInputError(
+                "this journal's last moves were simulated, so the real board is unknown: "
+                "name a new journal, or say what the board shows with --observed"
+            )
+        steps = self._plan.steps(self._progress.done + 1, last)
+        with closing(steps), shielding() as shield:
+            with shield, self._halting():
+                self._driver.start(self._expected.position(self._progress.done))
             for step in steps:
                 with shield:
-                    self._record(replace(self._progress, in_flight=True))
-                    self._carry_out(step)
-                    self._record(self._progress.after_move())
+                    self._record(replace(self._progress, in_flight=True, simulated=simulated))
+                    with self._halting():
+                        self._check(self._driver.carry_out(step), step)
+                        self._record(self._progress.after_move())
                     on_progress(step.number, self._plan.total_moves)
 
-    def _start(self) -> None:
+    def _check(self, seen: Position | None, step: Step) -> None:
+        if seen is None:
+            return
+        board = fitting_position(seen, self._progress.puzzle.disks, self._progress.pegs)
+        if board != self._expected.position(step.number):
+            raise DriverError(f"the board shows {brief(str(board), 200)}, which is not as planned")
+
+    @contextmanager
+    def _halting(self) -> Iterator[None]:
         try:
-            self._driver.start(self._expected.position(self._progress.done))
-        except InvalidInputError:  # a wrong port or command: no machine was reached
+            yield
+        except NotConnectedError:
             raise
         except Exception as error:
-            raise self._halt(error) from error
-
-    def _carry_out(self, step: Step) -> None:
-        try:
-            seen = self._driver.carry_out(step)
-            if seen is not None and seen != self._expected.position(step.number):
-                raise DriverError(
-                    f"the board shows {brief(str(seen), 200)}, which is not as planned"
-                )
-        except Exception as error:
-            raise self._halt(error) from error
-
-    def _halt(self, error: Exception) -> HaltError:
-        cause = str(error) if isinstance(error, DriverError) else repr(error)
-        self._record(replace(self._progress, halt=cause))
-        return halt_error(self._progress)
+            cause = str(error) if isinstance(error, HanoiError) else repr(error)
+            halted = replace(self._progress, halt=cause)
+            # If the journal is failing too, the move that it shows in flight is latch enough.
+            with suppress(InvalidInputError):
+                self._record(halted)
+            raise halt_error(halted) from error
 
     def _record(self, progress: Progress) -> None:
         self._save(progress)

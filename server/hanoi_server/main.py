@@ -9,12 +9,19 @@ from typing import Any
 
 import click
 
-from hanoi_api.address import parse_address
+from hanoi_api.address import Address, parse_address
 from hanoi_core import InvalidInputError
 from hanoi_server.log import start_logging
 from hanoi_server.options import STOP_SIGNALS, Options
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _address(text: str) -> Address:
+    try:
+        return parse_address(text)
+    except InvalidInputError as error:  # some versions of click drop a ValueError's message
+        raise click.BadParameter(str(error)) from None
 
 
 def _option(flag: str, **settings: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -25,7 +32,7 @@ def _option(flag: str, **settings: Any) -> Callable[[Callable[..., None]], Calla
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
 @_option(
     "--listen",
-    type=parse_address,
+    type=_address,
     metavar="HOST:PORT",
     default="127.0.0.1:50051",
     help="Where to serve; port 0 takes a free one.",
@@ -40,7 +47,7 @@ def _option(flag: str, **settings: Any) -> Callable[[Callable[..., None]], Calla
 @_option("--grace", metavar="SECONDS", default=5.0, help="Exit this soon after SIGTERM or SIGINT.")
 @_option(
     "--metrics-listen",
-    type=parse_address,
+    type=_address,
     metavar="HOST:PORT",
     help="Serve Prometheus metrics here, over plain HTTP.",
 )

@@ -25,6 +25,7 @@ def run(_):
     stalled("1 MiB", 2**20, "")
     cancelled()
     latency()
+    costliest()
     frozen()
     paused()
 
@@ -77,6 +78,13 @@ def latency():
             stack.enter_context(reader(server, subprocess.DEVNULL))
         wait_until(lambda: server.metric("hanoi_open_streams") == 4)
         amount("the ratio of those two", p99("beside 4 full-speed streams"), "x", "< 1.5")
+
+
+def costliest():
+    with Server() as server, Client(server.address) as client:
+        solution = client.solve(10_000, pegs=4)
+        taken = seconds(lambda: solution.moves_at(range(1, 1025)))
+    amount("a full batch of the deepest moves: 10,000 disks, 4 pegs", taken, "s")
 
 
 def frozen():

@@ -121,7 +121,14 @@ def test_replicas_share_the_calls(start_server):
 
 @pytest.mark.parametrize(
     "settings",
-    [{"address": "nowhere"}, {"address": "a:1,"}, {"timeout": 0}, {"give_up_after": float("nan")}],
+    [
+        {"address": "nowhere"},
+        {"address": "a:1,"},
+        {"address": ["a:1"]},
+        {"timeout": 0},
+        {"timeout": 1e10},
+        {"give_up_after": float("nan")},
+    ],
 )
 def test_bad_settings(settings):
     with pytest.raises(InvalidInputError):

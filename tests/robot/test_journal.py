@@ -74,6 +74,27 @@ def test_a_board_that_differs_from_the_plan_halts(tmp_path):
     assert (len(arm.steps), caught.value.after) == (1, solve(3).position(1))
 
 
+def test_any_error_while_starting_is_latched(journal):
+    arm = Arm()
+    arm.start = lambda position: solve(-1)
+    for driver in (arm, Arm()):
+        with pytest.raises(HaltError, match="before move 6"):
+            run(solve(3), driver, journal=journal)
+
+
+def test_a_journal_that_fails_after_motion_is_a_halt(journal):
+    arm = Arm()
+    arm.carry_out = lambda step: journal.unlink()
+    with pytest.raises(HaltError, match=r"in move 6.*cannot use the journal"):
+        run(solve(3), arm, journal=journal)
+
+
+def test_a_file_that_has_the_name_of_the_lock_is_kept(tmp_path):
+    (tmp_path / "uv.lock").write_text("mine")
+    run(solve(1), Arm(sees=[[], [], [1]]), journal=tmp_path / "uv")
+    assert (tmp_path / "uv.lock").read_text() == "mine"
+
+
 def test_on_more_pegs_only_a_board_of_the_solution_carries_on(tmp_path):
     solution, arm, journal = solve(5, pegs=4), Arm(), tmp_path / "run.db"
     with pytest.raises(InvalidInputError, match="only from a board of its solution"):

@@ -104,12 +104,13 @@ def test_poses_come_with_a_rig(bench, rig_file):
     [
         ("fault 2 slipped \x1b[2J", r"fault: 'slipped \x1b[2J'"),
         ("done 3", "answered 'done 3'"),
+        ("done 2\nfault 2 emergency stop", "emergency stop"),
         ("exit", "exited"),
         ("wait", "no answer"),
     ],
 )
 def test_a_halt_is_latched(bench, action, words):
-    halted = bench.run("--timeout", 2, script=f"before 2 {action}")
+    halted = bench.run("--timeout", 2, "--count", 2, script=f"before 2 {action}")
     assert halted.returncode == bench.run().returncode == 4
     assert words in halted.stderr
     assert (len(bench.moves), bench.status["state"], bench.status["in_flight"]) == (
@@ -138,6 +139,19 @@ def test_refusals_move_nothing(bench):
     for flags in (("--target", "B"), ("--observed", "2,1//"), ("--observed", "1,2,3//")):
         assert bench.run(*flags).returncode == 2
     assert (bench.moves, bench.journal.read_bytes()) == ([], before)
+
+
+def test_a_halt_ends_a_stubborn_controller_behind_a_wrapper(bench):
+    stubborn = shlex.join(["sh", "-c", "(trap '' TERM; sleep 100) & wait"])
+    # A survivor would hold our stderr open, and the call would time out.
+    assert bench.run("--exec", stubborn, "--timeout", 1).returncode == 4
+
+
+def test_simulated_moves_do_not_count_on_a_real_board(bench):
+    assert hanoi(*bench.command[:5], "--sim", "--count", 1).returncode == 0
+    assert (bench.run().returncode, bench.moves) == (2, [])
+    assert bench.run("--observed", "3,2,1//").returncode == 0
+    assert bench.moves == list(recursive(3))
 
 
 def test_a_controller_that_cannot_start_leaves_no_doubt(bench):

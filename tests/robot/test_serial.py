@@ -18,10 +18,10 @@ def drive(tmp_path, rig_file):
     return run
 
 
-@pytest.mark.parametrize("resets_on_open", [True, False])
+@pytest.mark.parametrize("banner", [None, ""], ids=["reset on opening", "native USB"])
 @pytest.mark.parametrize("dialect", ["grbl", "marlin"])
-def test_a_whole_run(drive, dialect, resets_on_open):
-    with Firmware(dialect, START, resets_on_open=resets_on_open) as firmware:
+def test_a_whole_run(drive, dialect, banner):
+    with Firmware(dialect, START, banner=banner) as firmware:
         assert drive(firmware.port, dialect).returncode == 0
     assert (firmware.machine.moves, firmware.queued) == (list(recursive(3)), [])
 
@@ -52,6 +52,17 @@ def test_a_fault_halts_and_nothing_more_is_sent(drive, tmp_path, dialect, says, 
     with Firmware(dialect, START) as untouched:
         assert drive(untouched.port, dialect).returncode == 4
     assert untouched.received == []
+
+
+@pytest.mark.parametrize(
+    ("dialect", "banner"),
+    [("grbl", "ALARM:1\r\n"), ("marlin", "Error:Printer halted. kill() called!\nstart\n")],
+)
+def test_an_alarm_at_start_up_is_latched_and_not_reset_away(drive, dialect, banner):
+    for greeting in (banner, None):
+        with Firmware(dialect, START, banner=greeting) as firmware:
+            assert drive(firmware.port, dialect).returncode == 4
+        assert firmware.received == []
 
 
 def test_a_port_that_does_not_exist(drive, tmp_path):

@@ -21,9 +21,9 @@ BANNERS = {
 class Firmware:
     """At the `at`-th grip it says `says` instead; None unplugs it."""
 
-    def __init__(self, dialect, stacks, at=0, says="", resets_on_open=True):
+    def __init__(self, dialect, stacks, at=0, says="", banner=None):
         self.received, self.queued, self.machine, self.faults = [], [], Machine(stacks), []
-        self._dialect, self._at, self._says, self._resets = dialect, at, says, resets_on_open
+        self._dialect, self._at, self._says, self._banner = dialect, at, says, banner
         self._master, slave = os.openpty()
         tty.setraw(slave)
         self.port = os.ttyname(slave)
@@ -49,7 +49,7 @@ class Firmware:
                     return
             time.sleep(0.5)  # the bootloader, which loses whatever it is sent
             assert not poll.poll(0)
-            self._say(BANNERS[self._dialect] if self._resets else "")
+            self._say(BANNERS[self._dialect] if self._banner is None else self._banner)
             while self._answer(os.read(self._master, 4096).decode()):
                 pass
         except OSError:  # the runner has closed the port

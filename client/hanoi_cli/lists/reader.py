@@ -14,7 +14,7 @@ from hanoi_core.verdict import Claim
 
 _PART = 1 << 16  # characters of a line at a time
 _MOST_TITLE_LINES = 10
-_MOST_KNOWN_LINES = 1_024
+_MOST_KNOWN_LINES, _LONGEST_KNOWN_LINE = 1_024, 100
 
 
 def read_packed(file: BinaryIO) -> Iterator[Claim]:
@@ -34,6 +34,7 @@ class TextList:
         self._leading = LeadingNumbers()
         self._table: Table | None = None
         self._moves = 0
+        self._known: dict[str, Claim] = {}  # most lists repeat a few lines, each then read once
 
     @property
     def announced(self) -> int | None:
@@ -45,28 +46,32 @@ class TextList:
         return self._leading.are_disks
 
     def __iter__(self) -> Iterator[Claim]:
-        known: dict[str, Claim] = {}  # most lists repeat a few lines, which are then read once
+        known = self._known
         try:
             for part in self._parts:
                 self.line += 1
                 if claim := known.get(part):
                     self._moves += 1
                     yield claim
-                    continue
-                moves_before, was_in_a_list = self._moves, self._scanner.in_brackets
-                for entry in self._read_line(part):
-                    claim = self._claim(entry)
-                    self._moves += 1
-                    yield claim
-                if was_in_a_list or self._scanner.in_brackets:
-                    known.clear()
-                elif claim and self._moves == moves_before + 1 and entry.leading is None:  # noqa: SIM102
-                    if len(part) < 100 and len(known) < _MOST_KNOWN_LINES:
-                        known[part] = claim
+                else:
+                    yield from self._read_new_line(part)
             if self._scanner.in_brackets:
                 raise UnreadableError("the file ends inside a list: a closing bracket is missing")
         except UnreadableError as error:
             raise InvalidInputError(f"line {self.line}: {error}") from None
+
+    def _read_new_line(self, part: str) -> Iterator[Claim]:
+        """Remembers a line that holds one move and means the same wherever it stands."""
+        moves_before, was_in_brackets = self._moves, self._scanner.in_brackets
+        for entry in self._entries(part):
+            claim = self._claim(entry)
+            self._moves += 1
+            yield claim
+        has_room = len(part) <= _LONGEST_KNOWN_LINE and len(self._known) < _MOST_KNOWN_LINES
+        if was_in_brackets or self._scanner.in_brackets:
+            self._known.clear()
+        elif has_room and self._moves == moves_before + 1 and entry.leading is None:
+            self._known[part] = claim
 
     def _claim(self, entry: Entry) -> Claim:
         source, target, disk, leading = entry
@@ -78,7 +83,7 @@ class TextList:
             disk = self._leading.disk(leading, self._moves, self._board.top(source), self.line)
         return source, target, disk
 
-    def _read_line(self, part: str) -> Iterable[Entry]:
+    def _entries(self, part: str) -> Iterable[Entry]:
         if self._table:
             if not _ends_line(part):
                 raise UnreadableError(f"this row is longer than the limit of {_PART:,} characters")

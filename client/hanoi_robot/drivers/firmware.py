@@ -11,9 +11,9 @@ from itertools import combinations
 
 import serial
 
-from hanoi_core import InvalidInputError, Position, Step
+from hanoi_core import Position, Step
 from hanoi_core.words import brief
-from hanoi_robot.driver import Driver, DriverError
+from hanoi_robot.driver import Driver, DriverError, NotConnectedError
 from hanoi_robot.drivers.lines import LineReader
 from hanoi_robot.gcode import DIALECTS, preamble, step_commands
 from hanoi_robot.rig import Rig
@@ -48,7 +48,7 @@ class FirmwareDriver(Driver):
         try:
             self._port.open()
         except (OSError, ValueError) as error:
-            raise InvalidInputError(f"cannot open the serial port: {error}") from None
+            raise NotConnectedError(f"cannot open the serial port: {error}") from None
         self._lines = LineReader(self._port.fileno())
         # Opening the port resets most boards. One on native USB carries on, with no banner.
         if not self._await_banner(_BOOT_SECONDS) and self._is_grbl:
@@ -70,7 +70,9 @@ class FirmwareDriver(Driver):
     def _await_banner(self, seconds: float) -> bool:
         deadline = time.monotonic() + seconds
         while (left := deadline - time.monotonic()) > 0:
-            if self._banner.search(self._read(left) or ""):
+            line = self._read(left) or ""
+            _check(line)  # a soft reset must never clear an alarm that nobody has seen
+            if self._banner.search(line):
                 return True
         return False
 

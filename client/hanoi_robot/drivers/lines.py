@@ -7,6 +7,7 @@ import time
 from hanoi_robot.driver import DriverError
 
 _LONGEST_LINE = 4_096
+_REST_OF_LINE_SECONDS = 1.0  # a line that has begun may be a fault, so it is always waited for
 
 
 class LineReader:
@@ -16,7 +17,7 @@ class LineReader:
 
     def read(self, seconds: float) -> str | None:
         """The next line, or None if none comes in time. EOFError once the other end has gone."""
-        deadline = time.monotonic() + seconds
+        deadline = time.monotonic() + max(seconds, _REST_OF_LINE_SECONDS if self._buffer else 0)
         while b"\n" not in self._buffer:
             if len(self._buffer) > _LONGEST_LINE:
                 raise DriverError(f"the controller sent a line of over {_LONGEST_LINE:,} bytes")

@@ -5,11 +5,12 @@ import os
 import shlex
 import signal
 import subprocess
+import time
 from contextlib import suppress
 
 from hanoi_core import InvalidInputError, Position, Step
 from hanoi_core.words import brief
-from hanoi_robot.driver import Driver, DriverError
+from hanoi_robot.driver import Driver, DriverError, NotConnectedError
 from hanoi_robot.drivers.lines import LineReader
 from hanoi_robot.rig import Rig
 
@@ -39,7 +40,7 @@ class ProgramDriver(Driver):
                 start_new_session=True,
             )
         except OSError as error:
-            raise InvalidInputError(
+            raise NotConnectedError(
                 f"cannot run {brief(self._command[0], 200)}: {error.strerror}"
             ) from None
         assert self._process.stdin
@@ -50,8 +51,7 @@ class ProgramDriver(Driver):
     def carry_out(self, step: Step) -> None:
         self._busy = True
         try:
-            if (early := self._answers.read(0)) is not None:
-                raise DriverError(f"the controller said {brief(early, 200)} before it was asked")
+            self._expect_nothing()
             line = self._line(step)
             if self._steps.write(line) != len(line):
                 raise DriverError("the controller is not reading its input")
@@ -62,6 +62,8 @@ class ProgramDriver(Driver):
             raise DriverError(f"the controller gave no answer in {self._timeout:g} s")
         match answer.split(maxsplit=2):
             case ["done", number] if number == str(step.number):
+                with suppress(EOFError):  # it may leave once its work is done
+                    self._expect_nothing()
                 self._busy = False
             case ["fault", number, *reason] if number == str(step.number):
                 raise DriverError(f"the controller reported a fault: {brief(''.join(reason), 200)}")
@@ -69,6 +71,10 @@ class ProgramDriver(Driver):
                 raise DriverError(
                     f"the controller answered {brief(answer, 200)}, not 'done {brief(step.number)}'"
                 )
+
+    def _expect_nothing(self) -> None:
+        if (line := self._answers.read(0)) is not None:
+            raise DriverError(f"the controller said {brief(line, 200)} without being asked")
 
     def _line(self, step: Step) -> bytes:
         fields = {**step._asdict(), "number": str(step.number)}
@@ -82,10 +88,19 @@ class ProgramDriver(Driver):
             return
         with self._process as process:
             self._steps.close()
-            waits = (0 if self._busy else _EXIT_SECONDS, _EXIT_SECONDS)
-            for seconds, then in zip(waits, (signal.SIGTERM, signal.SIGKILL), strict=True):
-                try:
-                    process.wait(seconds)
-                except subprocess.TimeoutExpired:
-                    with suppress(ProcessLookupError):
-                        os.killpg(process.pid, then)
+            with suppress(ProcessLookupError):
+                _signal_group(process, signal.SIGTERM, after=0 if self._busy else _EXIT_SECONDS)
+                _signal_group(process, signal.SIGKILL, after=_EXIT_SECONDS)
+
+
+def _signal_group(process: subprocess.Popen[bytes], number: int, after: float) -> None:
+    """The whole group, since a wrapper script may die before the controller that it started.
+
+    Raises ProcessLookupError as soon as none of them is left.
+    """
+    deadline = time.monotonic() + after
+    while time.monotonic() < deadline:
+        process.poll()
+        os.killpg(process.pid, 0)
+        time.sleep(0.01)
+    os.killpg(process.pid, number)
