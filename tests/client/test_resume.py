@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import time
 import zlib
 from contextlib import ExitStack
 from functools import cache
@@ -62,6 +63,15 @@ def test_a_stream_outlives_a_restart_of_every_replica(replicas_and_client):
         replica.kill()
     replicas[0].start()
     assert checksum(blocks, crc) == expected()
+
+
+def test_a_reader_behind_nginx_loses_nothing_by_pausing(start_server, tmp_path):
+    replicas = [start_server(), start_server()]
+    with nginx(tmp_path, replicas) as address, Client(address) as client:
+        blocks = client.solve(64).blocks(FIRST, LAST)
+        crc = checksum([next(blocks)])
+        time.sleep(8)  # long enough for the replica to take nginx for dead
+        assert checksum(blocks, crc) == expected()
 
 
 def test_the_async_client_waits_for_a_restart(start_server):
