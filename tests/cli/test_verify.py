@@ -142,6 +142,8 @@ def test_illegal_moves(text, number, reason):
         ("1.9 A C", "'1.9' is not a disk"),
         ("Move disk 1.9 from A to C", "'1.9' is not a disk"),
         ('{"disk": 1.9, "source": 1, "target": 3}', "'1.9' is not a disk"),
+        ('{"disk": null, "source": 1, "target": 3}', "'null' is not a disk"),
+        ('{"source": true, "target": 3}', "'true' is not a peg"),
         ("disk,from,to\n1.9,A,C", "line 2: '1.9' is not a disk"),
         ("disk,from,to\n1,A", "line 2: this row has 2 cells"),
         ("from,to,source\n", "2 columns could be the source"),

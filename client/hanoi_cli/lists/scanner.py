@@ -130,8 +130,8 @@ class Scanner:
             raise UnreadableError(
                 f'{brief(text)} is not a JSON move with a "source" and a "target"'
             ) from None
-        disk = read_disk(str(move["disk"])) if "disk" in move else None
-        return Entry(*read_pegs(str(source), str(target), self._zero_based), disk)
+        disk = read_disk(_as_written(move["disk"])) if "disk" in move else None
+        return Entry(*read_pegs(_as_written(source), _as_written(target), self._zero_based), disk)
 
     def _add_field(self, field: str) -> None:
         if self._fields and self._separators > 1:
@@ -166,6 +166,10 @@ class Scanner:
             case [_] | [_, _, _, _]:
                 raise _unreadable(",".join(self._fields))
         return self._list()
+
+
+def _as_written(json_value: object) -> str:
+    return json_value if isinstance(json_value, str) else json.dumps(json_value)
 
 
 def _unreadable(text: str) -> UnreadableError:
