@@ -136,7 +136,6 @@ def test_output_is_the_same_from_a_server(server, command):
         ("moves 3 --levels --format pairs", "--levels"),
         ("position 65 0 --format svg", "64 disks"),
         ("explain 3 1 --pegs 4", "classic"),
-        ("robot run 1 --sim --video run.mp4", ".gif"),
         ("watch 3", "terminal"),
         ("verify 3 /no/such/file", "No such file"),
     ],

@@ -45,6 +45,13 @@ def test_a_run_resumes_on_the_board_where_it_stopped(tmp_path):
     assert "Finished" in hanoi(*command).stderr
 
 
+def test_a_video_must_be_named_as_a_gif(tmp_path):
+    done = hanoi("robot", "run", 1, "--sim", "--video", tmp_path / "run.mp4")
+    assert done.returncode == 2
+    assert "must end in .gif" in done.stderr
+    assert not any(tmp_path.iterdir())
+
+
 def test_video_needs_no_screen_and_no_variable(tmp_path):
     if not ctypes.util.find_library("OSMesa"):
         pytest.skip("OSMesa is missing: run .ci/tools")
