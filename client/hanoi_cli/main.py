@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 import click
 
-from hanoi_cli.reporting import ExitCode, abandon_stdout
+from hanoi_cli.reporting import ExitCode, abandon_stdout, remark
 from hanoi_core import HanoiError, InvalidInputError, OutOfRangeError
 from hanoi_core.words import brief
 
@@ -55,7 +55,7 @@ class _Commands(click.Group):
 
 
 def _fail(message: object, code: ExitCode) -> NoReturn:
-    click.echo(f"Error: {message}", err=True)
+    remark(f"Error: {message}")
     sys.exit(code)
 
 

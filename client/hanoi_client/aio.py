@@ -7,14 +7,20 @@ from typing import Any, Self
 
 import grpc
 
+from hanoi_api.address import DEFAULT_ADDRESS
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client.cursor import Cursor
 from hanoi_client.errors import ServerError
 from hanoi_client.patience import SILENCE, failure_of
 from hanoi_client.remote import CLOSED, Lookup, RemoteFacts, RemotePuzzle, T, lookup_patience
-from hanoi_client.settings import DEFAULT_ADDRESS, Settings
+from hanoi_client.settings import (
+    DEFAULT_GIVE_UP_AFTER,
+    DEFAULT_TIMEOUT,
+    DEFAULT_WINDOW_BYTES,
+    Settings,
+)
 from hanoi_core import Block, Move, Position, Step
-from hanoi_core.packing import moves_of, steps_of
+from hanoi_core.packing import heights_of, moves_of, steps_of
 from hanoi_core.puzzle import PositionLike, make_puzzle
 
 
@@ -27,9 +33,9 @@ class AsyncClient:
         *,
         credentials: grpc.ChannelCredentials | None = None,
         server_name: str | None = None,
-        timeout: float = 10.0,
-        give_up_after: float = 60.0,
-        window_bytes: int = 2 << 20,
+        timeout: float = DEFAULT_TIMEOUT,
+        give_up_after: float = DEFAULT_GIVE_UP_AFTER,
+        window_bytes: int = DEFAULT_WINDOW_BYTES,
     ) -> None:
         self._settings = Settings(address, server_name, timeout, give_up_after, window_bytes)
         target, options = self._settings.channel_arguments()
@@ -157,7 +163,7 @@ class AsyncSolution(RemoteFacts):
     async def _steps(
         self, blocks: AsyncGenerator[Block, None], first: int
     ) -> AsyncGenerator[Step, None]:
-        heights = [len(stack) for stack in (await self.position(first - 1)).stacks]
+        heights = heights_of(await self.position(first - 1))
         async with aclosing(blocks):
             async for block in blocks:
                 for step in steps_of(block, heights):

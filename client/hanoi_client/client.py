@@ -6,12 +6,18 @@ from typing import Self
 
 import grpc
 
+from hanoi_api.address import DEFAULT_ADDRESS
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client.cursor import Cursor
 from hanoi_client.errors import ServerError
 from hanoi_client.patience import SILENCE, Failure, failure_of
 from hanoi_client.remote import CLOSED, Lookup, RemoteFacts, RemotePuzzle, T, lookup_patience
-from hanoi_client.settings import DEFAULT_ADDRESS, Settings
+from hanoi_client.settings import (
+    DEFAULT_GIVE_UP_AFTER,
+    DEFAULT_TIMEOUT,
+    DEFAULT_WINDOW_BYTES,
+    Settings,
+)
 from hanoi_client.watchdog import Watchdog
 from hanoi_core import Block, Move, Position, Solution, Step
 from hanoi_core.packing import unpack_moves, unpack_steps
@@ -33,9 +39,9 @@ class Client:
         *,
         credentials: grpc.ChannelCredentials | None = None,
         server_name: str | None = None,
-        timeout: float = 10.0,
-        give_up_after: float = 60.0,
-        window_bytes: int = 2 << 20,
+        timeout: float = DEFAULT_TIMEOUT,
+        give_up_after: float = DEFAULT_GIVE_UP_AFTER,
+        window_bytes: int = DEFAULT_WINDOW_BYTES,
     ) -> None:
         self._settings = Settings(address, server_name, timeout, give_up_after, window_bytes)
         target, options = self._settings.channel_arguments()

@@ -9,7 +9,9 @@ from hanoi_core import InvalidInputError
 from hanoi_core.limits import number_between
 from hanoi_core.words import brief
 
-DEFAULT_ADDRESS = "127.0.0.1:50051"
+DEFAULT_TIMEOUT = 10.0
+DEFAULT_GIVE_UP_AFTER = 60.0
+DEFAULT_WINDOW_BYTES = 2 << 20
 _LONGEST_TIMEOUT = 86_400  # gRPC's deadlines overflow
 
 

@@ -61,7 +61,7 @@ def unpack_moves(blocks: Generator[Block, None, None]) -> Generator[Move, None, 
 def unpack_steps(
     blocks: Generator[Block, None, None], before: Position
 ) -> Generator[Step, None, None]:
-    heights = [len(stack) for stack in before.stacks]
+    heights = heights_of(before)
     with closing(blocks):
         for block in blocks:
             yield from steps_of(block, heights)
@@ -73,8 +73,12 @@ def moves_of(block: Block) -> Iterator[Move]:
     return map(tuple.__new__, repeat(Move), _rows(block))
 
 
+def heights_of(position: Position) -> list[int]:
+    return [len(stack) for stack in position.stacks]
+
+
 def steps_of(block: Block, heights: list[int]) -> Iterator[Step]:
-    """The same with levels. `heights` holds the size of each stack, and is kept up to date."""
+    """The same with levels. `heights` comes from `heights_of`, and is kept up to date."""
     new = tuple.__new__
     for number, disk, source, target in _rows(block):
         pick_level = heights[source - 1]

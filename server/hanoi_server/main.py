@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from hanoi_api.address import Address, parse_address
+from hanoi_api.address import DEFAULT_ADDRESS, Address, parse_address
 from hanoi_core import InvalidInputError
 from hanoi_server.log import start_logging
 from hanoi_server.options import STOP_SIGNALS, Options
@@ -34,7 +34,7 @@ def _option(flag: str, **settings: Any) -> Callable[[Callable[..., None]], Calla
     "--listen",
     type=_address,
     metavar="HOST:PORT",
-    default="127.0.0.1:50051",
+    default=DEFAULT_ADDRESS,
     help="Where to serve; port 0 takes a free one.",
 )
 @_option(

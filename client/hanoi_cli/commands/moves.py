@@ -21,7 +21,7 @@ from hanoi_cli.options import (
 from hanoi_cli.progress_bar import ProgressBar
 from hanoi_cli.reporting import remark
 from hanoi_core import Block, HanoiError, Solution
-from hanoi_core.packing import join_pieces
+from hanoi_core.packing import heights_of, join_pieces
 from hanoi_robot.interrupts import shielding
 
 
@@ -55,7 +55,7 @@ def moves(
     if shard:
         (part, parts), length = shard, end - begin + 1
         begin, end = begin + length * (part - 1) // parts, begin + length * part // parts - 1
-    heights = [len(stack) for stack in solution.position(begin - 1).stacks] if levels else None
+    heights = heights_of(solution.position(begin - 1)) if levels else None
     if output and format_name == "text" and output.suffix in (".csv", ".jsonl"):
         remark(f"Note: this writes text; for {output.suffix}, add --format {output.suffix[1:]}.")
     form = Format(format_name, solution.start.pegs, heights)

@@ -86,6 +86,7 @@ def status(journal: Path, as_json: bool) -> None:
     else:
         state = "halted" if progress.in_flight else "ready"
     position = plan.position(done)
+    halt = halt_error(progress) if state == "halted" else None
     fields = {
         "state": state,
         "disks": position.disks,
@@ -95,15 +96,15 @@ def status(journal: Path, as_json: bool) -> None:
         "total_moves": str(plan.total_moves),
         "moves_made": str(progress.moves_made),
         "in_flight": json_number(done + 1 if progress.in_flight else None),
-        "halt": str(halt_error(progress)) if state == "halted" else None,
+        "halt": str(halt) if halt else None,
         "position": position.stacks,
         "goal": plan.goal.stacks,
     }
     text = f"{state.title()}: {grouped(done)} of {counted(plan.total_moves, 'move')} done"
     if progress.plan > 1:
         text += f" in plan {progress.plan}; {counted(progress.moves_made, 'move')} made in all"
-    if state == "halted":
-        picture = describe_halt(halt_error(progress), "hanoi robot run ...", wants_colour())
+    if halt:
+        picture = describe_halt(halt, "hanoi robot run ...", wants_colour())
     else:
         picture = draw(position, wants_colour())
     report(as_json, fields, f"{text}.\n{picture}")

@@ -10,6 +10,7 @@ from hanoi_cli.lists.scanner import Scanner
 from hanoi_cli.lists.table import Table
 from hanoi_core import InvalidInputError
 from hanoi_core.board import Board
+from hanoi_core.packing import SOURCES, TARGETS
 from hanoi_core.verdict import Claim
 
 _PART = 1 << 16  # characters of a line at a time
@@ -18,7 +19,7 @@ _MOST_KNOWN_LINES, _LONGEST_KNOWN_LINE = 1_024, 100
 
 
 def read_packed(file: BinaryIO) -> Iterator[Claim]:
-    claims = [(packed >> 4, packed & 15, None) for packed in range(256)]
+    claims = [(source, target, None) for source, target in zip(SOURCES, TARGETS, strict=True)]
     while part := file.read(_PART):
         yield from map(claims.__getitem__, part)
 

@@ -21,9 +21,8 @@ class LineReader:
         while b"\n" not in self._buffer:
             if len(self._buffer) > _LONGEST_LINE:
                 raise DriverError(f"the controller sent a line of over {_LONGEST_LINE:,} bytes")
-            if not select.select([self._descriptor], [], [], max(0, deadline - time.monotonic()))[
-                0
-            ]:
+            left = max(0, deadline - time.monotonic())
+            if not select.select([self._descriptor], [], [], left)[0]:
                 return None
             if not (data := os.read(self._descriptor, _LONGEST_LINE)):
                 raise EOFError
