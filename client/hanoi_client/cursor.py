@@ -20,7 +20,9 @@ class Cursor:
         self._settings, self._puzzle, self._with_disks = settings, puzzle, with_disks
         self._first, self._next, self._last = first, first, last
         self._patience: Patience | None = None
-        keep_large_buffers()
+        self._max_bytes = min(settings.window_bytes, MAX_BLOCK_BYTES)
+        # Little more than a message, since each of gRPC's reading threads keeps its own.
+        keep_large_buffers(self._max_bytes * 4 // 3)
 
     @property
     def finished(self) -> bool:
@@ -31,7 +33,7 @@ class Cursor:
             puzzle=self._puzzle,
             range=pb.Range(first=str(self._next), last=str(self._last)),
             with_disks=self._with_disks,
-            max_bytes=min(self._settings.window_bytes, MAX_BLOCK_BYTES),
+            max_bytes=self._max_bytes,
         )
 
     def seconds_to_wait(self) -> float:

@@ -11,7 +11,8 @@ from hanoi_core.words import brief
 
 DEFAULT_TIMEOUT = 10.0
 DEFAULT_GIVE_UP_AFTER = 60.0
-DEFAULT_WINDOW_BYTES = 2 << 20
+# Less makes a stream slower, and more makes the client hold more memory.
+DEFAULT_WINDOW_BYTES = 768 << 10
 _LONGEST_TIMEOUT = 86_400  # gRPC's deadlines overflow
 
 

@@ -17,10 +17,11 @@ KEEPALIVE = (
 ACCEPT_PINGS = (("grpc.http2.min_ping_interval_without_data_ms", 5_000),)
 
 
-def keep_large_buffers() -> None:
+def keep_large_buffers(size: int) -> None:
     """Stop glibc from fetching fresh pages for each large message, which is slow.
 
-    It raises its mmap and trim thresholds by itself once it has freed a block this large
-    (see mallopt(3)). The block is never touched, and other allocators lose nothing.
+    Once it has freed a block of `size`, it serves smaller ones from its heaps, and lets each
+    thread's heap keep twice that (see mallopt(3)). The block is never touched, and other
+    allocators lose nothing.
     """
-    bytes(4 * MAX_BLOCK_BYTES)
+    bytes(size)

@@ -12,7 +12,13 @@ from prometheus_client import start_http_server
 
 from hanoi_api.address import Address
 from hanoi_api.certificates import read_certificates, read_identity
-from hanoi_api.settings import ACCEPT_PINGS, KEEPALIVE, MAX_REQUEST_BYTES, keep_large_buffers
+from hanoi_api.settings import (
+    ACCEPT_PINGS,
+    KEEPALIVE,
+    MAX_BLOCK_BYTES,
+    MAX_REQUEST_BYTES,
+    keep_large_buffers,
+)
 from hanoi_core import InvalidInputError
 from hanoi_server.handlers import SERVICE, add_service
 from hanoi_server.log import log
@@ -26,7 +32,7 @@ _EXIT_SECONDS = 1.0  # the part of the grace period that is kept for closing dow
 
 def serve(options: Options) -> None:
     """Serve until SIGINT or SIGTERM, which the caller has blocked."""
-    keep_large_buffers()
+    keep_large_buffers(4 * MAX_BLOCK_BYTES)
     places = StreamPlaces(options.max_streams)
     metrics = Metrics(lambda: places.taken)
     # A thread pool, because grpc.aio leaks memory with each cancelled stream.

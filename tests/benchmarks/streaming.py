@@ -166,7 +166,9 @@ def start_up(client):
 def memory():
     with Server() as server:
         program = "import sys, tests.benchmarks.streaming as s; s.read_and_stall(*sys.argv[1:])"
-        growth = iter(python(program, server.address, server.process.pid))
+        # The worst of ten: it varies with how many of gRPC's threads happen to read.
+        runs = [python(program, server.address, server.process.pid) for _ in range(10)]
+        growth = map(max, zip(*runs, strict=True))
         amount("server's peak with one stream", mib(server.process.pid, "VmHWM"), "MiB", "< 80")
     for when in ("from 10^8 to 5 x 10^9 moves", "while the reader stalls for 5 s"):
         for end in ("client", "server"):
