@@ -10,6 +10,7 @@ MAX_DISKS = 10_000
 MAX_RESTRICTED_DISKS = 1_000  # they take up to 3^n moves, and 3^10000 has too many digits
 MIN_PEGS = 3
 MAX_PEGS = 15  # a packed move gives each peg four bits
+MAX_SHARDS = 10_000_000  # they come as a list
 MAX_DIGITS = 4_000  # the largest move number, 2^10000 - 1, has 3,011
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from hanoi_core.errors import InvalidInputError, OutOfRangeError
-from hanoi_core.limits import whole_number
+from hanoi_core.limits import MAX_SHARDS, number_between, whole_number
 from hanoi_core.words import brief, counted
 
 
@@ -49,6 +49,16 @@ class Numbering:
                 f"the range runs backwards: last ({brief(last)}) is before first ({brief(first)})"
             )
         return first, last
+
+    def shards(self, count: int, first: int, last: int | None) -> list[tuple[int, int]]:
+        count = number_between(count, "the number of shards", 1, MAX_SHARDS)
+        return [self.shard(part, count, first, last) for part in range(1, count + 1)]
+
+    def shard(self, part: int, count: int, first: int, last: int | None) -> tuple[int, int]:
+        """One part of `count`, however many there are. Their lengths differ by one at most."""
+        first, last = self.range(first, last)
+        length = last - first + 1
+        return first + length * (part - 1) // count, first + length * part // count - 1
 
     def _missing(self, noun: str, number: int, lowest: int) -> OutOfRangeError:
         origin = f"{noun}s count from {lowest}, and " if number < lowest else ""

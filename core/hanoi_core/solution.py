@@ -99,3 +99,7 @@ class Solution(SolutionLike, Protocol, metaclass=_ByReleasedMembers):
 
         number = number_column(numbers, Numbering(self.start.disks, self.total_moves))
         return move_columns(number, self.moves_at(number.tolist()))
+
+    def shards(self, count: int, first: int = 1, last: int | None = None) -> list[tuple[int, int]]:
+        """A range as `count` ranges in order, each `(first, last)`. Some may be empty."""
+        return Numbering(self.start.disks, self.total_moves).shards(count, first, last)
