@@ -14,7 +14,6 @@ from hanoi_core import (
     SolutionLike,
     Step,
 )
-from hanoi_core.interrupts import shielding
 from hanoi_core.limits import whole_number
 from hanoi_core.words import brief, counted
 from hanoi_robot.driver import (
@@ -26,6 +25,7 @@ from hanoi_robot.driver import (
     SimulatedDriver,
 )
 from hanoi_robot.halt import halt_error
+from hanoi_robot.interrupts import shielding
 from hanoi_robot.journal import Journal, open_journal
 from hanoi_robot.progress import Progress
 
