@@ -5,24 +5,27 @@ beside a hundred busy threads takes a hundred times as long. Here only a few com
 the rest sleep. gRPC's own `maximum_concurrent_rpcs` would refuse health checks too.
 """
 
+import asyncio
 import math
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from hanoi_api.costs import CHEAP
 from hanoi_api.statuses import CallerGoneError, QueueFullError, ServerFullError, ServerStoppingError
 
-_POLL_SECONDS = 0.1
-_MEMORY = 0.8  # how much of the measured pace outlasts each call
+T = TypeVar("T")
+
+_POLL_SECONDS = 0.25
+_DECAY = 0.8  # the weight that older calls keep in the moving average, after each new one
 _MARGIN = 1.5  # a full queue sits at the edge of its deadlines, where any slow call wastes the next
 
 
 class Caller(NamedTuple):
-    """What a door knows of whoever is waiting for an answer."""
+    """Whoever is waiting for an answer, over gRPC or HTTP."""
 
     peer: str
     is_waiting: Callable[[], bool]
@@ -33,66 +36,86 @@ class Caller(NamedTuple):
             raise CallerGoneError("the call was cancelled, or its deadline has passed")
 
 
+class Job(NamedTuple):
+    """What a queue must know of a call."""
+
+    cost: int
+    deadline: float
+    check: Callable[[], None]  # raises once the call is no longer wanted
+
+
 class WorkQueue:
-    """Calls compute one at a time, in the order in which they came."""
+    """One slot, which calls acquire in the order in which they came."""
 
     def __init__(self, kind: str, limit: int) -> None:
         self._kind, self._limit = kind, limit
         self._lock = threading.Lock()
-        self._calls: deque[tuple[threading.Event, int]] = deque()  # the first is at work
+        # Each call's future, which is done once it has the slot, and its cost. The first has it.
+        self._calls: dict[Future[None], int] = {}
         self._seconds, self._cost = 0.0, float(CHEAP)  # of recent calls; at first, a hopeful guess
 
     def __len__(self) -> int:
         return len(self._calls)
 
-    @contextmanager
-    def turn(self, cost: int, deadline: float, check: Callable[[], None]) -> Iterator[None]:
-        """`check` raises once the call is no longer wanted."""
-        call = self._join(cost, deadline)
-        try:
-            while not call[0].wait(_POLL_SECONDS):
-                check()
-            check()
-            if len(self._calls) > 1:  # work that ends too late would only rob the others
-                self._refuse_if_late(cost, deadline)
-            with self._timing(cost):
-                yield
-        finally:
-            with self._lock:
-                self._calls.remove(call)
-                if self._calls:
-                    self._calls[0][0].set()
+    def run(self, job: Job, work: Callable[[], T]) -> T:
+        """Waits and works on the caller's own thread."""
+        with self._queued(job) as slot:
+            while not wait([slot], _POLL_SECONDS).done:
+                job.check()
+            return self._run_at_head(job, work)
 
-    def _join(self, cost: int, deadline: float) -> tuple[threading.Event, int]:
-        call = threading.Event(), cost
+    async def run_async(self, job: Job, work: Callable[[], T]) -> T:
+        """Takes a thread only once it has the slot."""
+        with self._queued(job) as slot:
+            acquired = asyncio.wrap_future(slot)
+            while not acquired.done():
+                job.check()
+                await asyncio.wait([acquired], timeout=_POLL_SECONDS)
+            return await asyncio.to_thread(self._run_at_head, job, work)
+
+    @contextmanager
+    def _queued(self, job: Job) -> Iterator[Future[None]]:
+        slot = Future[None]()
         with self._lock:
             if len(self._calls) >= self._limit:
                 raise _busy(f"{self._limit} {self._kind} are waiting already")
             if self._calls:
-                self._refuse_if_late(cost + sum(ahead for _, ahead in self._calls), deadline)
+                self._refuse_if_late(job.cost + sum(self._calls.values()), job.deadline)
             else:
-                call[0].set()
-            self._calls.append(call)
-        return call
+                slot.set_result(None)
+            self._calls[slot] = job.cost
+        try:
+            yield slot
+        finally:
+            with self._lock:
+                del self._calls[slot]
+                if self._calls and slot.done():
+                    next(iter(self._calls)).set_result(None)
 
-    def _refuse_if_late(self, cost: int, deadline: float) -> None:
-        if time.monotonic() + _MARGIN * cost * self._seconds / self._cost > deadline:
-            raise _busy("this call would not finish before its deadline")
-
-    @contextmanager
-    def _timing(self, cost: int) -> Iterator[None]:
+    def _run_at_head(self, job: Job, work: Callable[[], T]) -> T:
+        job.check()
+        if len(self._calls) > 1:  # work that ends too late would only rob the others
+            self._refuse_if_late(job.cost, job.deadline)
         began = time.monotonic()
         try:
-            yield
+            answer = work()
         except CallerGoneError:  # the whole would have taken longer still
-            if (time.monotonic() - began) / cost > self._seconds / self._cost:
-                self._learn(time.monotonic() - began, cost)
+            if time.monotonic() - began > self._expected_seconds(job.cost):
+                self._record(time.monotonic() - began, job.cost)
             raise
-        self._learn(time.monotonic() - began, cost)
+        self._record(time.monotonic() - began, job.cost)
+        return answer
 
-    def _learn(self, seconds: float, cost: int) -> None:
+    def _refuse_if_late(self, cost: int, deadline: float) -> None:
+        if time.monotonic() + _MARGIN * self._expected_seconds(cost) > deadline:
+            raise _busy("this call would not finish before its deadline")
+
+    def _expected_seconds(self, cost: int) -> float:
+        return cost * self._seconds / self._cost
+
+    def _record(self, seconds: float, cost: int) -> None:
         """Totals, not ratios: one small call that was slow must not condemn a large one."""
-        self._seconds, self._cost = _MEMORY * self._seconds + seconds, _MEMORY * self._cost + cost
+        self._seconds, self._cost = _DECAY * self._seconds + seconds, _DECAY * self._cost + cost
 
 
 def _busy(cause: str) -> QueueFullError:
@@ -100,11 +123,10 @@ def _busy(cause: str) -> QueueFullError:
 
 
 class StreamLimiter:
-    """Caps the open streams, which take turns to make their messages."""
+    """Caps the open streams, and ends them when the server stops."""
 
     def __init__(self, limit: int) -> None:
         self.open = 0
-        self.turn = threading.Lock()
         self._limit = limit
         self._draining = False
         self._changed = threading.Condition()

@@ -98,7 +98,7 @@ def main(log_format: str, **settings: Any) -> None:
     except InvalidInputError as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(2)
-    for door, address in server.addresses.items():
-        print(f"{door} on {address}", flush=True)
+    for name, address in server.addresses.items():
+        print(f"{name} on {address}", flush=True)
     log("stopping", signal=wait_for_signal(), open_streams=server.calls.streams.open)
     exit_within(options.grace, server.stop)

@@ -5,7 +5,7 @@ from prometheus_client import start_http_server
 from hanoi_api.transport.address import Address
 from hanoi_server.binding import binding
 from hanoi_server.calls import Calls
-from hanoi_server.grpc_door import GrpcDoor
+from hanoi_server.grpc_server import GrpcServer
 from hanoi_server.options import Options
 
 _EXIT_SECONDS = 1.0  # the part of the grace period that is kept for closing down
@@ -17,7 +17,7 @@ class Server:
     def __init__(self, options: Options) -> None:
         self._grace = options.grace
         self.calls = Calls(options.max_streams)
-        self._grpc = GrpcDoor(options, self.calls)
+        self._grpc = GrpcServer(options, self.calls)
         self.addresses: dict[str, Address] = {"listening": self._grpc.address}
         self._metrics = self._http = None
         if address := options.metrics_listen:
@@ -31,13 +31,13 @@ class Server:
             self._http = HttpDoor(address, options, self.calls, self._grpc.address.port)
             self.addresses["http"] = self._http.address
             self._http.open()
-        self._grpc.open()
+        self._grpc.start()
 
     def stop(self) -> None:
         closing_seconds = min(_EXIT_SECONDS, self._grace / 2)
-        self._grpc.announce_closing()
+        self._grpc.announce_stopping()
         self.calls.streams.drain(self._grace - closing_seconds)
-        self._grpc.close(closing_seconds / 4)
+        self._grpc.stop(closing_seconds / 4)
         if self._http:
             self._http.close(closing_seconds / 4)
         if self._metrics:

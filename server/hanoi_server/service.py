@@ -30,7 +30,7 @@ Messages = Iterator[tuple[bytes, int]]
 
 _NUMBERS_A_CHECK = 32
 _MOVES_MESSAGE_BYTES = 32 << 10
-_RULES_BYTES = 16  # the most that the door adds to name the rules
+_RULES_BYTES = 16  # the most that the server adds to name the rules
 _FRAMING_BYTES = 13  # the most that a move or a message needs beyond its digits and packed bytes
 
 

@@ -1,72 +1,137 @@
-"""The queue for costly calls, with work that lasts until the test lets it end."""
+"""The queues, with work that lasts until the test lets it end."""
 
+import asyncio
 import math
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from functools import partial
 
 import pytest
 
 from hanoi_api.costs import CHEAP, TRIVIAL
-from hanoi_api.statuses import CallerGoneError, QueueFullError
-from hanoi_server.admission import Caller, WorkQueue
+from hanoi_api.statuses import CallerGoneError, QueueFullError, ServerFullError
+from hanoi_server.admission import Caller, Job, WorkQueue
 from hanoi_server.calls import Calls
 from tests.support.processes import wait_until
 
 PATIENT = Caller("test", lambda: True)
 
 
-def take_turn(queue, work=lambda: None, caller=PATIENT):
-    with queue.turn(1, caller.deadline, caller.check_waiting):
-        work()
+def nothing():
+    pass
 
 
-def test_calls_go_in_order_and_the_queue_is_bounded():
+def job(cost=1, seconds=math.inf, check=nothing):
+    return Job(cost, time.monotonic() + seconds, check)
+
+
+@pytest.fixture(params=["thread", "event loop"])
+def run(request):
+    if request.param == "thread":
+        return WorkQueue.run
+    return lambda *arguments: asyncio.run(WorkQueue.run_async(*arguments))
+
+
+@contextmanager
+def at_work(run):
+    """`run` is given work that has begun before the block does, and that ends with it."""
+    began, may_end = threading.Event(), threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        call = pool.submit(run, lambda: began.set() or may_end.wait())
+        try:
+            assert began.wait(20)
+            yield
+        finally:
+            may_end.set()
+    call.result()
+
+
+def test_calls_go_in_order_and_the_queue_is_bounded(run):
     queue, order = WorkQueue("calls", limit=4), []
-    with ThreadPoolExecutor(3) as pool, queue.turn(1, math.inf, lambda: None):
+    with ThreadPoolExecutor(3) as pool, at_work(partial(run, queue, job())):
         for place in range(3):
-            pool.submit(take_turn, queue, lambda place=place: order.append(place))
+            pool.submit(run, queue, job(), partial(order.append, place))
             wait_until(lambda place=place: len(queue) == place + 2)
         with pytest.raises(QueueFullError, match="busy"):
-            take_turn(queue)
+            run(queue, job(), nothing)
         assert order == []
     assert (order, len(queue)) == ([0, 1, 2], 0)
 
 
-def test_a_caller_who_leaves_gives_up_its_place():
+def test_a_caller_who_leaves_gives_up_its_place(run):
     queue, left = WorkQueue("calls", limit=4), threading.Event()
-    with ThreadPoolExecutor(1) as pool, queue.turn(1, math.inf, lambda: None):
-        call = pool.submit(take_turn, queue, pytest.fail, Caller("test", lambda: not left.is_set()))
+    leaving = job(check=Caller("test", lambda: not left.is_set()).check_waiting)
+    with ThreadPoolExecutor(1) as pool, at_work(partial(run, queue, job())):
+        call = pool.submit(run, queue, leaving, pytest.fail)
         wait_until(lambda: len(queue) == 2)
         left.set()
         assert isinstance(call.exception(20), CallerGoneError)
         assert len(queue) == 1
 
 
-def test_a_call_that_would_miss_its_deadline_is_refused_unless_the_queue_is_empty():
+def test_a_call_that_would_miss_its_deadline_is_refused_unless_the_queue_is_empty(run):
     queue = WorkQueue("calls", limit=4)
-    take_turn(queue, lambda: time.sleep(0.01))  # so a large cost takes hours
-    hurried = PATIENT._replace(deadline=time.monotonic() + 100)
-    with queue.turn(10**12, hurried.deadline, lambda: None), pytest.raises(QueueFullError):
-        take_turn(queue, caller=hurried)
+    run(queue, job(), partial(time.sleep, 0.01))  # so a large cost takes hours
+    with at_work(partial(run, queue, job(10**12, seconds=100))), pytest.raises(QueueFullError):
+        run(queue, job(seconds=100), nothing)
+
+
+def test_the_deadline_is_looked_at_again_at_the_head_of_the_queue(run):
+    queue = WorkQueue("calls", limit=4)
+    with ThreadPoolExecutor(2) as pool, at_work(partial(run, queue, job())):
+        hopeless = pool.submit(run, queue, job(10**12, seconds=100), lambda: "worked")
+        wait_until(lambda: len(queue) == 2)  # nothing has been timed yet, so it was let in
+        behind = pool.submit(run, queue, job(), lambda: "worked")
+        wait_until(lambda: len(queue) == 3)
+        time.sleep(0.01)  # so that cost is found to take hours
+    assert isinstance(hopeless.exception(), QueueFullError)
+    assert behind.result() == "worked"
 
 
 def test_a_small_call_that_was_slow_does_not_condemn_a_large_one():
     queue = WorkQueue("calls", limit=4)
-    take_turn(queue, lambda: time.sleep(0.01))
-    with ThreadPoolExecutor(1) as pool, queue.turn(CHEAP, math.inf, lambda: None):
-        call = pool.submit(
-            take_turn, queue, caller=PATIENT._replace(deadline=time.monotonic() + 100)
-        )
+    queue.run(job(), partial(time.sleep, 0.01))
+    with ThreadPoolExecutor(1) as pool, at_work(partial(queue.run, job(CHEAP))):
+        call = pool.submit(queue.run, job(seconds=100), nothing)
         wait_until(lambda: call.done() or len(queue) == 2)
     call.result()
 
 
 def test_no_kind_of_call_waits_for_another():
     calls = Calls(max_streams=1)
-    with ExitStack() as at_work:
-        at_work.enter_context(calls.streams.turn)
+
+    def stream(work):
+        list(calls.stream("test", PATIENT, lambda: ((work(), 1) for _ in range(1))))
+
+    with ExitStack() as stack:
+        stack.enter_context(at_work(stream))
         for cost, is_batch in [(CHEAP + 1, True), (CHEAP, True), (CHEAP, False), (TRIVIAL, False)]:
-            at_work.enter_context(calls.turn(PATIENT, cost, is_batch))
+            stack.enter_context(at_work(partial(calls.compute, PATIENT, cost, is_batch=is_batch)))
         assert calls.metrics.registry.get_sample_value("hanoi_queued_calls") == 3
+
+
+def test_on_the_event_loop_only_calls_at_work_hold_a_thread():
+    calls, may_end = Calls(max_streams=100), threading.Event()
+
+    def open_stream():
+        messages = ((may_end.wait(), 1) for _ in range(1))
+        return anext(calls.stream_async("test", PATIENT, lambda: messages))
+
+    async def crowd():
+        before = threading.active_count()
+        lookups = [calls.compute_async(PATIENT, CHEAP, may_end.wait) for _ in range(100)]
+        waiting = asyncio.gather(*lookups, *(open_stream() for _ in range(100)))
+        try:
+            await asyncio.sleep(0.1)
+            assert threading.active_count() <= before + 2
+            here = await calls.compute_async(PATIENT, TRIVIAL, threading.current_thread)
+            assert here is threading.current_thread()
+            with pytest.raises(ServerFullError):
+                await open_stream()
+        finally:
+            may_end.set()
+        assert await waiting == [True] * 200
+
+    asyncio.run(crowd())

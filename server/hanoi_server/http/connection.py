@@ -6,6 +6,8 @@ import struct
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from hanoi_api.transport.address import Address
+from hanoi_server.admission import Caller
 from hanoi_server.http.problems import LONGEST_QUERY, problem
 
 SILENT_SECONDS = 30.0  # a connection that does nothing for between one and two of these is closed
@@ -13,7 +15,9 @@ SILENT_SECONDS = 30.0  # a connection that does nothing for between one and two 
 
 class Connection(H11Protocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        self.app_state = {"transport": transport}  # each request's `state`
+        peer = Address(*transport.get_extra_info("peername", ("", 0))[:2])
+        caller = Caller(str(peer), lambda: not transport.is_closing())
+        self.app_state = {"transport": transport, "caller": caller}  # each request's `state`
         self._drains = 0
         super().connection_made(transport)
         self._watch(None)

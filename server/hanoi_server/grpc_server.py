@@ -1,4 +1,4 @@
-"""The gRPC door: requests in, statuses out, with health checks and reflection."""
+"""The gRPC server: requests in, statuses out, with health checks and reflection."""
 
 import time
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ SERVICE = pb.DESCRIPTOR.services_by_name["HanoiService"]
 _MOST_PENDING_CALLS = 20_000  # beyond its own 1,000, gRPC cancels calls that we have not yet seen
 
 
-class GrpcDoor:
+class GrpcServer:
     def __init__(self, options: Options, calls: Calls) -> None:
         # A thread pool, because grpc.aio leaks memory with each cancelled stream.
         self._server = server = grpc.server(
@@ -56,13 +56,13 @@ class GrpcDoor:
         reflection.enable_server_reflection(services, server)
         self.address = options.listen._replace(port=_listen(server, options))
 
-    def open(self) -> None:
+    def start(self) -> None:
         self._server.start()
 
-    def announce_closing(self) -> None:
+    def announce_stopping(self) -> None:
         self._health.enter_graceful_shutdown()
 
-    def close(self, seconds: float) -> None:
+    def stop(self, seconds: float) -> None:
         self._server.stop(seconds).wait()
 
 
@@ -111,11 +111,11 @@ def _lookup(calls: Calls, method: str, data: bytes, context: grpc.ServicerContex
     try:
         with calls.lookup(method):
             request, caller = _decode(method, data), _caller(context)
-            with calls.turn(caller, cost_of(request), is_batch=method in BATCHES):
-                if method in BATCHES:
-                    response = BATCHES[method](request, partial(calls.check_wanted, caller))
-                else:
-                    response = LOOKUPS[method](request)
+            if method in BATCHES:
+                work = partial(BATCHES[method], request, partial(calls.check_wanted, caller))
+            else:
+                work = partial(LOOKUPS[method], request)
+            response = calls.compute(caller, cost_of(request), work, is_batch=method in BATCHES)
     except HanoiError as error:
         context.abort_with_status(status_of(error))
     return response.SerializeToString() + _rules(method, request)
@@ -131,6 +131,6 @@ def _stream(
             yield message + rules, moves
 
     try:
-        yield from calls.stream(method, _caller(context), messages())
+        yield from calls.stream(method, _caller(context), messages)
     except HanoiError as error:
         context.abort_with_status(status_of(error))
