@@ -1,0 +1,25 @@
+"""What to say when a flag needs an extra that is not installed."""
+
+import re
+import shlex
+import sys
+from importlib.util import find_spec
+
+from hanoi_core import InvalidInputError
+
+
+def require_extra(flag: str, extra: str, *modules: str) -> None:
+    """The advice names the packages and this interpreter, so it holds however we were installed."""
+    if all(map(find_spec, modules)):
+        return
+    from importlib.metadata import requires
+
+    marker = re.compile(rf"; *extra == .{extra}.$")
+    packages = [marker.sub("", one) for one in requires("hanoi-stream") or () if marker.search(one)]
+    if find_spec("pip"):
+        install = [sys.executable, "-m", "pip", "install"]
+    else:  # the environments that uv makes have no pip
+        install = ["uv", "pip", "install", "--python", sys.executable]
+    raise InvalidInputError(
+        f"{flag} needs the extra `{extra}`: run {shlex.join([*install, *packages])}"
+    )
