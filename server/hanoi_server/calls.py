@@ -62,8 +62,8 @@ class Calls:
         self.streams.check_serving()  # HTTP has no health check to tell a proxy
         if cost <= TRIVIAL:
             return work()
-        queue, job = self._queue_for(caller, cost, is_batch=False)
-        return await queue.run_async(job, work)
+        job = Job(cost, caller.deadline, partial(self.check_wanted, caller))
+        return await (self._costly if cost > CHEAP else self._singles).run_async(job, work)
 
     def turn(self, caller: Caller, cost: int) -> AbstractContextManager[None]:
         """Until the HTTP routes use `compute_async`."""

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from hanoi_api.transport.frames import checksum, compress
 from hanoi_api.v1 import hanoi_pb2 as pb
+from hanoi_core.caches import MIB, Cache
 from hanoi_core.packing import Pattern, Piece, join_pieces
 
 LEAST_BYTES = 16 << 10  # in smaller messages, frames would not pay for themselves
 _MESSAGE_BYTES = 8 << 10  # of frames: about 16 million classic moves
-_SHORTEST_PATTERN, _LONGEST_LOOSE_FRAME = 3 << 14, 1 << 18
-# Below 9, zstd misses the long repeats within a pattern. What is not kept cannot afford that.
-_KEPT_LEVEL = 9
-_MOST_KEPT = 2_048
-_kept: dict[tuple[bytes, ...], bytes] = {}
+_SHORTEST_PATTERN, _LONGEST_UNCACHED_FRAME = 3 << 14, 1 << 18
+# Below 9, zstd misses the long repeats within a pattern. Only a cached frame can afford that level.
+_CACHED_LEVEL = 9
+_cache = Cache[tuple[bytes, ...], bytes](8 * MIB)
 
 
 class _Frame(NamedTuple):
@@ -28,7 +28,7 @@ def compressed_messages(
 ) -> Iterator[tuple[bytes, int]]:
     """A frame holds up to `frame_moves`, and a message up to `room` bytes of frames."""
     # On more pegs the moves repeat less, and level 5 would take longer than making them.
-    frames = _frames(pieces, frame_moves, loose_level=5 if pegs <= 4 else 3)
+    frames = _frames(pieces, frame_moves, uncached_level=5 if pegs <= 4 else 3)
     batch, size, limit = list[_Frame](), 0, 0  # the first frame goes alone, and at once
     for frame in frames:
         added = len(frame.packed) + len(frame.disks) + 8
@@ -55,7 +55,7 @@ def _message(first: int, frames: list[_Frame]) -> tuple[bytes, int]:
     return message.SerializeToString(), sum(moves)
 
 
-def _frames(pieces: Iterable[Piece], size: int, loose_level: int) -> Iterator[_Frame]:
+def _frames(pieces: Iterable[Piece], size: int, uncached_level: int) -> Iterator[_Frame]:
     repeating = False
 
     def repeats(piece: Piece) -> bool:
@@ -67,33 +67,29 @@ def _frames(pieces: Iterable[Piece], size: int, loose_level: int) -> Iterator[_F
 
     for is_repeat, run in groupby(pieces, repeats):
         if is_repeat:
-            yield from _kept_frames(run, size)
+            yield from _cached_frames(run, size)
         else:  # half the size, so that it fits a message even if it does not shrink
-            for block in join_pieces(run, 0, min(size // 2, _LONGEST_LOOSE_FRAME)):
-                disks = compress(block.disks, loose_level) if block.disks else b""
-                yield _Frame(compress(block.packed, loose_level), disks, len(block.packed))
+            for block in join_pieces(run, 0, min(size // 2, _LONGEST_UNCACHED_FRAME)):
+                disks = compress(block.disks, uncached_level) if block.disks else b""
+                yield _Frame(compress(block.packed, uncached_level), disks, len(block.packed))
 
 
-def _kept_frames(pieces: Iterable[Piece], size: int) -> Iterator[_Frame]:
+def _cached_frames(pieces: Iterable[Piece], size: int) -> Iterator[_Frame]:
     held, moves = list[Piece](), 0
     for piece in pieces:
         if len(piece[0]) > 1 and moves + len(piece[0]) >= size:  # leave room for its seam
-            yield _kept_frame(held, moves)
+            yield _cached_frame(held, moves)
             held, moves = [], 0
         held.append(piece)
         moves += len(piece[0])
-    yield _kept_frame(held, moves)
+    yield _cached_frame(held, moves)
 
 
-def _kept_frame(pieces: list[Piece], moves: int) -> _Frame:
+def _cached_frame(pieces: list[Piece], moves: int) -> _Frame:
     packed, disks = zip(*pieces, strict=True)
     return _Frame(_compress_once(packed), _compress_once(disks) if disks[0] else b"", moves)
 
 
 def _compress_once(parts: Sequence[bytes | memoryview]) -> bytes:
     key = tuple([part.digest if isinstance(part, Pattern) else bytes(part) for part in parts])
-    if (frame := _kept.get(key)) is None:
-        if len(_kept) >= _MOST_KEPT:
-            _kept.clear()
-        frame = _kept[key] = compress(b"".join(parts), _KEPT_LEVEL)
-    return frame
+    return _cache.get(key) or _cache.keep(key, compress(b"".join(parts), _CACHED_LEVEL))

@@ -41,6 +41,7 @@ class GrpcServer:
                 ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
                 ("grpc.http2.bdp_probe", 0),  # on a slow link its pings time out behind our data
                 ("grpc.so_reuseport", 0),  # or two servers would share one port in silence
+                ("grpc.server_handshake_timeout_ms", 10_000),  # or a silent peer stays 2 minutes
                 ("grpc.server.max_pending_requests", _MOST_PENDING_CALLS),
                 ("grpc.server.max_pending_requests_hard_limit", _MOST_PENDING_CALLS),
                 # With no end to its grace, open streams stay on the old connection.

@@ -72,3 +72,8 @@ def flush_log(seconds: float) -> None:
 
 def log(event: str, **fields: object) -> None:
     _logger.info(event, extra={"fields": fields})
+
+
+def log_failure(**fields: object) -> None:
+    """A fault of our own, with the traceback of the exception that is being handled."""
+    _logger.exception("failed", extra={"fields": fields})

@@ -1,10 +1,10 @@
 """The `hanoi-server` command."""
 
 import os
-import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -29,7 +29,23 @@ def _option(flag: str, **settings: Any) -> Callable[[Callable[..., None]], Calla
     return click.option(flag, envvar=variable, show_envvar=True, show_default=True, **settings)
 
 
-@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+def _fail(message: str) -> NoReturn:
+    with suppress(OSError):
+        click.echo(f"Error: {message}", err=True)
+    os._exit(2)  # Python's own exit would flush stdout again, and complain again
+
+
+class _Command(click.Command):
+    def main(self, *arguments: Any, **settings: Any) -> Any:
+        try:
+            return super().main(*arguments, **settings)
+        except InvalidInputError as error:
+            _fail(str(error))
+        except OSError as error:  # around all of click, which writes --help and --version itself
+            _fail(f"cannot write to stdout: {error.strerror}")
+
+
+@click.command(cls=_Command, context_settings={"help_option_names": ["-h", "--help"]})
 @_option(
     "--listen",
     type=_address,
@@ -93,12 +109,7 @@ def main(log_format: str, **settings: Any) -> None:
     start_logging(as_json=log_format == "json")
     from hanoi_server.server import Server
 
-    try:
-        server = Server(options := Options(**settings))
-    except InvalidInputError as error:
-        click.echo(f"Error: {error}", err=True)
-        sys.exit(2)
-    for name, address in server.addresses.items():
-        print(f"{name} on {address}", flush=True)
+    server = Server(options := Options(**settings))
+    click.echo("\n".join(f"{name} on {address}" for name, address in server.addresses.items()))
     log("stopping", signal=wait_for_signal(), open_streams=server.calls.streams.open)
     exit_within(options.grace, server.stop)

@@ -20,6 +20,9 @@ class Metrics:
             ("hanoi_queued_calls", "Look-ups in a queue, or at work at its head.", queued_calls),
         ]:
             Gauge(name, meaning, registry=registry).set_function(count)
+        self.http_connections = Gauge(
+            "hanoi_http_connections", "HTTP connections that are open.", registry=registry
+        )
         self.moves_sent = Counter("hanoi_moves_sent", "Moves sent in streams.", registry=registry)
         self._calls = Counter(
             "hanoi_calls", "Finished calls.", ["method", "status"], registry=registry

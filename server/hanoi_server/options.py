@@ -1,11 +1,11 @@
 """The server's settings, and which of them go together."""
 
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
 from hanoi_api.transport.address import Address
 from hanoi_core import InvalidInputError
+from hanoi_text.extras import require_extra
 
 _LONGEST_GRACE = 3_600
 
@@ -45,7 +45,5 @@ class Options:
                     f"{address} is not a loopback address: give --tls-cert and --tls-key, "
                     "or --plaintext to serve without TLS"
                 )
-        if self.http_listen and not (find_spec("fastapi") and find_spec("uvicorn")):
-            raise InvalidInputError(
-                "--http-listen needs an extra: in the hanoi-stream folder, run pip install '.[web]'"
-            )
+        if self.http_listen:
+            require_extra("--http-listen", "web", "h11", "starlette")

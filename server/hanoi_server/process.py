@@ -1,9 +1,12 @@
-"""The server as a whole process: its signals, its threads, and an exit that nothing delays."""
+"""The server as a process: its signals, threads and limits, and an exit that nothing delays."""
 
+import ctypes
 import os
+import resource
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
@@ -14,6 +17,8 @@ from hanoi_server.log import flush_log, log
 _STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
 _STACK_BYTES = 1 << 20  # a thread's usual 8 MiB soon fill a capped address space
 _FLUSH_SECONDS = 0.2
+_TRIM_SECONDS = 2.0
+_OPEN_MAX = 10_240  # what macOS allows, though it says that there is no limit
 # A call waits this long for a busy thread at each of its dozen hand-overs. Python's own is 5 ms.
 _SWITCH_SECONDS = 0.0005
 
@@ -27,6 +32,18 @@ def prepare_process() -> None:
     # fetching fresh pages for each plain message (see mallopt(3)). The block is never touched.
     bytes(4 * MAX_BLOCK_BYTES)
     threading.excepthook = _exit_with_thread
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    soft = max(soft, _OPEN_MAX) if hard == resource.RLIM_INFINITY else hard
+    resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    threading.Thread(target=_return_free_memory, name="trim", daemon=True).start()
+
+
+def _return_free_memory() -> None:
+    """glibc keeps whatever is freed below a block that is still in use, until it is asked."""
+    trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
+    while trim:
+        time.sleep(_TRIM_SECONDS)
+        trim(0)
 
 
 def wait_for_signal() -> str:

@@ -26,11 +26,11 @@ class Server:
                 self._metrics, _ = start_http_server(address.port, address.host, registry)
             self.addresses["metrics"] = address._replace(port=self._metrics.server_port)
         if address := options.http_listen:
-            from hanoi_server.http.door import HttpDoor
+            from hanoi_server.http.listener import HttpListener
 
-            self._http = HttpDoor(address, options, self.calls, self._grpc.address.port)
+            self._http = HttpListener(address, options, self.calls, self._grpc.address.port)
             self.addresses["http"] = self._http.address
-            self._http.open()
+            self._http.start()
         self._grpc.start()
 
     def stop(self) -> None:
@@ -39,7 +39,7 @@ class Server:
         self.calls.streams.drain(self._grace - closing_seconds)
         self._grpc.stop(closing_seconds / 4)
         if self._http:
-            self._http.close(closing_seconds / 4)
+            self._http.stop(closing_seconds / 2)
         if self._metrics:
             self._metrics.shutdown()
             self._metrics.server_close()

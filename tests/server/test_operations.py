@@ -139,6 +139,14 @@ def test_bad_settings_are_clear_errors(server, flags, words):
     assert words in done.stderr
 
 
+@pytest.mark.parametrize("flag", ["--listen=127.0.0.1:0", "--help", "--version"])
+def test_a_full_stdout_is_one_message(flag):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([HANOI_SERVER, flag], stdout=full, stderr=subprocess.PIPE, timeout=30)
+    assert done.stderr == b"Error: cannot write to stdout: No space left on device\n"
+    assert done.returncode == 2
+
+
 def test_every_flag_has_a_variable():
     flags = [option for option in main.params if option.name != "version"]
     assert "HANOI_SERVER_TLS_CLIENT_CA" in [option.envvar for option in flags]

@@ -63,8 +63,12 @@ def wait_until_stalled(server):
 
 
 class Server:
-    def __init__(self, *flags, listen="127.0.0.1:0", env=None, program=HANOI_SERVER, stderr=None):
-        self._program, self._stderr = program, stderr
+    def __init__(
+        self, *flags, listen="127.0.0.1:0", env=None, program=HANOI_SERVER, stderr=None, ulimit=""
+    ):
+        """`ulimit` is the arguments of the shell's command, such as "-n 1024"."""
+        limited = ["sh", "-c", f'ulimit {ulimit} && exec "$@"', "sh"] if ulimit else []
+        self._command, self._stderr = [*limited, program], stderr
         self._flags, self._env = [str(flag) for flag in flags], {**os.environ, **(env or {})}
         self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115
         self.address = listen
@@ -73,7 +77,13 @@ class Server:
     def start(self):
         """Start, or start again on the same port."""
         self.process = subprocess.Popen(
-            [self._program, "--listen", self.address, "--metrics-listen=127.0.0.1:0", *self._flags],
+            [
+                *self._command,
+                "--listen",
+                self.address,
+                "--metrics-listen=127.0.0.1:0",
+                *self._flags,
+            ],
             stdout=subprocess.PIPE,
             stderr=self._stderr or self._log,
             text=True,

@@ -1,69 +1,140 @@
-"""What uvicorn's connections lack: a limit on silence, and a sure sign of being cut off."""
+"""One HTTP/1.1 connection: h11 speaks the protocol, and an ASGI application answers.
 
-import asyncio
+While an answer is under way, closing is a reset. Some clients take any other end for success,
+even one that falls short of the Content-Length.
+"""
+
+import re
 import socket
-import struct
+import ssl
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from email.utils import formatdate
+from http import HTTPStatus
+from types import SimpleNamespace
+from urllib.parse import unquote
 
-from uvicorn.protocols.http.h11_impl import H11Protocol
+import h11
+from starlette.types import ASGIApp, Message, Scope
 
-from hanoi_api.transport.address import Address
+from hanoi_core import HanoiError
 from hanoi_server.admission import Caller
 from hanoi_server.http.problems import LONGEST_QUERY, problem
+from hanoi_server.http.wire import Wire
+from hanoi_server.log import log, log_failure
 
-SILENT_SECONDS = 30.0  # a connection that does nothing for between one and two of these is closed
+_LONGEST_HEAD = 64 << 10
+_TARGET = re.compile(rb"(?:https?://[^/?]*)?([^?]*)\??(.*)")  # to a proxy, it begins with the host
+# Stands for a request that could not be read.
+_UNREADABLE = h11.Request(method="GET", target="/", headers=[], http_version="1.0")
 
 
-class Connection(H11Protocol):
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        peer = Address(*transport.get_extra_info("peername", ("", 0))[:2])
-        caller = Caller(str(peer), lambda: not transport.is_closing())
-        self.app_state = {"transport": transport, "caller": caller}  # each request's `state`
-        self._drains = 0
-        super().connection_made(transport)
-        self._watch(None)
+class Connection:
+    def __init__(self, accepted: socket.socket, peer: str, may_stay: Callable[[], bool]) -> None:
+        """`may_stay` says whether the connection may outlast an answer that is about to begin."""
+        self.idle_since: float | None = time.monotonic()  # None while an answer is under way
+        self._wire, self._may_stay = Wire(accepted), may_stay
+        self._caller = Caller(peer, lambda: self._wire.is_open)
+        self._http = h11.Connection(h11.SERVER, _LONGEST_HEAD)
+        self._unsent_head, self._wants_body = b"", True
 
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._watchdog.cancel()
-        super().connection_lost(exc)
+    async def serve(self, app: ASGIApp, tls: ssl.SSLContext | None) -> None:
+        try:
+            with suppress(OSError):  # the peer has gone, or has stalled
+                if tls:
+                    await self._shake_hands(tls)
+                while await self._answer_next(app):
+                    self._http.start_next_cycle()
+                if self.idle_since and self._wire.is_open:
+                    await self._wire.finish()
+        finally:
+            await self._wire.close()
 
-    def resume_writing(self) -> None:
-        self._drains += 1
-        super().resume_writing()
+    async def _shake_hands(self, tls: ssl.SSLContext) -> None:
+        try:
+            await self._wire.start_tls(tls)
+        except ssl.SSLError as error:
+            if not isinstance(error, ssl.SSLEOFError):  # that is only a probe of the port
+                cause = getattr(error, "verify_message", None) or error.reason
+                log("handshake_refused", peer=self._caller.peer, error=cause)
+            raise
 
-    def _watch(self, before: object) -> None:
-        unsent = self.transport.get_write_buffer_size()
-        now = self.cycle, self._drains, unsent
-        if now == before and (unsent or not self._is_answering):
-            self.transport.abort()
-        self._watchdog = self.loop.call_later(SILENT_SECONDS, self._watch, now)
+    async def _answer_next(self, app: ASGIApp) -> bool:
+        """Whether another request may follow."""
+        request = _UNREADABLE
+        try:
+            while not isinstance(event := self._http.next_event(), h11.Request):
+                if not (data := await self._wire.receive()):
+                    return False
+                self._http.receive_data(data)
+            request = event
+            self._http.next_event()  # its end, unless it has a body, which no route reads
+        except h11.RemoteProtocolError as error:
+            app = self._refusal(error)
+        await self._answer(app, request)
+        return bool(self.idle_since) and self._http.our_state is h11.DONE
 
-    @property
-    def _is_answering(self) -> bool:
-        return bool(self.cycle and not self.cycle.response_complete)
+    def _refusal(self, error: h11.RemoteProtocolError) -> ASGIApp:
+        if error.error_status_hint != HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE:
+            return problem(400, "this is not HTTP/1.1 or HTTP/1.0")
+        if b"\n" in self._http.trailing_data[0]:
+            return problem(431, f"the headers are too long: the limit is {_LONGEST_HEAD:,} bytes")
+        return problem(414, f"the URL is too long: a query holds {LONGEST_QUERY:,} characters")
 
-    def data_received(self, data: bytes) -> None:
-        super().data_received(data)
-        self._reset_if_closed(self._is_answering)
+    async def _answer(self, app: ASGIApp, request: h11.Request) -> None:
+        self.idle_since, self._wants_body = None, request.method != b"HEAD"
+        self._wire.mark_whole(False)
+        scope = _scope(request, self._caller)
+        try:
+            await app(scope, _receive_no_body, self._send)
+        except (HanoiError, OSError):  # the answer is cut short, and its call has logged why
+            pass
+        except Exception:
+            log_failure(peer=self._caller.peer, method=scope["path"])
+            if self._http.our_state is h11.SEND_RESPONSE:
+                failure = problem(500, "the server failed; its log has the cause")
+                await failure(scope, _receive_no_body, self._send)
 
-    def on_response_complete(self) -> None:
-        self._reset_if_closed(False)
-        super().on_response_complete()
+    async def _send(self, message: Message) -> None:
+        if message["type"] == "http.response.start":
+            self._unsent_head = self._head(message["status"], message.get("headers", []))
+            return
+        parts, self._unsent_head = [self._unsent_head], b""
+        if self._wants_body and message.get("body"):
+            parts.append(self._http.send(h11.Data(message["body"])))
+        if is_last := not message.get("more_body"):
+            parts.append(self._http.send(h11.EndOfMessage()))
+        parts = [b"".join(parts)]  # a stalled reader then holds one copy fewer
+        await self._wire.send(parts[0])
+        if is_last:
+            self._wire.mark_whole(True)
+            self.idle_since = time.monotonic()
 
-    def _reset_if_closed(self, resets: bool) -> None:
-        """In HTTP/1.0 a stream ends by closing, so only a reset can say that it is not whole."""
-        if self.cycle and self.cycle.scope["http_version"] == "1.0":
-            end = self.transport.get_extra_info("socket")
-            if end is not None and end.fileno() >= 0:
-                end.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", resets, 0))
+    def _head(self, status: int, headers: list[tuple[bytes, bytes]]) -> bytes:
+        headers = [*headers, (b"date", formatdate(usegmt=True).encode())]
+        if self._http.their_state in (h11.SEND_BODY, h11.ERROR) or not self._may_stay():
+            headers.append((b"connection", b"close"))
+        reason = HTTPStatus(status).phrase
+        return self._http.send(h11.Response(status_code=status, reason=reason, headers=headers))
 
-    def send_400_response(self, msg: str) -> None:
-        detail = f"this is not HTTP, or is too long: a query holds {LONGEST_QUERY:,} characters"
-        answer = problem(400, detail)
-        head = [
-            b"HTTP/1.1 400 Bad Request",
-            b"connection: close",
-            *map(b": ".join, answer.raw_headers),
-        ]
-        if not self._is_answering:
-            self.transport.write(b"\r\n".join([*head, b"", answer.body]))
-        self.transport.close()
+
+def _scope(request: h11.Request, caller: Caller) -> Scope:
+    # Until the routes use the caller.
+    transport = SimpleNamespace(is_closing=lambda: not caller.is_waiting(), abort=lambda: None)
+    path, query = _TARGET.findall(request.target)[0]
+    return {
+        "type": "http",
+        "asgi": {"version": "3.0", "spec_version": "2.4"},
+        "http_version": request.http_version.decode(),
+        "method": request.method.decode(),
+        "path": unquote(path),
+        "raw_path": path,
+        "query_string": query,
+        "headers": list(request.headers),
+        "state": {"caller": caller, "transport": transport},
+    }
+
+
+async def _receive_no_body() -> Message:
+    return {"type": "http.request"}
