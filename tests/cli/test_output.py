@@ -10,7 +10,8 @@ import subprocess
 
 import pytest
 
-from hanoi_text.formats import Format
+from hanoi_core import solve
+from hanoi_text import format_moves
 from tests.support.processes import HANOI, hanoi, wait_until
 from tests.support.terminal import Terminal
 
@@ -90,8 +91,9 @@ def test_a_write_that_fails_midway_leaves_whole_moves_to_resume_from(tmp_path):
 
 @pytest.mark.parametrize("name", ["text", "csv", "jsonl", "pairs", "packed"])
 def test_the_size_estimate(name):
-    form, output = Format(name, 3), hanoi("moves", 9, "--first", 7, "--format", name).stdout
-    assert len(form.header) + form.least_bytes(7, 511) == len(output)
+    output = hanoi("moves", 9, "--first", 7, "--format", name).stdout
+    moves = output.removeprefix("number,disk,source,target\n")
+    assert format_moves(solve(9), 7, format=name).least_bytes == len(moves)
 
 
 def test_packed_is_not_written_to_a_terminal():

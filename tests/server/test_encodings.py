@@ -10,7 +10,7 @@ from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import solve
 from hanoi_core.local import LocalSolution
 from hanoi_server import compressed
-from hanoi_server.readable import encode_moves
+from hanoi_server.moves_encoder import encode_moves
 from hanoi_server.service import stream_blocks
 
 
@@ -18,6 +18,7 @@ from hanoi_server.service import stream_blocks
     ("puzzle", "first"),
     [
         ({"disks": 12}, 1),
+        ({"disks": 20}, 9000),
         ({"disks": 64}, 10**18 - 1200),
         *(({"disks": 10_000}, 2**bits - 30) for bits in (126, 127, 128, 255, 390, 9999)),
         ({"disks": 10_000, "pegs": 15}, 1),
@@ -25,7 +26,7 @@ from hanoi_server.service import stream_blocks
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_readable_moves_are_what_protobuf_would_write(puzzle, first):
+def test_streamed_moves_are_what_protobuf_would_write(puzzle, first):
     solution = solve(**puzzle)
     last = first + (2500 if first < 2**64 else 60)
     [block] = solution.blocks(first, last, with_disks=True)

@@ -10,7 +10,7 @@ import click
 
 from hanoi_cli.progress_bar import ProgressBar
 from hanoi_core import HanoiError, Solution
-from hanoi_text.formats import Format
+from hanoi_text import format_moves
 from hanoi_text.quantities import size
 
 _MIDDLE, _STREAMED = 2**63, 10**10
@@ -29,8 +29,7 @@ def demo() -> None:
         with Client(address) as client:
             solution = client.solve(64)
             click.echo(f"64 disks take {solution.total_moves:,} moves. Around move 2^63:\n")
-            moves = solution.moves(_MIDDLE - 2, _MIDDLE + 2)
-            click.echo(b"".join(map(Format("text", pegs=3).line, moves)))
+            click.echo(b"".join(format_moves(solution, _MIDDLE - 2, _MIDDLE + 2)))
             _stream(solution)
             click.echo(f"They repeat, so only {size(client.bytes_received)} crossed the wire.")
     server_peak, own_peak = map(_peak_mib, (resource.RUSAGE_CHILDREN, resource.RUSAGE_SELF))

@@ -4,7 +4,7 @@ import click
 
 from hanoi_cli.options import check_format, disks_argument, format_option, solution_options
 from hanoi_core import Solution
-from hanoi_text.formats import Format
+from hanoi_text.formats import encoder_for
 from hanoi_text.notation import parse_number
 
 
@@ -18,7 +18,7 @@ def move(solution: Solution, numbers: tuple[str, ...], format_name: str) -> None
 
     Look up each move K, without visiting the moves before it.
     """
-    form = Format(format_name, solution.pegs)
+    form = encoder_for(solution, format_name)
     check_format(format_name, sys.stdout.fileno())
     found = solution.moves_at(parse_number(text, solution.total_moves) for text in numbers)
     click.echo(form.header + b"".join(map(form.line, found)), nl=False)

@@ -3,7 +3,6 @@ import time
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import cast
 
 import click
 
@@ -21,11 +20,13 @@ from hanoi_cli.options import (
 )
 from hanoi_cli.progress_bar import ProgressBar
 from hanoi_cli.reporting import remark
-from hanoi_core import Block, HanoiError, Solution
-from hanoi_core.interrupts import shielding
-from hanoi_core.packing import join_pieces
-from hanoi_text import Listing, format_moves
+from hanoi_core import HanoiError, Move, Solution
+from hanoi_core.numbering import Numbering
+from hanoi_robot.interrupts import shielding
+from hanoi_text.formats import DEFAULT_CHUNK_BYTES, FORMATS, Listing, encoder_for, format_moves
 from hanoi_text.notation import parse_shard
+
+_PACED_CHUNKS_A_SECOND = 50
 
 
 @click.command(short_help="Stream a range of moves.")
@@ -56,27 +57,45 @@ def moves(
     """
     begin, end = read_range(solution, first, last, count)
     if shard:
-        (part, parts), length = shard, end - begin + 1
-        begin, end = begin + length * (part - 1) // parts, begin + length * part // parts - 1
-    if output and format_name == "text" and output.suffix in (".csv", ".jsonl"):
-        remark(f"Note: this writes text; for {output.suffix}, add --format {output.suffix[1:]}.")
-    source = cast(Solution, _Paced(solution, rate)) if rate else solution
-    with (
-        closing(format_moves(source, begin, end, format=format_name, levels=levels)) as listing,
-        destination(output, listing.least_bytes) as descriptor,
-    ):
+        begin, end = Numbering(solution.disks, solution.total_moves).shard(*shard, begin, end)
+    if output and format_name == "text":
+        _note_other_format(output.suffix)
+    chunk_bytes = DEFAULT_CHUNK_BYTES
+    if rate:
+        line = encoder_for(solution, format_name).line(Move(begin, 1, 1, 2))
+        chunk_bytes = int(min(chunk_bytes, len(line) * rate / _PACED_CHUNKS_A_SECOND + 1))
+    listing = format_moves(
+        solution, begin, end, format=format_name, levels=levels, chunk_bytes=chunk_bytes
+    )
+    with closing(listing), destination(output, listing.least_bytes) as descriptor:
         check_format(format_name, descriptor)
-        _write(listing, descriptor, end)
+        _write(listing, rate, descriptor, end)
 
 
-def _write(listing: Listing, descriptor: int, last: int) -> None:
+def _note_other_format(ending: str) -> None:
+    if ending[1:] in FORMATS and ending == FORMATS[ending[1:]].ending:
+        remark(f"Note: this writes text; for {ending}, add --format {ending[1:]}.")
+
+
+def _paced(listing: Listing, rate: float) -> Iterator[bytes]:
+    """Each chunk when it is due."""
+    first, due = listing.next_move, time.monotonic()
+    for data in listing:
+        now = time.monotonic()
+        time.sleep(max(0, due - now))
+        yield data
+        due = max(due, now) + (listing.next_move - first) / rate  # no burst after a slow reader
+        first = listing.next_move
+
+
+def _write(listing: Listing, rate: float | None, descriptor: int, last: int) -> None:
     first = unwritten = listing.next_move
     in_doubt = False
     try:
         # Ctrl-C waits for the chunk in hand, unless the reader has stopped reading.
         with shielding(longest_wait=2) as shield, ProgressBar(not os.isatty(descriptor)) as bar:
             bar.update(0, last - first + 1)
-            for data in listing:
+            for data in _paced(listing, rate) if rate else listing:
                 with shield:
                     in_doubt = True
                     write_all(descriptor, data)
@@ -91,23 +110,3 @@ def _write(listing: Listing, descriptor: int, last: int) -> None:
                 remark("The reader had stopped: check which move it really has.")
             raise KeyboardInterrupt from None
         raise
-
-
-class _Paced:
-    """A solution whose blocks are small, and come each when it is due."""
-
-    def __init__(self, solution: Solution, rate: float) -> None:
-        self._solution, self._rate = solution, rate
-
-    def __getattr__(self, name: str) -> object:
-        return getattr(self._solution, name)
-
-    def blocks(self, first: int, last: int, with_disks: bool) -> Iterator[Block]:
-        size, due = max(1, min(int(self._rate / 50), 1 << 18)), time.monotonic()
-        with closing(self._solution.blocks(first, last, with_disks)) as blocks:
-            pieces = ((memoryview(one.packed), memoryview(one.disks or b"")) for one in blocks)
-            for block in join_pieces(pieces, first, size):
-                now = time.monotonic()
-                time.sleep(max(0, due - now))
-                yield block
-                due = max(due, now) + size / self._rate  # no burst after a slow reader

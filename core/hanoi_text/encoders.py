@@ -1,0 +1,191 @@
+"""How moves become bytes. An encoder's `line` says what is written, and `chunks` does it fast."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from string import Formatter
+from struct import pack
+from typing import Protocol
+
+from hanoi_core import Block, InvalidInputError, Move, Step
+from hanoi_core.caches import MIB, cached
+from hanoi_core.limits import MAX_DISKS
+from hanoi_core.packing import SOURCES, TARGETS, pack_move, steps_of
+from hanoi_core.words import peg_name
+from hanoi_text.digits import BLANK, marked, padded, padding_tables, spliced, without_blanks
+from hanoi_text.sheet import Column, Part, Sheet, numbers_alike
+
+# Output for some whole number of moves, and that number.
+Chunk = tuple[bytes, int]
+# The size of each stack before the first move, where levels are wanted; otherwise None.
+Heights = tuple[int, ...] | None
+
+# Lines in a chunk. They are round, so that most digits are the same from one chunk to the next.
+_CHUNK_LINES = (10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50, 20, 10, 5, 2, 1)
+_RUN = 128
+_LETTERS = "".join(map(peg_name, range(16))).encode().ljust(256)
+
+
+class Encoder(Protocol):
+    """Writes one range, and must be given each of its blocks once, in order."""
+
+    header: bytes
+    numbered: bool  # whether a line has the move's number and disk
+
+    def line(self, move: Move | Step) -> bytes: ...
+
+    def block_moves(self, most_bytes: int) -> int:
+        """It works best on blocks of this size that begin at its multiples."""
+
+    def chunks(self, block: Block, most_bytes: int) -> Iterator[Chunk]:
+        """Each is within `most_bytes`, or else is a single move."""
+
+    def size(self, block: Block) -> int:
+        """How many bytes `chunks` would give. It takes the place of that call."""
+
+
+class Packed:
+    header, numbered = b"", False
+
+    def __init__(self, pegs: int, heights: Heights) -> None:
+        if heights is not None:
+            raise InvalidInputError("levels need the format text, csv or jsonl")
+        self._pegs, self._widest = pegs, len(self.line(Move(1, 1, pegs, pegs)))
+
+    def line(self, move: Move | Step) -> bytes:
+        return pack_move(move.source, move.target)
+
+    def block_moves(self, most_bytes: int) -> int:
+        return min(max(most_bytes, 1 << 12), 1 << 18)  # more would leave the processor's cache
+
+    def chunks(self, block: Block, most_bytes: int) -> Iterator[Chunk]:
+        count = max(1, min(most_bytes // self._widest, self.block_moves(most_bytes)))
+        for begin in range(0, len(block.packed), count):
+            packed = block.packed[begin : begin + count]
+            yield self._encoded(packed), len(packed)
+
+    def size(self, block: Block) -> int:
+        return len(self._encoded(block.packed))
+
+    def _encoded(self, packed: bytes) -> bytes:
+        return packed
+
+
+class Pairs(Packed):
+    def line(self, move: Move | Step) -> bytes:
+        return b"%d %d\n" % (move.source, move.target)
+
+    def block_moves(self, most_bytes: int) -> int:
+        return 1 << 15  # a power of two, so that the same few blocks come again and again
+
+    def _encoded(self, packed: bytes) -> bytes:
+        return _pairs(packed, self._pegs)
+
+
+@cached(2 * MIB)
+def _pairs(packed: bytes, pegs: int) -> bytes:
+    moves = Column(packed)
+    source, target = (map(moves.translate, padding_tables(end, pegs)) for end in (SOURCES, TARGETS))
+    text = Sheet().fill([*source, b" ", *target, b"\n"], len(packed))
+    return bytes(without_blanks(text, len(packed)))
+
+
+class Lines:
+    """A numbered line for each move, from a template for `str.format`.
+
+    Its fields are those of a `Step`, and `source_name` and `target_name` for the pegs' letters.
+    """
+
+    numbered = True
+
+    def __init__(
+        self, plain: str, with_levels: str, pegs: int, heights: Heights, *, titled: bool = False
+    ) -> None:
+        self._template = plain if heights is None else with_levels
+        self._pegs, self._heights, self._sheet = pegs, heights, Sheet()
+        self._layout = [
+            (text.encode(), name) for text, name, _, _ in Formatter().parse(self._template)
+        ]
+        self._peg_tables = {
+            "source": padding_tables(SOURCES, pegs),
+            "target": padding_tables(TARGETS, pegs),
+            "source_name": [SOURCES.translate(_LETTERS)],
+            "target_name": [TARGETS.translate(_LETTERS)],
+        }
+        self._widest = len(self.line(Step(1, MAX_DISKS, pegs, pegs, MAX_DISKS, MAX_DISKS)))
+        titles = ",".join(name for _, name in self._layout if name)
+        self.header = f"{titles}\n".encode() if titled else b""
+
+    def line(self, move: Move | Step) -> bytes:
+        names = {"source_name": peg_name(move.source), "target_name": peg_name(move.target)}
+        return self._template.format(**move._asdict(), **names).encode()
+
+    def block_moves(self, most_bytes: int) -> int:
+        return _CHUNK_LINES[0]
+
+    def chunks(self, block: Block, most_bytes: int) -> Iterator[Chunk]:
+        most_digits = (block.first + len(block.packed)).bit_length() * 302 // 1000
+        most_lines = most_bytes // (self._widest + most_digits)
+        lines = next((lines for lines in _CHUNK_LINES if lines <= most_lines), 1)
+        for part in _cut(block, lines):
+            yield self._text(part), len(part.packed)
+
+    def size(self, block: Block) -> int:
+        size = 0
+        for part in _cut(block, _CHUNK_LINES[0]):
+            count = len(part.packed)
+            for one in self._parts(part, padded(part.disks or b"")):
+                size += count - one.count(BLANK) if isinstance(one, Column) else count * len(one)
+        return size
+
+    def _text(self, block: Block) -> bytes:
+        count, disks = len(block.packed), block.disks or b""
+        if self._heights is None and self._pegs < 10 and (marks := marked(disks)):
+            column, wide = marks
+            text = self._sheet.fill(self._parts(block, [column]), count)
+            return spliced(text, wide, len(text) // count)
+        text = self._sheet.fill(self._parts(block, padded(disks)), count)
+        return bytes(without_blanks(text, count))
+
+    def _parts(self, block: Block, disk: list[Column]) -> list[Part]:
+        moves, parts = Column(block.packed), list[Part]()
+        fields = {"number": self._sheet.numbers(block.first, len(moves)), "disk": [*disk]}
+        if self._heights is not None:
+            picks, places, self._heights = _levels(block, self._heights)
+            fields |= {"pick_level": [*padded(picks)], "place_level": [*padded(places)]}
+        for text, name in self._layout:
+            parts.append(text)
+            if name in self._peg_tables:
+                parts += map(moves.translate, self._peg_tables[name])
+            elif name:
+                parts += fields[name]
+        return parts
+
+
+def _cut(block: Block, lines: int) -> Iterator[Block]:
+    """At each multiple of `lines`, and wherever else the numbers need another sheet."""
+    assert block.disks is not None
+    begin = 0
+    while begin < len(block.packed):
+        first = block.first + begin
+        end = begin + min(lines - first % lines, numbers_alike(first))
+        yield Block(first, block.packed[begin:end], block.disks[2 * begin : 2 * end])
+        begin = end
+
+
+def _levels(block: Block, heights: tuple[int, ...]) -> tuple[bytes, bytes, tuple[int, ...]]:
+    """The pick levels, the place levels, and the heights after the block."""
+    picks, places = [], []
+    # Cut at the multiples of a power of two, which is where the patterns begin.
+    cuts = range(-(block.first % _RUN), len(block.packed) + _RUN, _RUN)
+    for begin, end in pairwise(max(cut, 0) for cut in cuts):
+        pick, place, heights = _levels_of_run(block.packed[begin:end], heights)
+        picks.append(pick)
+        places.append(place)
+    return b"".join(picks), b"".join(places), heights
+
+
+@cached(2 * MIB)  # short runs come again and again, on stacks of the same heights
+def _levels_of_run(packed: bytes, before: tuple[int, ...]) -> tuple[bytes, bytes, tuple[int, ...]]:
+    heights, count = list(before), len(packed)
+    *_, picks, places = zip(*steps_of(Block(1, packed, bytes(2 * count)), heights), strict=True)
+    return pack(f"<{count}H", *picks), pack(f"<{count}H", *places), tuple(heights)

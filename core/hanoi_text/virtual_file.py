@@ -1,0 +1,66 @@
+"""A range of moves as a file that is never made: its exact size, and any part of its bytes."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import takewhile
+
+from hanoi_core import SolutionLike
+from hanoi_text.encoders import Chunk
+from hanoi_text.formats import DEFAULT_CHUNK_BYTES, blocks_for, encoder_for, format_moves
+
+
+@dataclass(frozen=True)
+class VirtualFile:
+    """`first` and `last` are already checked.
+
+    Packed moves are a byte each, so any range of them will do. In other formats, measuring and
+    seeking each take a pass over the moves, in constant memory.
+    """
+
+    solution: SolutionLike
+    first: int
+    last: int
+    format: str
+    levels: bool = False
+    chunk_bytes: int = DEFAULT_CHUNK_BYTES
+
+    def size(self) -> int:
+        if self.format == "packed":
+            return self.last - self.first + 1
+        return max(offset for offset, _ in self._offsets())
+
+    def read(self, begin: int = 0, end: int | None = None) -> Generator[Chunk, None, None]:
+        """Bytes `begin` to `end`, which is included, and how many moves each chunk touches."""
+        offset, first = self._seek(begin)
+        listing = format_moves(
+            self.solution, first, self.last,
+            format=self.format, levels=self.levels, chunk_bytes=self.chunk_bytes,
+        )  # fmt: skip
+        with closing(listing):
+            for data in listing:
+                moves, first = listing.next_move - first, listing.next_move
+                if not moves and offset:  # the header belongs only at the start
+                    continue
+                part = data[max(0, begin - offset) : None if end is None else end + 1 - offset]
+                offset += len(data)
+                if part:
+                    yield part, moves
+                if end is not None and offset > end:
+                    return
+
+    def _seek(self, byte: int) -> tuple[int, int]:
+        """The offset and number of a move that begins shortly before that byte."""
+        if self.format == "packed":
+            return byte, min(self.first + byte, self.last + 1)
+        places = takewhile(lambda place: place[0] <= byte, self._offsets()) if byte else ()
+        return max(places, default=(0, self.first))
+
+    def _offsets(self) -> Iterator[tuple[int, int]]:
+        """The offset and number of each block's first move, and then of the end."""
+        form = encoder_for(self.solution, self.format, self.first if self.levels else None)
+        offset = len(form.header)
+        yield offset, self.first
+        for block in blocks_for(form, self.solution, self.first, self.last, self.chunk_bytes):
+            offset += form.size(block)
+            yield offset, block.first + len(block.packed)
