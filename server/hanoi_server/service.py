@@ -23,7 +23,7 @@ from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import InvalidInputError
 from hanoi_core.local import LocalSolution
 from hanoi_server.compressed import LEAST_BYTES, compressed_messages
-from hanoi_server.readable import encode_moves
+from hanoi_server.moves_encoder import encode_moves
 
 Check = Callable[[], None]
 Messages = Iterator[tuple[bytes, int]]

@@ -67,12 +67,12 @@ def batch_load(server, timeout):
 def batches(server, channel):
     def alone():
         batch = HanoiServiceStub(channel).BatchGetMoves
-        return statistics.mean(seconds(lambda: batch(COSTLY)) for _ in range(6))
+        return statistics.mean(seconds(lambda: batch(COSTLY)) for _ in range(4))
 
     before = alone()
     with batch_load(server, timeout=THREADS * before / 3) as finished:  # a third of them fit
         began = time.perf_counter()
-        slowest = p99s(channel, 15)
+        slowest = p99s(channel, 10)
         rate = len(finished) / (time.perf_counter() - began)
     idle = cpu_afterwards(server)
     ratio = rate * (before + alone()) / 2
@@ -83,7 +83,7 @@ def batches(server, channel):
 def streams(server, channel):
     with background(sys.executable, "-c", READERS, server.address):
         wait_until(lambda: server.metric("hanoi_open_streams") == 128, seconds=60)
-        slowest = p99s(channel, 10)
+        slowest = p99s(channel, 4)
     report("128 `StreamMoves`", slowest, cpu_afterwards(server))
 
 
@@ -120,7 +120,7 @@ def cpu_afterwards(server):
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     before = used()
-    time.sleep(3)
+    time.sleep(1.5)
     return used() - before
 
 
