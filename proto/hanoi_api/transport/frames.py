@@ -6,15 +6,19 @@ from collections.abc import Iterable
 
 from hanoi_api.limits import MAX_BLOCK_BYTES
 from hanoi_core import InvalidInputError
+from hanoi_core.caches import MIB, cached
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
+try:
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+except ImportError:  # Python may be built without it, and plain blocks need none
+    HAS_ZSTD = False
 else:
-    from backports import zstd
+    HAS_ZSTD = True
 
-_SMALL_WINDOW: dict[int, int] = {
-    zstd.DecompressionParameter.window_log_max: (MAX_BLOCK_BYTES - 1).bit_length()
-}
+_WINDOW_BITS = (MAX_BLOCK_BYTES - 1).bit_length()
 
 
 def compress(column: bytes, level: int) -> bytes:
@@ -26,9 +30,12 @@ def checksum(frames: Iterable[bytes]) -> int:
     return zlib.crc32(b"".join(frames))
 
 
+@cached(6 * MIB)  # a long stream is the same few frames, again and again
 def decompress(frame: bytes) -> bytes:
     """Never makes more than the limit, whatever the frame claims."""
-    decoder = zstd.ZstdDecompressor(options=_SMALL_WINDOW)
+    if not HAS_ZSTD:
+        raise InvalidInputError("a compressed frame, which was not asked for")
+    decoder = zstd.ZstdDecompressor(options={zstd.DecompressionParameter.window_log_max: _WINDOW_BITS})
     try:
         column = decoder.decompress(frame, MAX_BLOCK_BYTES + 1)
     except zstd.ZstdError as error:
