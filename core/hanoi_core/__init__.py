@@ -1,10 +1,12 @@
 """The Tower of Hanoi, entered at any move. Start reading at `formula.py`."""
 
+from hanoi_core.arrays import Columns
 from hanoi_core.errors import HanoiError, InvalidInputError, OutOfRangeError
 from hanoi_core.local import solve
 from hanoi_core.position import Position, PositionLike
-from hanoi_core.solution import Solution, SolutionLike
-from hanoi_core.values import Block, Columns, Move, Step
+from hanoi_core.solution import Solution
+from hanoi_core.solution_like import SolutionLike
+from hanoi_core.values import Block, Move, Step
 from hanoi_core.verdict import IllegalMove, Verdict, verify
 
 __all__ = [

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from hanoi_core.position import Position
+from hanoi_core.position import Position, position_of, stacks_of
 from hanoi_core.puzzle import Puzzle
-from hanoi_core.solution import SolutionLike
+from hanoi_core.solution_like import SolutionLike
 from hanoi_core.words import brief, no_such_peg, peg_name
 
 
@@ -14,31 +14,42 @@ class Foul(NamedTuple):
 
 
 class Board:
-    """The flags change only how a foul's detail numbers pegs and disks."""
+    """It begins at `placement`, or else at the puzzle's start.
+
+    The flags change only how a foul's detail numbers pegs and disks.
+    """
 
     def __init__(
-        self, puzzle: Puzzle, *, zero_based: bool = False, zero_based_disks: bool = False
+        self,
+        puzzle: Puzzle,
+        placement: bytes | None = None,
+        *,
+        zero_based: bool = False,
+        zero_based_disks: bool = False,
     ) -> None:
-        self.puzzle, self.pegs = puzzle, puzzle.pegs
+        self.puzzle, self.pegs, self._allowed = puzzle, puzzle.pegs, puzzle.rules.allowed
         self._zero_based, self._zero_based_disks = zero_based, zero_based_disks
-        stacks = puzzle.position(puzzle.start).stacks
-        self._stacks = {peg: list(stack) for peg, stack in enumerate(stacks, 1)}
-        # The two stacks of each move that the rules allow, by source and target.
-        self._allowed: dict[int, dict[int, list[list[int]]]] = {peg: {} for peg in self._stacks}
-        for source, target in puzzle.rules.moves:
-            self._allowed[source][target] = [self._stacks[source], self._stacks[target]]
+        self._stacks = dict(enumerate(stacks_of(placement or puzzle.start, self.pegs), 1))
 
     @classmethod
     def at_start(cls, solution: SolutionLike) -> "Board":
         return cls(Puzzle.of(solution))
 
     @property
+    def placement(self) -> bytes:
+        placement = bytearray(self.puzzle.start)
+        for peg, stack in self._stacks.items():
+            for disk in stack:
+                placement[disk - 1] = peg
+        return bytes(placement)
+
+    @property
     def position(self) -> Position:
-        return Position(self._stacks.values())
+        return position_of(self.placement, self.pegs)
 
     @property
     def is_at_goal(self) -> bool:
-        return self.position == self.puzzle.position(self.puzzle.goal)
+        return self.placement == self.puzzle.goal
 
     @property
     def stacks(self) -> list[list[int]]:
@@ -59,26 +70,32 @@ class Board:
 
     def move(self, source: int, target: int, disk: int | None = None) -> Foul | None:
         """Make the move, or leave the board as it is and say why the move is illegal."""
-        try:
-            here, there = self._allowed[source][target]
-        except KeyError:
+        if (source, target) in self._allowed:
+            here, there = self._stacks[source], self._stacks[target]
+            if here and (disk is None or disk == here[-1]) and (not there or there[-1] > here[-1]):
+                there.append(here.pop())
+                return None
+        return self.foul(source, target, disk)
+
+    def foul(self, source: int, target: int, disk: int | None = None) -> Foul | None:
+        """Why the move would be illegal, if it would."""
+        if (source, target) not in self._allowed:
             return self._never_legal(source, target)
-        if not here:
+        top, below = self.top(source), self.top(target)
+        if top is None:
             return Foul("empty peg", f"peg {self.peg_name(source)} is empty")
-        top = here[-1]
         if disk is not None and disk != top:
             return Foul(
                 "not the top disk",
                 f"the top of peg {self.peg_name(source)} is disk {self.disk_name(top)}, "
                 f"not disk {self.disk_name(disk)}",
             )
-        if there and there[-1] < top:
+        if below is not None and below < top:
             return Foul(
                 "larger on smaller",
                 f"disk {self.disk_name(top)} cannot go on the smaller disk "
-                f"{self.disk_name(there[-1])} on peg {self.peg_name(target)}",
+                f"{self.disk_name(below)} on peg {self.peg_name(target)}",
             )
-        there.append(here.pop())
         return None
 
     def take_back(self, source: int, target: int) -> None:

@@ -34,7 +34,7 @@ class Cache(Generic[K, V]):
         _caches.add(self)
 
     def keep(self, key: K, value: V) -> V:
-        size = _ENTRY_BYTES + _bytes_of(key) + _bytes_of(value)
+        size = _ENTRY_BYTES + _bytes_of(key, value)
         with self._lock:
             if size <= self.most_bytes and key not in self._sizes:
                 while self.held_bytes + size > self.most_bytes:
@@ -68,14 +68,16 @@ def most_cached_bytes() -> int:
     return sum(cache.most_bytes for cache in _caches)
 
 
-def _bytes_of(value: object) -> int:
+def _bytes_of(*values: object) -> int:
     """Looks inside the built-in containers. Any other class must say it in `__sizeof__`."""
-    size = sys.getsizeof(value)
-    if isinstance(value, dict):
-        value = [*value, *value.values()]
-    if isinstance(value, tuple | list | frozenset):
-        size += sum(map(_bytes_of, value))
-    return size
+    sizes, pending = dict[int, int](), list(values)
+    while pending:
+        value = pending.pop()
+        if id(value) not in sizes:
+            sizes[id(value)] = sys.getsizeof(value)
+            if isinstance(value, tuple | list | frozenset | dict):
+                pending += [*value, *value.values()] if isinstance(value, dict) else value
+    return sum(sizes.values())
 
 
 class lazy(Generic[V]):

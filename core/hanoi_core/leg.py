@@ -1,9 +1,9 @@
 """A leg: a transfer on three pegs, by the formula. A transfer takes a tower to another peg."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
+from hanoi_core.caches import MIB, cached
 from hanoi_core.formula import disk_of, pegs_of, placement_after
 from hanoi_core.packing import Pattern, Piece, pack_disk, pack_move, relabelling
 
@@ -66,7 +66,7 @@ class Stretch(NamedTuple):
     larger: bytes = b""
 
 
-@lru_cache(maxsize=12)
+@cached(4 * MIB)
 def _pattern(disks: int, source: int, target: int, spare: int) -> Pattern:
     """A whole transfer, packed. Each further disk doubles it."""
     to_spare = relabelling((source, target, spare), (source, spare, target))
@@ -79,7 +79,7 @@ def _pattern(disks: int, source: int, target: int, spare: int) -> Pattern:
     return Pattern(packed)
 
 
-@lru_cache(maxsize=4)  # shared, or each stalled stream would hold its own
+@cached(3 * MIB)  # shared, or each stalled stream would hold its own
 def _ruler(smallest: int, disks: int) -> Pattern:
     """The disk column of a whole transfer: 1 2 1 3 1 2 1."""
     column = b""

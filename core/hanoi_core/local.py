@@ -2,15 +2,18 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
+from hanoi_core.arrays import Array, Columns
+from hanoi_core.caches import lazy
+from hanoi_core.leg import Leg, Stretch
 from hanoi_core.numbering import Numbering
 from hanoi_core.packing import Piece, join_pieces, unpack_moves, unpack_steps
 from hanoi_core.position import Position, PositionLike
 from hanoi_core.puzzle import Puzzle, make_puzzle
 from hanoi_core.routes import Route
+from hanoi_core.routes.any_to_any import AnyToAny
 from hanoi_core.solution import Solution
-from hanoi_core.values import Block, Columns, Move, Step
+from hanoi_core.values import Block, Move, Step
 from hanoi_core.words import counted
 
 _BLOCK_MOVES = 1 << 18
@@ -29,9 +32,9 @@ def solve(
 ) -> Solution:
     """The shortest solution, by default of a tower from peg 1 to the last peg. O(disks).
 
-    Where `source` is the last peg, the default target is peg 1. On three pegs, `start` and
-    `goal` may be any boards, and `rules` may be "cyclic", "adjacent" or the allowed moves, such
-    as "AB,BC,CA,AC".
+    Where `source` is the last peg, the default target is peg 1. `start` and `goal` may be any
+    boards, and `rules` may be "cyclic", "adjacent" or the allowed moves, such as "AB,BC,CA,AC".
+    On more than three pegs those need a search, which reaches only a few disks.
 
     >>> solve(64).move(2**63)
     Move(number=9223372036854775808, disk=64, source=1, target=3)
@@ -49,23 +52,23 @@ def solve_from(puzzle: Puzzle, board: PositionLike) -> Solution | None:
 class LocalSolution(Solution):
     puzzle: Puzzle
 
-    @cached_property
+    @lazy
     def _route(self) -> Route:
         return self.puzzle.rules.route(self.puzzle.start, self.puzzle.goal)
 
-    @cached_property
+    @lazy
     def numbering(self) -> Numbering:
         return Numbering(self.puzzle.disks, self._route.total_moves)
 
-    @cached_property
+    @lazy
     def disks(self) -> int:
         return self.puzzle.disks  # the default would build a whole board
 
-    @cached_property
+    @lazy
     def pegs(self) -> int:
         return self.puzzle.pegs
 
-    @cached_property
+    @lazy
     def rules(self) -> str:
         return self.puzzle.rules.name
 
@@ -83,7 +86,7 @@ class LocalSolution(Solution):
 
     @property
     def proven_shortest(self) -> bool:
-        return self.puzzle.rules.proven_shortest
+        return self.pegs <= 4 or self.puzzle.is_searched
 
     def move(self, number: int) -> Move:
         number = self.numbering.move(number)
@@ -93,13 +96,25 @@ class LocalSolution(Solution):
         return [Move(k, *self._route.move(k)) for k in self.numbering.moves(numbers)]
 
     def columns_at(self, numbers: Iterable[int]) -> Columns:
-        from hanoi_core.columns import formula_columns, number_column
+        from hanoi_core.arrays.checks import number_column
+        from hanoi_core.arrays.columns import formula_columns
 
-        puzzle = self.puzzle
-        if not puzzle.is_vectorised:
+        if not self.puzzle.is_vectorised:
             return super().columns_at(numbers)
-        stretches = puzzle.rules.legs(puzzle.start, puzzle.goal).stretches()
-        return formula_columns(number_column(numbers, self.numbering), stretches)
+        return formula_columns(number_column(numbers, self.numbering), self._stretches())
+
+    def placements_at(self, numbers: Iterable[int]) -> Array:
+        from hanoi_core.arrays.checks import after_column
+        from hanoi_core.arrays.placements import formula_placements, placements_one_by_one
+
+        after = after_column(numbers, self.numbering)
+        if not self.puzzle.is_vectorised:
+            return placements_one_by_one(after, self.disks, self._route.placement)
+        return formula_placements(after, self.puzzle.start, self._stretches())
+
+    def _stretches(self) -> list[Stretch]:
+        assert isinstance(self._route, Leg | AnyToAny)
+        return self._route.stretches()
 
     def position(self, after: int) -> Position:
         return self.puzzle.position(self._route.placement(self.numbering.position(after)))
@@ -107,11 +122,11 @@ class LocalSolution(Solution):
     def locate(self, position: PositionLike) -> int | None:
         placement, route = self.puzzle.placement(position), self._route
         after = self.puzzle.rules.candidate(route, placement)
-        return after if after <= self.total_moves and route.placement(after) == placement else None
+        is_shown = 0 <= after <= self.total_moves and route.placement(after) == placement
+        return after if is_shown else None
 
     def moves_to_goal(self, position: PositionLike) -> int | None:
-        rest = solve_from(self.puzzle, position)
-        return None if rest is None else rest.total_moves
+        return self.puzzle.distance(self.puzzle.placement(position))
 
     def moves(self, first: int = 1, last: int | None = None) -> Generator[Move, None, None]:
         return unpack_moves(self.sized_blocks(first, last, True, _UNPACKED_MOVES))

@@ -4,9 +4,9 @@ import sys
 from array import array
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from functools import cached_property
 from itertools import count, repeat
 
+from hanoi_core.caches import lazy
 from hanoi_core.position import Position
 from hanoi_core.values import Block, Move, Step
 
@@ -20,7 +20,7 @@ TARGETS = bytes(packed & 15 for packed in range(256))
 class Pattern(bytes):
     """A column that a route hands out again and again."""
 
-    @cached_property
+    @lazy
     def digest(self) -> bytes:
         """Stands for it in a cache, without keeping it alive."""
         from hashlib import blake2b

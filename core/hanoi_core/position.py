@@ -1,20 +1,21 @@
 """A legal board."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice, pairwise
+from typing import Any
 
 from hanoi_core.errors import InvalidInputError
-from hanoi_core.limits import MAX_DISKS, MAX_PEGS, MIN_PEGS, number_between
+from hanoi_core.limits import MAX_DISKS, MAX_PEGS, MIN_PEGS, checked_placement, number_between
+from hanoi_core.notation import named_stacks, written_stacks
 from hanoi_core.svg import MAX_DRAWN_DISKS, draw_svg
 from hanoi_core.words import brief, peg_name
 
 Stacks = tuple[tuple[int, ...], ...]
-_FORMS = "list each peg's stack from bottom to top: 3,2/1/ or [[3,2],[1],[]]"
+_StacksLike = str | Iterable[Iterable[int]] | Mapping[Any, Iterable[int]]
 
 
-@dataclass(frozen=True, slots=True, init=False)
+@dataclass(frozen=True, init=False)
 class Position:
     """One stack a peg, each from bottom to top, holding disks 1 to n once each.
 
@@ -22,22 +23,40 @@ class Position:
     ((3, 2), (1,), ())
     >>> print(Position([[3, 2], [1], []]))
     3,2/1/
-    >>> Position("3,2/1/") == Position([[3, 2], [1], []])
+    >>> Position("3,2/1/") == Position({"A": [3, 2], "B": [1], "C": []})
     True
+    >>> Position("3,2/1/").placement
+    (2, 1, 1)
     """
 
     stacks: Stacks
 
-    def __init__(self, stacks: str | Iterable[Iterable[int]]) -> None:
-        read = _read(_split(stacks) if isinstance(stacks, str) else stacks)
-        object.__setattr__(self, "stacks", read)
-        _check_every_disk_once(self.stacks)
-        for peg, stack in enumerate(self.stacks, 1):
+    def __init__(self, stacks: _StacksLike) -> None:
+        if isinstance(stacks, str):
+            stacks = written_stacks(stacks)
+        read = _read(named_stacks(stacks) if isinstance(stacks, Mapping) else stacks)
+        _check_every_disk_once(read)
+        placement = bytearray(sum(map(len, read)))
+        for peg, stack in enumerate(read, 1):
             _check_order(stack, peg)
+            for disk in stack:
+                placement[disk - 1] = peg
+        self._placement: bytes  # not a field, as it only repeats the stacks
+        vars(self).update(stacks=read, _placement=bytes(placement))
+
+    @classmethod
+    def from_placement(cls, placement: Iterable[int], pegs: int = 3) -> "Position":
+        """From the peg of each disk, smallest disk first. Every placement is a legal board."""
+        pegs = number_between(pegs, "the number of pegs", MIN_PEGS, MAX_PEGS)
+        return position_of(checked_placement(placement, pegs), pegs)
+
+    @property
+    def placement(self) -> tuple[int, ...]:
+        return tuple(self._placement)
 
     @property
     def disks(self) -> int:
-        return sum(map(len, self.stacks))
+        return len(self._placement)
 
     @property
     def pegs(self) -> int:
@@ -50,44 +69,47 @@ class Position:
         return draw_svg(self.stacks) if self.disks <= MAX_DRAWN_DISKS else None
 
 
-PositionLike = Position | str | Iterable[Iterable[int]]
+PositionLike = Position | _StacksLike
 
 
-# Inside the core a board is a "placement": the peg of each disk, smallest disk first.
+# Inside the core a board is a placement in bytes, which is known to be legal.
 def placement_of(position: Position) -> bytes:
-    placement = bytearray(position.disks)
-    for peg, stack in enumerate(position.stacks, 1):
-        for disk in stack:
-            placement[disk - 1] = peg
-    return bytes(placement)
+    return position._placement
 
 
 def position_of(placement: bytes, pegs: int) -> Position:
+    return _unchecked(tuple(map(tuple, stacks_of(placement, pegs))), placement)
+
+
+def stacks_of(placement: bytes, pegs: int) -> list[list[int]]:
     stacks: list[list[int]] = [[] for _ in range(pegs)]
     for disk in range(len(placement), 0, -1):
         stacks[placement[disk - 1] - 1].append(disk)
-    return Position(stacks)
+    return stacks
+
+
+def moved(position: Position, source: int, target: int) -> Position | None:
+    """The board after a move between two of its pegs, unless there is no such move."""
+    stacks, placement = list(position.stacks), bytearray(position._placement)
+    here, there = stacks[source - 1], stacks[target - 1]
+    if not here or (there and there[-1] < here[-1]):
+        return None
+    stacks[source - 1], stacks[target - 1] = here[:-1], there + here[-1:]
+    placement[here[-1] - 1] = target
+    return _unchecked(tuple(stacks), bytes(placement))
+
+
+def _unchecked(stacks: Stacks, placement: bytes) -> Position:
+    position = object.__new__(Position)
+    fields = vars(position)
+    fields["stacks"], fields["_placement"] = stacks, placement
+    return position
 
 
 def tower_peg(placement: bytes) -> int | None:
     """The peg that holds every disk, if one does. No disks at all count as a tower on peg 1."""
     peg = placement[0] if placement else 1
     return peg if placement.count(peg) == len(placement) else None
-
-
-def _split(text: str) -> Iterable[Iterable[int]]:
-    if "/" not in text:
-        is_ambiguous = re.fullmatch(r"[A-Za-z0-9, ]{2,}", text.strip())
-        cause = "could list either end first" if is_ambiguous else "is not a position"
-        raise InvalidInputError(f"{brief(text)} {cause}; {_FORMS}")
-    stacks = text.split("/", MAX_PEGS)
-    return ((_disk(word[0]) for word in re.finditer(r"[^\s,/]+", stack)) for stack in stacks)
-
-
-def _disk(word: str) -> int:
-    if not re.fullmatch("[0-9]{1,9}", word):
-        raise InvalidInputError(f"{brief(word)} is not a disk; {_FORMS}")
-    return int(word)
 
 
 def _read(stacks: Iterable[Iterable[int]]) -> Stacks:

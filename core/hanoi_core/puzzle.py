@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 
 from hanoi_core.errors import InvalidInputError
+from hanoi_core.kinds import rules_for
 from hanoi_core.limits import MAX_DISKS, MAX_PEGS, MIN_PEGS, number_between, whole_number
 from hanoi_core.position import Position, PositionLike, placement_of, position_of, tower_peg
-from hanoi_core.rules import CLASSIC, Rules, rules_for
-from hanoi_core.solution import SolutionLike
+from hanoi_core.rules import CLASSIC, Rules
+from hanoi_core.solution_like import SolutionLike
 from hanoi_core.words import counted, no_such_peg
 
 
@@ -20,6 +21,8 @@ class Puzzle:
 
     @classmethod
     def of(cls, solution: SolutionLike) -> "Puzzle":
+        if isinstance(puzzle := getattr(solution, "puzzle", None), Puzzle):
+            return puzzle
         start = solution.start
         try:
             rules = rules_for(start.pegs, getattr(solution, "rules", CLASSIC))
@@ -56,23 +59,36 @@ class Puzzle:
 
     @property
     def is_vectorised(self) -> bool:
-        """Whether whole arrays of its moves can be worked out in 64-bit arithmetic."""
-        return self.rules.has_formula and self.disks <= 64
+        return self.rules.is_vectorised(len(self.start))
+
+    @property
+    def is_searched(self) -> bool:
+        """On more than three pegs: a board that is no tower, or other rules."""
+        return self.rules.is_searched(self.start, self.goal)
+
+    def cost(self, numbers: int = 1, as_columns: bool = False) -> int:
+        return self.rules.cost(self.disks, numbers, as_columns)
 
     def position(self, placement: bytes) -> Position:
         return position_of(placement, self.pegs)
 
     def fitting(self, board: PositionLike, name: str = "the position") -> Position:
         """`board`, which must have this puzzle's disks and pegs."""
-        return _fitting(board, self.disks, self.pegs, name)
+        return _fitting(board, len(self.start), self.rules.pegs, name)
 
     def placement(self, board: PositionLike, name: str = "the position") -> bytes:
-        return placement_of(self.fitting(board, name))
+        return placement_of(_fitting(board, len(self.start), self.rules.pegs, name))
 
     def from_board(self, board: PositionLike) -> "Puzzle | None":
         """The same goal from another board; None where no shortest route is known."""
         placement = self.placement(board)
-        return replace(self, start=placement) if self.rules.joins_any_boards else None
+        is_known = self.rules.knows_shortest(placement, self.goal)
+        return replace(self, start=placement) if is_known else None
+
+    def distance(self, placement: bytes) -> int | None:
+        """The fewest moves to the goal, where that is known."""
+        is_known = self.rules.knows_shortest(placement, self.goal)
+        return self.rules.distance(placement, self.goal) if is_known else None
 
 
 def make_puzzle(
@@ -87,11 +103,6 @@ def make_puzzle(
     disks = number_between(disks, "the number of disks", 0, MAX_DISKS)
     pegs = number_between(pegs, "the number of pegs", MIN_PEGS, MAX_PEGS)
     rules = rules_for(pegs, rules_text)
-    if disks > rules.most_disks:
-        raise InvalidInputError(
-            f"the rules {rules.name} allow up to {rules.most_disks:,} disks, not {disks:,}: they "
-            "take up to 3^n moves, which soon outgrows the limit on a number's digits"
-        )
 
     def end(peg: int | None, board: PositionLike | None, default: int, *names: str) -> bytes:
         peg_word, board_word = names
@@ -99,19 +110,15 @@ def make_puzzle(
             return bytes([default if peg is None else _peg(peg, pegs, peg_word)]) * disks
         if peg is not None:
             raise InvalidInputError(f"give {peg_word} or {board_word}, not both")
-        placement = placement_of(_fitting(board, disks, pegs, board_word))
-        if not rules.joins_any_boards and tower_peg(placement) is None:
-            raise InvalidInputError(
-                f"on {pegs} pegs {board_word} must be a single tower: a way to find the shortest "
-                "solution between other boards without searching is known only for three pegs"
-            )
-        return placement
+        return placement_of(_fitting(board, disks, pegs, board_word))
 
-    return Puzzle(
+    puzzle = Puzzle(
         rules,
         end(source, start, 1, "source", "start"),
         end(target, goal, 1 if source == pegs else pegs, "target", "goal"),
     )
+    rules.check(puzzle.start, puzzle.goal)
+    return puzzle
 
 
 def rules_name(pegs: int, text: str) -> str:
@@ -120,7 +127,7 @@ def rules_name(pegs: int, text: str) -> str:
 
 def _fitting(board: PositionLike, disks: int, pegs: int, name: str) -> Position:
     position = board if isinstance(board, Position) else Position(board)
-    if position.pegs != pegs:
+    if len(position.stacks) != pegs:
         raise InvalidInputError(f"{name} has {position.pegs} pegs, but the puzzle has {pegs}")
     if position.disks != disks:
         missing = f": disk {position.disks + 1} is missing" if position.disks < disks else ""

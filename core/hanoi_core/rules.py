@@ -1,139 +1,132 @@
-"""What a kind of puzzle allows, and which routes solve it. Boards are placements."""
+"""Which moves are allowed, and what every kind of puzzle can say. Boards are placements."""
 
 import re
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import permutations
+from typing import ClassVar
 
+from hanoi_core.arrays import Array, BestMove, Columns
+from hanoi_core.caches import lazy
 from hanoi_core.errors import InvalidInputError
-from hanoi_core.leg import Leg
-from hanoi_core.limits import MAX_DISKS, MAX_RESTRICTED_DISKS
-from hanoi_core.position import tower_peg
-from hanoi_core.routes import Route
-from hanoi_core.routes.any_to_any import AnyToAny
-from hanoi_core.routes.frame_stewart import Branch, tower_to_tower
-from hanoi_core.routes.restricted import Allowed, Restricted
+from hanoi_core.routes import Allowed, Hop, Route
 from hanoi_core.words import brief, peg_name
 
 CLASSIC = "classic"
-_NAMED = {"cyclic": "AB,BC,CA", "adjacent": "AB,BA,BC,CB"}
-_LONGEST_TEXT = 200
 
 
 @dataclass(frozen=True)
-class Rules:
-    """The classic rules on three pegs. Other kinds of puzzle say how they differ."""
+class Rules(ABC):
+    """A kind of puzzle. The kinds are in `kinds.py`, and each says which routes solve it."""
 
-    pegs: int = 3
+    pegs: int
+    allowed: Allowed
 
-    most_disks = MAX_DISKS
-    joins_any_boards = True  # otherwise a shortest route is known only between towers
-    has_formula = True  # a tower crosses in one leg, and any route is a short chain of them
+    weight: ClassVar[int]  # how much work a look-up is for each disk, where the formula's is 1
 
-    @property
+    @lazy
     def name(self) -> str:
         """As `rules=` takes it, and the same for every spelling."""
-        return CLASSIC
+        listed = ",".join(peg_name(source) + peg_name(target) for source, target in self.moves)
+        names = (name for name, allowed in named(self.pegs).items() if allowed == self.allowed)
+        return next(names, listed)
+
+    @lazy
+    def moves(self) -> tuple[Hop, ...]:
+        """Each source and target that a move may have, in rising order."""
+        return tuple(sorted(self.allowed))
+
+    def __sizeof__(self) -> int:
+        return 600 + 200 * len(self.allowed)
+
+    @abstractmethod
+    def check(self, start: bytes, goal: bytes) -> None:
+        """Refuses, with no work, a puzzle that has no route."""
+
+    @abstractmethod
+    def route(self, start: bytes, goal: bytes) -> Route: ...
 
     @property
-    def proven_shortest(self) -> bool:
+    def joins_any_boards(self) -> bool:
+        return self.pegs == 3
+
+    def knows_shortest(self, start: bytes, goal: bytes) -> bool:
+        """Whether `distance` and `best` may be asked. This never searches."""
         return True
 
-    @property
-    def moves(self) -> list[tuple[int, int]]:
-        """Each source and target that a move may have."""
-        return list(permutations(range(1, self.pegs + 1), 2))
+    def is_searched(self, start: bytes, goal: bytes) -> bool:
+        """Whether it is one of the puzzles that, as a rule, only a search solves."""
+        return False
 
-    def route(self, start: bytes, goal: bytes) -> Route:
-        return self.legs(start, goal)
+    def is_vectorised(self, disks: int) -> bool:
+        """Whether whole arrays of its moves can be worked out in 64-bit arithmetic."""
+        return False
 
-    def legs(self, start: bytes, goal: bytes) -> Leg | AnyToAny:
-        """The route as a short chain of legs, where the rules have the formula."""
-        source, target = tower_peg(start), tower_peg(goal)
-        if source is None or target is None or source == target:
-            return AnyToAny(start, goal)
-        return Leg(1, len(start), source, target, 6 - source - target)
+    def cost(self, disks: int, numbers: int = 1, as_columns: bool = False) -> int:
+        """Roughly the work of looking up that many moves or boards, apart from any search."""
+        one = (disks + 32) * self.weight
+        return one + numbers // 16 if as_columns and self.is_vectorised(disks) else one * numbers
+
+    def distance(self, start: bytes, goal: bytes) -> int:
+        return self.route(start, goal).total_moves
+
+    def best(self, start: bytes, goal: bytes) -> BestMove:
+        route = self.route(start, goal)
+        return (route.total_moves, *route.move(1)) if route.total_moves else (0, 0, 0, 0)
 
     def candidate(self, route: Route, placement: bytes) -> int:
         """The only number of moves after which `route` could show `placement`."""
         # A shortest route reaches each of its boards in the fewest moves.
-        return self.route(route.placement(0), placement).total_moves
+        return self.distance(route.placement(0), placement)
+
+    def best_moves(self, rows: Array, goals: Array | bytes) -> Columns:
+        """`best` for each row. There is one goal for all, or one for each."""
+        from hanoi_core.arrays.best_moves import best_moves_one_by_one
+
+        return best_moves_one_by_one(rows, goals, self.best)
 
 
-class _MorePegs(Rules):
-    joins_any_boards = has_formula = False
-
-    @property
-    def proven_shortest(self) -> bool:
-        return self.pegs == 4
-
-    def route(self, start: bytes, goal: bytes) -> Route:
-        if start == goal:
-            return AnyToAny(start, goal)
-        return tower_to_tower(len(start), self.pegs, start[0], goal[0])
-
-    def candidate(self, route: Route, placement: bytes) -> int:
-        return route.candidate(placement) if isinstance(route, Branch) else 0
+def named(pegs: int) -> dict[str, Allowed]:
+    every = list(permutations(range(1, pegs + 1), 2))
+    return {
+        CLASSIC: frozenset(every),
+        "cyclic": frozenset(hop for hop in every if hop[1] == hop[0] % pegs + 1),
+        "adjacent": frozenset(hop for hop in every if abs(hop[1] - hop[0]) == 1),
+    }
 
 
-@dataclass(frozen=True)
-class _OnlySomeMoves(Rules):
-    allowed: Allowed = frozenset()
-
-    most_disks = MAX_RESTRICTED_DISKS
-    has_formula = False
-
-    @property
-    def name(self) -> str:
-        listed = ",".join(peg_name(source) + peg_name(target) for source, target in self.moves)
-        return next((name for name in _NAMED if _NAMED[name] == listed), listed)
-
-    @property
-    def moves(self) -> list[tuple[int, int]]:
-        return sorted(self.allowed)
-
-    def route(self, start: bytes, goal: bytes) -> Route:
-        return Restricted(self.allowed, start, goal)
-
-
-def rules_for(pegs: int, text: str = CLASSIC) -> Rules:
-    if not isinstance(text, str) or len(text) > _LONGEST_TEXT:
-        raise _unknown(text)
-    return _read(pegs, text)
-
-
-@lru_cache(maxsize=64)
-def _read(pegs: int, text: str) -> Rules:
-    name = text.strip().lower()
-    if name == CLASSIC:
-        return Rules() if pegs == 3 else _MorePegs(pegs)
-    moves = re.split(r"[\s,]+", _NAMED.get(name, name).upper().strip(", "))
+def read_allowed(pegs: int, text: str) -> Allowed:
+    if allowed := named(pegs).get(text.strip().lower()):
+        return allowed
+    moves = re.split(r"[\s,]+", text.strip().upper().strip(", "))
     if not all(re.fullmatch("[A-O]{2}", move) for move in moves):
-        raise _unknown(text)
-    if pegs != 3:
-        raise InvalidInputError(
-            f"rules other than classic need three pegs, not {pegs}: on more, no way to find the "
-            "shortest solution without searching is known"
-        )
+        raise unknown_rules(text)
+    names = {peg_name(peg): peg for peg in range(1, pegs + 1)}
     for move in moves:
-        if move[0] == move[1] or max(move) > "C":
-            raise InvalidInputError(f"{move} in the rules is no move between two of A, B and C")
-    allowed = frozenset((" ABC".index(move[0]), " ABC".index(move[1])) for move in moves)
-    _check_connected(allowed)
-    return Rules() if allowed.issuperset(Rules().moves) else _OnlySomeMoves(3, allowed)
+        if move[0] == move[1] or max(move) not in names:
+            raise InvalidInputError(
+                f"{move} in the rules is no move between two of the pegs A to {peg_name(pegs)}"
+            )
+    allowed = frozenset((names[move[0]], names[move[1]]) for move in moves)
+    _check_connected(pegs, allowed)
+    return allowed
 
 
-def _check_connected(allowed: Allowed) -> None:
-    for source, target in Rules().moves:
-        third = 6 - source - target
-        if (source, target) not in allowed and not allowed >= {(source, third), (third, target)}:
+def _check_connected(pegs: int, allowed: Allowed) -> None:
+    every = range(1, pegs + 1)
+    reach = {peg: {peg, *(target for source, target in allowed if source == peg)} for peg in every}
+    for via, source in permutations(every, 2):  # Warshall's algorithm
+        if via in reach[source]:
+            reach[source] |= reach[via]
+    for source, target in permutations(every, 2):
+        if target not in reach[source]:
             raise InvalidInputError(
                 f"these rules strand a peg: no disk can get from {peg_name(source)} to "
                 f"{peg_name(target)}, and every peg must be able to reach every other"
             )
 
 
-def _unknown(text: object) -> InvalidInputError:
+def unknown_rules(text: object) -> InvalidInputError:
     return InvalidInputError(
         f"the rules are classic, cyclic, adjacent or the allowed moves, such as AB,BC,CA,AC; "
         f"not {brief(text)}"

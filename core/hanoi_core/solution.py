@@ -1,71 +1,24 @@
 """The one interface to a solution, local or remote."""
 
-from collections.abc import Generator, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
+from hanoi_core.arrays import Array, Columns
+from hanoi_core.board_members import BoardMembers
+from hanoi_core.caches import lazy
 from hanoi_core.numbering import Numbering
-from hanoi_core.position import Position, PositionLike
-from hanoi_core.values import Block, Columns, Move, Step
+from hanoi_core.position import placement_of
+from hanoi_core.solution_like import SolutionLike
 
 T = TypeVar("T")
 
 
-@runtime_checkable
-class SolutionLike(Protocol):
-    """A lazy sequence of moves, numbered from 1. It has no `len()`, which ends at 2^63.
-
-    No call visits the moves before the ones that it returns. Ranges include `last`, which
-    defaults to the last move. Bad arguments raise at the call, not at the first `next()`.
-
-    Users' own objects have these members and no others, so this list never grows.
-    """
-
-    @property
-    def total_moves(self) -> int: ...
-
-    @property
-    def start(self) -> Position: ...
-
-    @property
-    def goal(self) -> Position: ...
-
-    @property
-    def proven_shortest(self) -> bool:
-        """True on three and four pegs; on more, the solution is presumed shortest."""
-
-    def move(self, number: int) -> Move: ...
-
-    def moves_at(self, numbers: Iterable[int]) -> list[Move]: ...
-
-    def position(self, after: int) -> Position:
-        """The board after that many moves; 0 is the start."""
-
-    def locate(self, position: PositionLike) -> int | None:
-        """After how many moves the solution shows this board, if it ever does."""
-
-    def moves_to_goal(self, position: PositionLike) -> int | None:
-        """The fewest moves from any legal board to the goal; None on more than three pegs."""
-
-    def moves(self, first: int = 1, last: int | None = None) -> Generator[Move, None, None]: ...
-
-    def steps(self, first: int = 1, last: int | None = None) -> Generator[Step, None, None]: ...
-
-    def blocks(
-        self, first: int = 1, last: int | None = None, with_disks: bool = False
-    ) -> Generator[Block, None, None]:
-        """Packed moves: the fastest way to read many."""
-
-    def __iter__(self) -> Iterator[Move]:
-        return self.moves()
-
-
-class _Default(cached_property[T]):
+class _Default(lazy[T]):
     """A subclass may still have an attribute, or a dataclass field, of the same name."""
 
     def __get__(self, instance: Any, owner: type[Any] | None = None) -> Any:
         if instance is None:
-            raise AttributeError(self.attrname)
+            raise AttributeError(self.name)
         return super().__get__(instance, owner)
 
 
@@ -77,7 +30,7 @@ class _ByReleasedMembers(type(Protocol)):  # type: ignore[misc]
 
 
 @runtime_checkable
-class Solution(SolutionLike, Protocol, metaclass=_ByReleasedMembers):
+class Solution(SolutionLike, BoardMembers, Protocol, metaclass=_ByReleasedMembers):
     """What `solve` returns. New members go here, each with a default made of the older ones."""
 
     @_Default
@@ -95,11 +48,17 @@ class Solution(SolutionLike, Protocol, metaclass=_ByReleasedMembers):
 
     def columns_at(self, numbers: Iterable[int]) -> Columns:
         """`moves_at` as NumPy arrays, in the order asked."""
-        from hanoi_core.columns import move_columns, number_column
+        from hanoi_core.arrays.checks import number_column
+        from hanoi_core.arrays.columns import move_columns
 
         number = number_column(numbers, Numbering(self.start.disks, self.total_moves))
         return move_columns(number, self.moves_at(number.tolist()))
 
-    def shards(self, count: int, first: int = 1, last: int | None = None) -> list[tuple[int, int]]:
-        """A range as `count` ranges in order, each `(first, last)`. Some may be empty."""
-        return Numbering(self.start.disks, self.total_moves).shards(count, first, last)
+    def placements_at(self, numbers: Iterable[int]) -> Array:
+        """A uint8 array with a row for each number: the placement after that many moves."""
+        from hanoi_core.arrays.checks import after_column
+        from hanoi_core.arrays.placements import placements_one_by_one
+
+        disks = self.start.disks
+        after = after_column(numbers, Numbering(disks, self.total_moves))
+        return placements_one_by_one(after, disks, lambda k: placement_of(self.position(k)))

@@ -1,13 +1,9 @@
 """What a solution is read as. Moves, disks, pegs and levels all count from 1."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-# "number", "disk", "source" and "target", each an array with one entry a move.
-Columns = dict[str, "NDArray[Any]"]
+from hanoi_core.arrays import Columns
 
 
 class Move(NamedTuple):
@@ -44,6 +40,6 @@ class Block:
 
     def columns(self) -> Columns:
         """The moves as NumPy arrays; "disk" only where the block has that column."""
-        from hanoi_core.columns import block_columns
+        from hanoi_core.arrays.columns import block_columns
 
-        return block_columns(self)
+        return block_columns(self.first, self.packed, self.disks)

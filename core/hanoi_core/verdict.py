@@ -1,16 +1,18 @@
 """Judging somebody else's list of moves."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 
-from hanoi_core.board import Board
+from hanoi_core.board import Board, Foul
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import whole_number
-from hanoi_core.local import solve_from
 from hanoi_core.position import Position
-from hanoi_core.solution import Solution, SolutionLike
+from hanoi_core.puzzle import Puzzle
+from hanoi_core.solution_like import SolutionLike
 from hanoi_core.words import brief
+
+_MOVES_A_CHECK = 1 << 16  # more than any searched route has
 
 # Source, target, and the disk where the list names it.
 Claim = tuple[int, int, int | None]
@@ -30,7 +32,7 @@ class IllegalMove:
 @dataclass(frozen=True, slots=True)
 class Verdict:
     """`position` is the board after the legal moves. `first_wasted` is the first move that
-    came no closer to the goal; it and `moves_to_goal` are None on more than three pegs.
+    came no closer to the goal; it and `moves_to_goal` are None where that is not known.
     `notes` tell people how a text was read."""
 
     solved: bool
@@ -54,41 +56,99 @@ def verify(solution: SolutionLike, moves: Iterable[Sequence[int]]) -> Verdict:
     """
     if not isinstance(moves, Iterable):
         raise InvalidInputError(f"expected a list of moves, not {brief(moves)}")
-    return replay(solution, Board.at_start(solution), map(_claim, moves))
+    replay = Replay(solution)
+    for move in moves:
+        if replay.move(*_claim(move)):
+            break
+    return replay.verdict()
+
+
+class Replay:
+    """Takes a list a move at a time, up to its first foul. `made` moves of the solution come first.
+
+    A list is on course while its moves so far and its distance from the goal add up to the
+    solution's length. Once off course it stays off. So the distance is asked for only now and
+    then, and the first wasted move is found by bisecting the moves since the last time.
+    """
+
+    def __init__(
+        self,
+        solution: SolutionLike,
+        made: int = 0,
+        *,
+        zero_based: bool = False,
+        zero_based_disks: bool = False,
+    ) -> None:
+        self._puzzle = puzzle = Puzzle.of(solution)
+        self._total_moves = solution.total_moves
+        self._checked = made
+        self._checked_board = puzzle.placement(solution.position(made)) if made else puzzle.start
+        self._unchecked = bytearray()  # packed moves
+        self._is_on_course = True
+        self._first_wasted: int | None = None
+        self._foul: Foul | None = None
+        self.board = Board(
+            puzzle, self._checked_board, zero_based=zero_based, zero_based_disks=zero_based_disks
+        )
+
+    @property
+    def legal_moves(self) -> int:
+        return self._checked + len(self._unchecked)
+
+    def move(self, source: int, target: int, disk: int | None = None) -> Foul | None:
+        if foul := self.board.move(source, target, disk):
+            self._foul = foul
+            return foul
+        self._unchecked.append(source * 16 + target)
+        if len(self._unchecked) == _MOVES_A_CHECK:
+            placement = self.board.placement
+            self._check(placement, self._puzzle.distance(placement) if self._is_on_course else None)
+        return None
+
+    def verdict(self, line: int | None = None, notes: tuple[str, ...] = ()) -> Verdict:
+        """`line` is where the foul was written."""
+        puzzle, placement, made = self._puzzle, self.board.placement, self.legal_moves
+        distance = 0 if placement == puzzle.goal else puzzle.distance(placement)
+        self._check(placement, distance)
+        illegal = self._foul and IllegalMove(made + 1, line, *self._foul)
+        solved = distance == 0 and not illegal
+        optimal = solved and made <= self._total_moves
+        position = puzzle.position(placement)
+        return Verdict(
+            solved, optimal, made, illegal, self._first_wasted, distance, position, notes
+        )
+
+    def _check(self, placement: bytes, distance: int | None) -> None:
+        if self._is_on_course and self._is_off_course(len(self._unchecked), distance):
+            self._is_on_course, self._first_wasted = False, self._find_first_wasted()
+        self._checked, self._checked_board = self.legal_moves, placement
+        self._unchecked.clear()
+
+    def _is_off_course(self, moves: int, distance: int | None) -> bool:
+        """After that many unchecked moves. It may be so wherever the distance is not known."""
+        return distance is None or self._checked + moves + distance > self._total_moves
+
+    def _find_first_wasted(self) -> int | None:
+        def is_off_course(moves: int) -> bool:
+            return self._is_off_course(moves, self._distance_after(moves))
+
+        moves = bisect_left(range(len(self._unchecked)), True, lo=1, key=is_off_course)
+        return None if self._distance_after(moves) is None else self._checked + moves
+
+    def _distance_after(self, moves: int) -> int | None:
+        placement = bytearray(self._checked_board)
+        for packed in self._unchecked[:moves]:
+            placement[placement.index(packed >> 4)] = packed & 15
+        return self._puzzle.distance(bytes(placement))
 
 
 def replay(solution: SolutionLike, board: Board, claims: Iterable[Claim]) -> Verdict:
-    goal, total = solution.goal, solution.total_moves
-    legal_moves, illegal, first_wasted = 0, None, None
-    # While the list follows a shortest route, it costs one comparison a move to know so.
-    # Two boards have few such routes, so the distance is seldom worked out afresh.
-    rest = _shortest_from(board)
-    route = _packed(rest) if rest else None
-    for source, target, disk in claims:
-        if foul := board.move(source, target, disk):
-            illegal = IllegalMove(legal_moves + 1, None, foul.reason, foul.detail)
+    judge = Replay(solution)
+    judge.board = board
+    for claim in claims:
+        if judge.move(*claim):
             break
-        legal_moves += 1
-        if route is not None and next(route, None) != source * 16 + target:
-            rest = _shortest_from(board)
-            if rest and legal_moves + rest.total_moves == total:
-                route = _packed(rest)
-            else:
-                route, first_wasted = None, legal_moves
-    position = board.position
-    solved = illegal is None and position == goal
-    rest = _shortest_from(board)
-    moves_to_goal = rest.total_moves if rest else None
-    optimal = solved and legal_moves <= total
-    return Verdict(solved, optimal, legal_moves, illegal, first_wasted, moves_to_goal, position)
-
-
-def _shortest_from(board: Board) -> Solution | None:
-    return solve_from(board.puzzle, board.position)
-
-
-def _packed(solution: Solution) -> Iterator[int]:
-    return chain.from_iterable(block.packed for block in solution.blocks())
+    return judge.verdict()
 
 
 def _claim(move: Sequence[int]) -> Claim:

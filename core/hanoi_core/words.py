@@ -1,8 +1,7 @@
 """How values are spelt in text for people."""
 
 import reprlib
-
-from hanoi_core.values import Move, Step
+from typing import NamedTuple
 
 _MOST_PRINTABLE_BITS = 14_000  # str() refuses more than 4,300 digits
 
@@ -53,6 +52,6 @@ def describe_move(disk: int, source: int, target: int) -> str:
     return f"disk {disk} from {peg_name(source)} to {peg_name(target)}"
 
 
-def move_record(move: Move | Step) -> dict[str, object]:
-    """A move for JSON. Its number is a string, which JavaScript cannot round."""
-    return {**move._asdict(), "number": str(move.number)}
+def move_record(move: NamedTuple) -> dict[str, object]:
+    """A `Move` or a `Step` for JSON. Its number is a string, which JavaScript cannot round."""
+    return {**move._asdict(), "number": str(move[0])}

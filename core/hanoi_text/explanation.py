@@ -15,7 +15,7 @@ def explanation(solution: Solution, number: int, spaced: bool) -> str:
     """With `spaced`, long binary numbers are grouped and cut to fit a terminal."""
     puzzle = Puzzle.of(solution)
     source, target = puzzle.source, puzzle.target
-    if not puzzle.rules.has_formula or source is None or target is None:
+    if puzzle.pegs > 3 or puzzle.restriction or source is None or target is None:
         raise InvalidInputError(
             "only the classic puzzle can be explained: a tower, three pegs and the classic rules"
         )

@@ -5,6 +5,9 @@ import re
 
 from hanoi_core import InvalidInputError, Position
 from hanoi_core.limits import MAX_DIGITS
+from hanoi_core.notation import in_peg_order as in_peg_order
+from hanoi_core.notation import parse_peg as parse_peg
+from hanoi_core.notation import split_stacks as split_stacks
 from hanoi_core.words import brief
 
 _DECIMAL = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*"
@@ -17,7 +20,6 @@ _TERM = re.compile(
     )\s*""",
     re.VERBOSE,
 )
-_STACK = r"(?:(\w++(?: \w++)?)\s*+[:=]\s*+)?\[([^][/]*+)\]\s*+[,;|]?\s*+"
 
 
 def parse_number(text: str, last: int | None = None) -> int:
@@ -81,15 +83,6 @@ def parse_amount(text: str) -> float:
     return amount
 
 
-def parse_peg(text: str) -> int:
-    typed = text.strip().lower()
-    if re.fullmatch("[a-z]", typed):
-        return ord(typed) - ord("a") + 1
-    if re.fullmatch("[0-9]{1,9}", typed):
-        return int(typed)
-    raise InvalidInputError(f"{brief(text)} is not a peg: write a letter from A or a number from 1")
-
-
 def parse_position(text: str) -> Position:
     """
     >>> parse_position("3,2/1/") == parse_position("[3, 2] [1] []") == Position([[3, 2], [1], []])
@@ -97,30 +90,7 @@ def parse_position(text: str) -> Position:
     >>> print(parse_position("{'A': [3, 2], 'C': [], 'B': [1]}"))
     3,2/1/
     """
-    if not (stacks := split_stacks(text)):
-        return Position(text)
-    if any(name for name, _ in stacks):
-        names = [name for name, _ in stacks]
-        zero_based = "0" in names  # all the pegs are named, so this is no guess
-        stacks = in_peg_order([parse_peg(name) + zero_based for name in names], stacks)
-    return Position("/".join(disks for _, disks in stacks))
-
-
-def split_stacks(text: str) -> list[tuple[str, str]]:
-    """Each peg's name, or "", and its disks as typed; nothing unless they are in brackets."""
-    typed = re.sub("['\"]", "", text).replace("(", "[").replace(")", "]").strip()
-    if re.fullmatch(r"\[\s*+\[.*\]|\{.*\}", typed, re.DOTALL):
-        typed = typed[1:-1].strip()
-    return re.findall(_STACK, typed) if re.fullmatch(f"(?:{_STACK})++", typed) else []
-
-
-def in_peg_order(pegs: list[int], stacks: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    if sorted(pegs) != list(range(1, len(pegs) + 1)):
-        names = ", ".join(name for name, _ in stacks)
-        raise InvalidInputError(
-            f"a board names each peg once, the empty ones too, but this has {brief(names)}"
-        )
-    return [stack for _, stack in sorted(zip(pegs, stacks, strict=True))]
+    return Position(text)
 
 
 def parse_shard(text: str) -> tuple[int, int]:

@@ -1,24 +1,31 @@
-"""Roughly how much work a look-up is. The server queues by it, and clients hedge by it."""
+"""A request's cost, which its kind of puzzle reckons. Servers queue by it; clients hedge by it."""
 
 from typing import Any
 
 from hanoi_api.limits import MAX_BATCH, MAX_VECTORISED_BATCH
 from hanoi_api.v1 import hanoi_pb2 as pb
-from hanoi_core.limits import MAX_DISKS
+from hanoi_core import InvalidInputError
+from hanoi_core.kinds import rules_for
+from hanoi_core.limits import MAX_DISKS, MAX_PEGS, MIN_PEGS, number_between
 
 TRIVIAL = 500  # up to here, a look-up takes about as long as its call does
 CHEAP = 100_000  # up to here, tens of milliseconds at most: any single look-up, and small batches
 
 
 def cost(disks: int, numbers: int = 1, is_restricted: bool = False) -> int:
-    return (min(disks, MAX_DISKS) + 32) * min(numbers, MAX_BATCH) * (8 if is_restricted else 1)
+    return rules_for(3, "cyclic" if is_restricted else "classic").cost(disks, numbers)
 
 
 def cost_of(request: Any) -> int:
+    """Before any work has gone into the request's boards or numbers."""
     puzzle, numbers = request.puzzle, len(getattr(request, "numbers", ()))
-    if isinstance(request, pb.BatchGetColumnsRequest):
+    try:
+        pegs = number_between(puzzle.pegs or 3, "the number of pegs", MIN_PEGS, MAX_PEGS)
+        rules = rules_for(pegs, puzzle.rules or "classic")
+    except InvalidInputError:
+        return 0  # it will be refused as quickly
+    disks, as_columns = min(puzzle.disks, MAX_DISKS), isinstance(request, pb.BatchGetColumnsRequest)
+    if as_columns:
         numbers //= request.number_bytes or 8
-        # As Puzzle.is_vectorised, but before any work has gone into checking the puzzle.
-        if puzzle.disks <= 64 and puzzle.pegs in (0, 3) and not puzzle.rules:
-            return cost(puzzle.disks) + min(numbers, MAX_VECTORISED_BATCH) // 16
-    return cost(puzzle.disks, numbers or 1, bool(puzzle.rules))
+    most = MAX_VECTORISED_BATCH if as_columns and rules.is_vectorised(disks) else MAX_BATCH
+    return rules.cost(disks, min(max(numbers, 1), most), as_columns)

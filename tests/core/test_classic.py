@@ -135,7 +135,6 @@ def test_bad_ranges_raise_at_the_call(method):
         ({"disks": 1, "source": 1, "start": [[1], [], []]}, "not both"),
         ({"disks": 2, "goal": [[1], [], []]}, "disk 2 is missing"),
         ({"disks": 1, "start": [[1], [], [], []]}, "has 4 pegs"),
-        ({"disks": 2, "pegs": 4, "start": [[1], [2], [], []]}, "single tower"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -52,7 +52,7 @@ def test_against_breadth_first_search(disks, pegs):
     assert solution.total_moves == distances(solution.start.stacks)[solution.goal.stacks]
     located = [k for k in map(solution.locate, all_boards(disks, pegs)) if k is not None]
     assert sorted(located) == list(range(solution.total_moves + 1))
-    assert solution.moves_to_goal(solution.start) is None
+    assert solution.moves_to_goal(solution.start) == solution.total_moves
 
 
 @given(st.sampled_from([200, 10_000]), st.integers(4, 15), st.data())

@@ -143,8 +143,8 @@ def test_spellings():
         ({"rules": "AB,BC,CD"}, "CD in the rules"),
         ({"rules": "AB,BC,CA,AA"}, "AA in the rules"),
         ({"rules": "AB,BA"}, "from A to C"),
-        ({"rules": "cyclic", "pegs": 4}, "three pegs, not 4"),
-        ({"rules": "AB,AC,BA,BC,CA,CB", "pegs": 4}, "three pegs"),
+        ({"rules": "cyclic", "pegs": 4, "disks": 13}, "12 disks, not 13"),
+        ({"rules": "AB,AC,BA,BC,CA,CB", "pegs": 4}, "from A to D"),
         ({"rules": "adjacent", "disks": 1001}, "1,000 disks, not 1,001"),
     ],
 )

@@ -57,7 +57,7 @@ def test_a_shortest_solution_other_than_ours_is_shortest():
     verdict = verify(tie, [(1, 2), (3, 1), (2, 3)])
     assert (verdict.optimal, verdict.first_wasted) == (True, None)
     verdict = verify(solve(2, pegs=4), [(1, 3), (1, 4), (3, 4)])
-    assert (verdict.optimal, verdict.first_wasted, verdict.moves_to_goal) == (True, None, None)
+    assert (verdict.optimal, verdict.first_wasted, verdict.moves_to_goal) == (True, None, 0)
     assert not verify(solve(1, pegs=4), [(1, 2), (2, 4)]).optimal
 
 

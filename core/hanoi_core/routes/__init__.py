@@ -1,9 +1,12 @@
-"""Each way of chaining legs into a solution, and what all of them can answer."""
+"""Each way of making a solution, and what all of them can answer."""
 
 from collections.abc import Iterator
 from typing import Protocol
 
 from hanoi_core.packing import Piece
+
+Hop = tuple[int, int]  # a source and a target
+Allowed = frozenset[Hop]
 
 
 class Route(Protocol):

@@ -8,12 +8,27 @@ to its peg, or by way of the third peg; the shorter route wins, and a tie goes t
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from hanoi_core.arrays import BestMove
+from hanoi_core.formula import disk_of
 from hanoi_core.leg import Leg, Stretch
 from hanoi_core.packing import Piece
 
 
 def _third(one: int, other: int) -> int:
     return 6 - one - other
+
+
+def best_to_tower(board: bytes, peg: int) -> BestMove:
+    """What `_Gathering` would give first, in one walk: the smallest misplaced disk moves."""
+    distance = 0
+    for here in reversed(board):
+        distance += distance
+        if here != peg:
+            distance += 1
+            source, target, peg = here, peg, 6 - here - peg
+    if not distance:
+        return 0, 0, 0, 0
+    return distance, disk_of(distance), source, target
 
 
 class _Gathering:

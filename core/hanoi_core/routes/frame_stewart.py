@@ -6,19 +6,20 @@ that peg, and brings the small ones after them. On three pegs it is a single leg
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache, lru_cache
 from math import comb
 from typing import NamedTuple
 
+from hanoi_core.arrays import BestMove
+from hanoi_core.caches import KIB, MIB, cached
 from hanoi_core.leg import Leg
 from hanoi_core.limits import MAX_DISKS
 from hanoi_core.packing import Piece, pack_disk, relabelling
-from hanoi_core.routes.any_to_any import AnyToAny
+from hanoi_core.routes.any_to_any import best_to_tower
 
 _PATTERN_MOVES = 1 << 14  # a branch this short is copied whole instead of being walked
 
 
-@cache
+@cached(128 * KIB)
 def _layers(pegs: int) -> list[tuple[int, int]]:
     """Entry t: how many disks each add fewer than 2^t moves, and how many moves those take."""
     layers = [(0, 0)]
@@ -29,7 +30,7 @@ def _layers(pegs: int) -> list[tuple[int, int]]:
     return layers
 
 
-@lru_cache(maxsize=4096)
+@cached(2 * MIB)
 def _plan(disks: int, pegs: int) -> tuple[int, int]:
     """The number of moves, and the most disks that can be parked without adding to it."""
     if pegs == 3 or disks <= 1:
@@ -112,7 +113,7 @@ class Branch(NamedTuple):
                 branch, after = cross, after + park.total_moves
         as_three = {leg.source: 1, leg.target: 2}
         board = bytes(as_three.get(peg, 3) for peg in placement[branch.span])
-        return after + AnyToAny(b"\1" * leg.disks, board).total_moves
+        return after + best_to_tower(board, 1)[0]
 
     def pieces(self, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
         pending = [(self, first, last)]
@@ -139,8 +140,54 @@ def tower_to_tower(disks: int, pegs: int, source: int, target: int) -> Branch:
     return Branch(1, disks, (source, target, *spares))
 
 
+class Rest(NamedTuple):
+    """What is left of a branch after some of its moves."""
+
+    whole: Branch
+    made: int
+
+    @property
+    def total_moves(self) -> int:
+        return self.whole.total_moves - self.made
+
+    def move(self, k: int) -> tuple[int, int, int]:
+        return self.whole.move(self.made + k)
+
+    def placement(self, after: int) -> bytes:
+        return self.whole.placement(self.made + after)
+
+    def candidate(self, placement: bytes) -> int:
+        return self.whole.candidate(placement) - self.made
+
+    def pieces(self, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
+        return self.whole.pieces(self.made + first, self.made + last, with_disks)
+
+
+def rest_from(board: bytes, pegs: int, target: int) -> Rest | None:
+    """The rest of the first solution to `target` that shows `board`, by rising source."""
+    for source in range(1, pegs + 1):
+        if source != target and board[-1] in (source, target):  # the largest disk moves once
+            whole = tower_to_tower(len(board), pegs, source, target)
+            made = whole.candidate(board)
+            if made <= whole.total_moves and whole.placement(made) == board:
+                return Rest(whole, made)
+    return None
+
+
+@cached(MIB)
+def best_moves_along(disks: int, pegs: int, target: int) -> dict[bytes, BestMove]:
+    """The first move of `rest_from`, for every board that has one. For a few disks only."""
+    best: dict[bytes, BestMove] = {}
+    for source in range(1, pegs + 1):
+        if source != target:
+            whole = tower_to_tower(disks, pegs, source, target)
+            for made in range(total := whole.total_moves):
+                best.setdefault(whole.placement(made), (total - made, *whole.move(made + 1)))
+    return best
+
+
 # Keyed by shape alone, so one pattern serves every choice of disks and pegs.
-@lru_cache(maxsize=64)
+@cached(3 * MIB)
 def _pattern(shape: tuple[int, int]) -> tuple[bytes, bytes]:
     """The packed moves and disk column of a branch from peg 1 to peg 2, built parts first."""
     built: dict[tuple[int, int], tuple[bytes, bytes]] = {}

@@ -3,35 +3,55 @@
 The largest disk goes straight to its peg or by way of the third, as the rule allows. Before each
 of its hops the smaller disks gather on the remaining peg, and after the last they go on to their
 own end. So every part of a route takes the smallest disks from the start or a tower, to a tower
-or the goal: a table of those few parts for each size is all that is kept.
+or the goal: the lengths and ways of those few parts, for each size, are all that is kept.
+
+Under cyclic rules, two disks go from peg 1 to peg 2 like this. Disk 2 may go straight, so its way
+is the part (1, 3) of one disk, the hop (1, 2), and the part (3, 2). Disk 1 may not hop from 1 to 3
+or from 3 to 2, so each of those parts goes by the third peg: 2 + 1 + 2 moves in all.
+
+>>> route = Restricted(frozenset({(1, 2), (2, 3), (3, 1)}), bytes([1, 1]), bytes([2, 2]))
+>>> [route.move(k) for k in range(1, route.total_moves + 1)]
+[(1, 1, 2), (1, 2, 3), (2, 1, 2), (1, 3, 1), (1, 1, 2)]
 """
 
-from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
+from collections.abc import Iterator
 from itertools import pairwise, product
 from typing import NamedTuple
 
+from hanoi_core.caches import MIB, cached
+from hanoi_core.limits import MAX_RESTRICTED_DISKS
 from hanoi_core.packing import Pattern, Piece, pack_disk, pack_move
 from hanoi_core.position import tower_peg
+from hanoi_core.routes import Allowed, Hop
 
-Hop = tuple[int, int]
-Allowed = frozenset[Hop]
 # Where a part begins and where it ends: a tower's peg, or _BOARD for the start or the goal.
 Ends = tuple[int, int]
 # What the smaller disks do, each time with the hop that the largest then makes, if any.
 Way = tuple[tuple[Ends, Hop | None], ...]
 
 _BOARD = 0
-_TOWERS = [(source, target) for source in (1, 2, 3) for target in (1, 2, 3)]
+_PEGS = (1, 2, 3)
+_TOWERS = list(product(_PEGS, _PEGS))
+_FEW_DISKS = 64
 _PATTERN_MOVES = 1 << 18  # a shorter transfer is copied whole instead of being walked
 
 
-class _Part(NamedTuple):
-    total_moves: int
-    way: Way
+class _Parts(NamedTuple):
+    """For each pair of ends, a list with an entry for each number of disks, from 0."""
 
+    totals: dict[Ends, list[int]]
+    ways: dict[Ends, list[Way]]
 
-Parts = Mapping[Ends, _Part]
+    def begin(self, ends: Ends) -> None:
+        self.totals[ends], self.ways[ends] = [0], [()]
+
+    def add_cheapest(self, disks: int, ends: Ends, ways: list[Way]) -> None:
+        """A tie goes to the straight way."""
+        totals = [
+            sum([self.totals[part][disks - 1] for part, _ in way]) + len(way) - 1 for way in ways
+        ]
+        self.totals[ends].append(min(totals))
+        self.ways[ends].append(ways[totals.index(min(totals))])
 
 
 class Restricted:
@@ -40,16 +60,20 @@ class Restricted:
     def __init__(self, allowed: Allowed, start: bytes, goal: bytes) -> None:
         self._allowed, self._start = allowed, start
         self._ends = tower_peg(start) or _BOARD, tower_peg(goal) or _BOARD
-        self._parts = _transfers(allowed, len(start))
+        # Two sizes of table serve all puzzles, so that no stream holds one of its own.
+        parts = _transfers(
+            allowed, _FEW_DISKS if len(start) <= _FEW_DISKS else MAX_RESTRICTED_DISKS
+        )
         if _BOARD in self._ends:
-            self._parts = _with_boards(allowed, self._parts, start, goal)
-        self.total_moves = self._parts[len(start)][self._ends].total_moves
+            parts = _with_boards(allowed, parts, self._ends, start, goal)
+        self._totals, self._ways = parts
+        self.total_moves = self._totals[self._ends][len(start)]
 
     def move(self, k: int) -> tuple[int, int, int]:
         ends = self._ends
         for disk in range(len(self._start), 0, -1):
-            for ends, hop in self._parts[disk][ends].way:  # noqa: B020
-                before = self._parts[disk - 1][ends].total_moves
+            for ends, hop in self._ways[ends][disk]:  # noqa: B020
+                before = self._totals[ends][disk - 1]
                 if k <= before:
                     break
                 k -= before + 1
@@ -61,8 +85,8 @@ class Restricted:
         placement, ends = bytearray(self._start), self._ends
         for disk in range(len(placement), 0, -1):
             placement[disk - 1] = ends[0] or self._start[disk - 1]
-            for ends, hop in self._parts[disk][ends].way:  # noqa: B020
-                before = self._parts[disk - 1][ends].total_moves
+            for ends, hop in self._ways[ends][disk]:  # noqa: B020
+                before = self._totals[ends][disk - 1]
                 if after <= before or not hop:
                     break
                 after -= before + 1
@@ -75,13 +99,13 @@ class Restricted:
         skip, wanted = first - 1, last - first + 1
         while wanted:
             disks, ends, hop = pending.pop()
-            total_moves, way = self._parts[disks][ends]
+            total_moves, way = self._totals[ends][disks], self._ways[ends][disks]
             if skip >= total_moves:
                 skip -= total_moves
             elif total_moves < _PATTERN_MOVES and _BOARD not in ends:
-                packed, column = _pattern(self._allowed, disks, ends)
-                end = min(total_moves, skip + wanted)
-                yield packed.part(skip, end), column.part(2 * skip, 2 * end) if with_disks else b""
+                end, key = min(total_moves, skip + wanted), (self._allowed, disks, ends)
+                column = _pattern(*key, True).part(2 * skip, 2 * end) if with_disks else b""
+                yield _pattern(*key, False).part(skip, end), column
                 skip, wanted = 0, wanted - (end - skip)
             else:
                 pending.append((disks, (1, 1), hop))  # no moves, and then its hop
@@ -94,7 +118,7 @@ class Restricted:
                 wanted -= 1
 
 
-@cache
+@cached(2 * MIB)
 def _ways(allowed: Allowed, ends: Ends, source: int, target: int) -> list[Way]:
     """For a part whose largest disk goes from `source` to `target`. The straight way is first."""
     if source == target:
@@ -107,46 +131,49 @@ def _ways(allowed: Allowed, ends: Ends, source: int, target: int) -> list[Way]:
     return ways
 
 
-def _cheapest(ways: list[Way], smaller: Parts) -> _Part:
-    """A tie goes to the straight way."""
-    totals = [sum([smaller[ends].total_moves for ends, _ in way]) + len(way) - 1 for way in ways]
-    return _Part(min(totals), ways[totals.index(min(totals))])
-
-
-@lru_cache(maxsize=12)
-def _transfers(allowed: Allowed, disks: int) -> list[Parts]:
-    """For each size up to `disks`, the parts from tower to tower. Puzzles share them."""
-    parts: list[Parts] = [dict.fromkeys(product(range(4), range(4)), _Part(0, ()))]
-    ways = {ends: _ways(allowed, ends, *ends) for ends in _TOWERS}
-    for _ in range(disks):
-        parts.append({ends: _cheapest(ways[ends], parts[-1]) for ends in _TOWERS})
+@cached(20 * MIB)  # holds both sizes under all 17 rules
+def _transfers(allowed: Allowed, most_disks: int) -> _Parts:
+    """The parts from tower to tower."""
+    parts, ways = _Parts({}, {}), {ends: _ways(allowed, ends, *ends) for ends in _TOWERS}
+    for ends in _TOWERS:
+        parts.begin(ends)
+    for disks, ends in product(range(1, most_disks + 1), _TOWERS):
+        parts.add_cheapest(disks, ends, ways[ends])
     return parts
 
 
 def _with_boards(
-    allowed: Allowed, transfers: list[Parts], start: bytes, goal: bytes
-) -> list[Parts]:
+    allowed: Allowed, transfers: _Parts, whole: Ends, start: bytes, goal: bytes
+) -> _Parts:
     """Adds the parts that gather from `start`, that scatter to `goal`, and that do both."""
-    parts, added = transfers[:1], [ends for ends in transfers[0] if _BOARD in ends]
-    for towers, source, target in zip(transfers[1:], start, goal, strict=False):
-        row = dict(towers)
+    parts = _Parts(dict(transfers.totals), dict(transfers.ways))
+    added = set(product((whole[0], *_PEGS), (whole[1], *_PEGS))).difference(_TOWERS)
+    for ends in added:
+        parts.begin(ends)
+    for disks, (source, target) in enumerate(zip(start, goal, strict=True), 1):
         for ends in added:
             ways = _ways(allowed, ends, ends[0] or source, ends[1] or target)
-            row[ends] = _cheapest(ways, parts[-1])
-        parts.append(row)
+            parts.add_cheapest(disks, ends, ways)
+    # The route passes through at most two of them at each size. Let the other long numbers go.
+    used = {whole}
+    for disks in range(len(start), 0, -1):
+        for ends in added - used:
+            parts.totals[ends][disks] = 0
+        used = {part for ends in used for part, _ in parts.ways[ends][disks]} & added
     return parts
 
 
-@lru_cache(maxsize=12)
-def _pattern(allowed: Allowed, disks: int, ends: Ends) -> tuple[Pattern, Pattern]:
-    """The packed moves and the disk column of a whole transfer, built from the smallest up."""
-    built = dict.fromkeys(_TOWERS, (b"", b""))
-    for disk, parts in enumerate(_transfers(allowed, disks)[1:], 1):
+@cached(24 * MIB)
+def _pattern(allowed: Allowed, disks: int, ends: Ends, of_disks: bool) -> Pattern:
+    """The packed moves or the disk column of a whole transfer, built from the smallest up."""
+    ways, built = _transfers(allowed, _FEW_DISKS).ways, dict.fromkeys(_TOWERS, b"")
+    for disk in range(1, disks + 1):
         wanted = [ends] if disk == disks else _TOWERS
-        built = {one: _joined(parts[one].way, disk, built) for one in wanted}
-    return Pattern(built[ends][0]), Pattern(built[ends][1])
+        built = {one: _joined(ways[one][disk], disk, built, of_disks) for one in wanted}
+    return Pattern(built[ends])
 
 
-def _joined(way: Way, disk: int, smaller: dict[Ends, tuple[bytes, bytes]]) -> tuple[bytes, bytes]:
-    packed = b"".join(smaller[ends][0] + (pack_move(*hop) if hop else b"") for ends, hop in way)
-    return packed, pack_disk(disk).join(smaller[ends][1] for ends, _ in way)
+def _joined(way: Way, disk: int, smaller: dict[Ends, bytes], of_disks: bool) -> bytes:
+    if of_disks:
+        return pack_disk(disk).join(smaller[ends] for ends, _ in way)
+    return b"".join(smaller[ends] + (pack_move(*hop) if hop else b"") for ends, hop in way)

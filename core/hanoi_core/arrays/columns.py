@@ -1,0 +1,81 @@
+"""Moves as columns, and the bit formula for whole arrays of move numbers.
+
+A route is a few stretches of legs. Each number is turned into its number k in its own leg. The
+lowest 1 of k gives the disk, and then k % 3 and whether the disk is odd pick one of six moves.
+Three disks from peg 1 to peg 3 are one stretch, which is all of one leg:
+
+>>> whole = ((1, 3, 1, 3, 2), 1, 7, b"", b"")
+>>> columns = formula_columns(np.array([4, 6, 7], np.uint64), [whole])
+>>> [columns[name].tolist() for name in ("disk", "source", "target")]
+[[3, 2, 1], [1, 2, 1], [3, 3, 3]]
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from hanoi_core.arrays import Array, Columns, Stretch
+from hanoi_core.formula import pegs_of
+
+_CHUNK = 1 << 15  # numbers at a time, so that every temporary array stays in the cache
+# A move's pegs depend only on k % 3 and on whether its disk is odd: one k for each of the six.
+_EXAMPLES = (6, 10, 2, 3, 1, 5)
+
+
+def unpacked(number: Array, packed: Any, disks: Any) -> Columns:
+    """`packed` and `disks` are as a block has them."""
+    pegs = np.frombuffer(packed, np.uint8)
+    disk = {} if disks is None else {"disk": np.frombuffer(disks, "<u2").astype(np.uint16)}
+    return {"number": number, **disk, "source": pegs >> 4, "target": pegs & 15}
+
+
+def block_columns(first: int, packed: bytes, disks: bytes | None) -> Columns:
+    count = len(packed)
+    if first + count <= 2**64:
+        number: Array = np.arange(count, dtype=np.uint64) + np.uint64(first)
+    else:
+        number = np.arange(count, dtype=object) + first
+    return unpacked(number, packed, disks)
+
+
+def move_columns(number: Array, moves: Sequence[tuple[int, int, int, int]]) -> Columns:
+    """The slow road, for moves that were looked up one at a time."""
+    packed = bytes([source * 16 + target for _, _, source, target in moves])
+    return unpacked(number, packed, np.array([disk for _, disk, _, _ in moves], "<u2"))
+
+
+def formula_columns(number: Array, stretches: Sequence[Stretch]) -> Columns:
+    """`Leg.move` for each number, on a route that is those stretches in turn."""
+    legs = [leg for leg, *_ in stretches]
+    smaller = np.array([leg[0] - 1 for leg in legs], np.uint8)
+    pegs = [pegs_of(k, *leg[1:]) for leg in legs for k in _EXAMPLES]
+    table = np.array([source * 16 + target for source, target in pegs], np.uint8)
+    packed, disks = np.empty(len(number), np.uint8), np.empty(len(number), "<u2")
+    for part, stretch, k in in_legs(number, stretches):
+        disk = disk_of(k)
+        remainder = k.astype(np.uint8) - 3 * (k // np.uint64(3)).astype(np.uint8)  # % is slower
+        packed[part] = table.take(3 * (disk & 1) + remainder + 6 * stretch)
+        disks[part] = disk + smaller[stretch]
+    return unpacked(number, packed, disks)
+
+
+def in_legs(number: Array, stretches: Sequence[Stretch]) -> Iterator[tuple[slice, Any, Array]]:
+    """For each chunk of the numbers: their stretches' indices, and their numbers in the legs."""
+    lengths = [last - first + 1 for _, first, last, _, _ in stretches]
+    ends = np.cumsum(np.array(lengths, np.uint64))
+    shifts = np.array([last for _, _, last, _, _ in stretches], np.uint64) - ends  # it may wrap
+    for part in chunks(len(number)):
+        stretch = 0 if len(stretches) == 1 else ends.searchsorted(number[part])
+        yield part, stretch, number[part] + shifts[stretch]
+
+
+def chunks(count: int, size: int = _CHUNK) -> Iterator[slice]:
+    return (slice(begin, begin + size) for begin in range(0, count, size))
+
+
+def disk_of(k: Array) -> Array:
+    """The lowest 1 of k is a power of two, so a float holds it exactly and its exponent counts."""
+    lowest = (k & -k).view(np.int64).astype(np.float32)
+    disk: Array = (lowest.view(np.uint32) >> 23).astype(np.uint8) - np.uint8(126)
+    return disk
