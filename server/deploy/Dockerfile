@@ -8,10 +8,11 @@ COPY server /src/server
 COPY client /src/client
 RUN pip install --no-cache-dir '/src[web]'
 
-# The server will not start on this address until it is given HANOI_SERVER_TLS_CERT and
+# The server will not start on these addresses until it is given HANOI_SERVER_TLS_CERT and
 # HANOI_SERVER_TLS_KEY, or HANOI_SERVER_PLAINTEXT=true.
 ENV HANOI_SERVER_LISTEN=0.0.0.0:50051
+ENV HANOI_SERVER_HTTP_LISTEN=0.0.0.0:8000
 ENV HANOI_SERVER_LOG_FORMAT=json
-EXPOSE 50051
+EXPOSE 50051 8000
 USER 10001:10001
 ENTRYPOINT ["hanoi-server"]

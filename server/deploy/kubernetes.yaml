@@ -19,11 +19,13 @@ spec:
           env:
             # Kubernetes' gRPC probes do not speak TLS: leave that to an ingress or a mesh.
             - {name: HANOI_SERVER_PLAINTEXT, value: "true"}
+            - {name: HANOI_SERVER_HTTP_LISTEN, value: "0.0.0.0:8000"}
             - {name: HANOI_SERVER_METRICS_LISTEN, value: "0.0.0.0:9090"}
             - {name: HANOI_SERVER_MAX_STREAMS, value: "128"}
             - {name: HANOI_SERVER_GRACE, value: "5"}
           ports:
             - {name: grpc, containerPort: 50051}
+            - {name: http, containerPort: 8000}
             - {name: metrics, containerPort: 9090}
           readinessProbe:
             grpc: {port: 50051}
@@ -56,3 +58,13 @@ spec:
   selector: {app: hanoi}
   ports:
     - {name: grpc, port: 50051, targetPort: grpc}
+---
+# The page and the HTTP routes, for an ingress to point at.
+apiVersion: v1
+kind: Service
+metadata:
+  name: hanoi-http
+spec:
+  selector: {app: hanoi}
+  ports:
+    - {name: http, port: 80, targetPort: http}

@@ -9,6 +9,7 @@ from hanoi_core import InvalidInputError
 from hanoi_server.main import main
 from hanoi_server.options import Options
 from tests.support.processes import ROOT
+from tests.support.web import WITH_HTTP
 
 DOCKERFILE = (ROOT / "server/deploy/Dockerfile").read_text()
 MANIFEST = list(yaml.safe_load_all((ROOT / "server/deploy/kubernetes.yaml").read_text()))
@@ -36,7 +37,8 @@ def test_the_manifest_fits_the_kubernetes_schema():
 
 
 def test_the_server_accepts_the_settings_of_the_pod(start_server, monkeypatch):
-    with Client(start_server(env=POD_ENV).address) as client:
+    server = start_server(*WITH_HTTP, env=POD_ENV)  # its flags put every address on loopback
+    with Client(server.address) as client:
         assert client.solve(3).total_moves == 7
     options = options_from(POD_ENV, monkeypatch)
     assert CONTAINER["readinessProbe"]["grpc"]["port"] == options.listen.port
@@ -46,6 +48,17 @@ def test_the_server_accepts_the_settings_of_the_pod(start_server, monkeypatch):
     )
     _, pause = CONTAINER["lifecycle"]["preStop"]["exec"]["command"]
     assert int(pause) + options.grace < POD["terminationGracePeriodSeconds"]
+
+
+def test_the_image_and_the_services_expose_grpc_and_http(monkeypatch):
+    image = options_from(IMAGE_ENV | {"HANOI_SERVER_PLAINTEXT": "true"}, monkeypatch)
+    assert f"EXPOSE {image.listen.port} {image.http_listen.port}\n" in DOCKERFILE
+    pod = options_from(POD_ENV, monkeypatch)
+    ports = {port["name"]: port["containerPort"] for port in CONTAINER["ports"]}
+    served = [
+        ports[port["targetPort"]] for service in MANIFEST[1:] for port in service["spec"]["ports"]
+    ]
+    assert served == [pod.listen.port, pod.http_listen.port]
 
 
 def test_the_image_is_not_root_and_is_not_plaintext_by_default(monkeypatch):

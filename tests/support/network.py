@@ -36,9 +36,10 @@ class Authority:
 
 
 @contextmanager
-def nginx(folder, replicas, http=False):
+def nginx(folder, replicas, http=False, edit=str):
     """The shipped configuration, on other ports. Gives the address of its gRPC or its HTTP side."""
-    site = (ROOT / "server/deploy/nginx.conf").read_text().replace("/var/lib/nginx", str(folder))
+    site = edit((ROOT / "server/deploy/nginx.conf").read_text())
+    site = site.replace("/var/lib/nginx", str(folder))
     used, unused = (8080, 50050) if http else (50050, 8080)
     port = free_port()
     addresses = [f"127.0.0.1:{port}", *(getattr(one, "address", one) for one in replicas)]
