@@ -1,49 +1,72 @@
-"""The HTTP door, read by curl."""
+"""The HTTP routes: ranges read by curl, and the CPU that a look-up takes."""
 
-import time
-from contextlib import ExitStack, closing
+import http.client
+import statistics
+import sys
+from contextlib import closing
+from pathlib import Path
 
 from tests.benchmarks.measuring import (
     MIDDLE,
     amount,
     amounts,
+    background,
     compare,
     comparisons,
     mib,
     quietly,
     rate,
 )
-from tests.benchmarks.streaming import baseline_in_c, command
-from tests.support.processes import Server
-from tests.support.web import WITH_HTTP, begin
+from tests.benchmarks.streaming import baseline_in_c
+from tests.support.processes import Server, free_port
+from tests.support.releases import Release
+from tests.support.web import WITH_HTTP
+
+CURL = "curl", "-sf", "--noproxy", "*"
+LOOKUPS = 2_000
+
+
+def download(server, name, count):
+    url = f"{server.http_address}/v1/moves?disks=64&first={MIDDLE}&count={count}&format={name}"
+    return rate(count, lambda _: quietly(*CURL, url))
+
+
+def cpu_for_lookups(address, pid):
+    """In nanoseconds, over all the process's threads. No two look-ups are the same."""
+
+    def used():
+        threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads)
+
+    with closing(http.client.HTTPConnection(address)) as connection:
+        before = used()
+        for number in range(MIDDLE, MIDDLE + LOOKUPS):
+            connection.request("GET", f"/v1/move?disks=64&number={number}")
+            assert connection.getresponse().read().startswith(b'{"number"')
+        return used() - before
 
 
 def run(folder):
-    with Server(*WITH_HTTP) as server:
-
-        def fetch(name, count):
-            url = f"{server.http_address}/v1/moves?disks=64&first={MIDDLE}&count={count}"
-            return rate(
-                count, lambda _: quietly("curl", "-sf", "--noproxy", "*", f"{url}&format={name}")
-            )
-
+    with Server(*WITH_HTTP) as server, Release("0.2.0").server(*WITH_HTTP) as old:
         comparisons("HTTP")
-        local = rate(10**7, lambda n: quietly(*command("csv", n)))
-        compare("CSV over HTTP", fetch("csv", 10**7), "`hanoi moves`", local, "≥ 0.5x", 5)
+        ours, theirs = download(server, "csv", 5 * 10**7), download(old, "csv", 5 * 10**6)
+        compare("CSV over HTTP", ours, "release 0.2.0", theirs, "≥ 4x", 5)
         in_c = baseline_in_c(folder)("packed", 3 * 10**8)
-        compare("packed over HTTP", fetch("packed", 5 * 10**8), "C, bit formula", in_c, "≥ 1x", 5)
+        packed = download(server, "packed", 5 * 10**8)
+        compare("packed over HTTP", packed, "C, bit formula", in_c, "≥ 1x", 5)
 
-        amounts("HTTP: memory")
+        amounts("HTTP: memory and CPU")
         before = mib(server.process.pid, "VmHWM")
-        fetch("packed", 5 * 10**9)()
+        download(server, "packed", 5 * 10**9)()
         growth = mib(server.process.pid, "VmHWM") - before
         amount("server's growth over 5 x 10^9 more moves", growth, "MiB", "< 8")
-        with ExitStack() as stack:
-            before = mib(server.process.pid)
-            for _ in range(100):
-                path = "/v1/moves?disks=64&last=last&format=csv"
-                stack.enter_context(closing(begin(server.http_address, path)))
-            time.sleep(10)
-            assert server.metric("hanoi_open_streams") == 100
-            each = (mib(server.process.pid) - before) / 100
-        amount("each of 100 stalled CSV readers", each, "MiB", "< 1.5")
+
+        address = f"127.0.0.1:{(port := free_port())}"
+        with background(sys.executable, "-m", "tests.benchmarks.bare_http", port) as bare:
+            quietly(*CURL, "--retry", 10, "--retry-connrefused", address)
+            ratio = statistics.median(
+                cpu_for_lookups(server.http_address, server.process.pid)
+                / cpu_for_lookups(address, bare.pid)
+                for _ in range(5)
+            )
+        amount("server's CPU for `/v1/move`, against a bare uvicorn reply", ratio, "times", "< 5")

@@ -2,9 +2,24 @@
 
 import http.client
 import json
-from contextlib import closing
+from contextlib import closing, contextmanager
+
+from hanoi_api.transport.address import Address
+from hanoi_server.options import Options
+from hanoi_server.server import Server
 
 WITH_HTTP = ("--http-listen", "127.0.0.1:0")
+
+
+@contextmanager
+def in_this_process(**settings):
+    """The HTTP address of a real server whose modules a test may have patched."""
+    loopback = Address("127.0.0.1", 0)
+    server = Server(Options(loopback, http_listen=loopback, **settings))
+    try:
+        yield str(server.addresses["http"])
+    finally:
+        server.stop()
 
 
 def begin(address, path, method="GET", **headers):

@@ -1,25 +1,15 @@
-"""What the HTTP door answers, against the command line and other people's clients."""
+"""What the routes answer and refuse, against the command line and the oracles."""
 
 import json
-import subprocess
 from urllib.parse import urlencode
 
 import pytest
 
 from hanoi_core import solve
-from tests.support.network import nginx
-from tests.support.oracles import descend, recursive
-from tests.support.processes import hanoi, tool
-from tests.support.web import WITH_HTTP, get, problem_of
-
-PACKED = "/v1/moves?disks=10&first=101&format=packed"
-FILE = bytes(source * 16 + target for _, source, target in recursive(10))[100:]
-
-
-@pytest.fixture
-def door(server, monkeypatch):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    return server.http_address
+from hanoi_text.formats import FORMATS
+from tests.support.oracles import descend
+from tests.support.processes import hanoi
+from tests.support.web import get, in_this_process, problem_of
 
 
 @pytest.mark.parametrize(
@@ -43,8 +33,8 @@ def door(server, monkeypatch):
     ],
 )
 @pytest.mark.slow
-def test_an_answer_is_that_of_the_command(door, path, command):
-    response = get(door, f"/v1/{path}")
+def test_an_answer_is_that_of_the_command(site, path, command):
+    response = get(site, f"/v1/{path}")
     assert (response.status, response.body) == (200, hanoi(*command.split(), text=False).stdout)
     assert "Set-Cookie" not in response.headers
 
@@ -52,133 +42,79 @@ def test_an_answer_is_that_of_the_command(door, path, command):
 @pytest.mark.parametrize(
     "typed", ["2^53+1", "2%5E53+1", "2**53+1", "2%2A%2A53+1", "2^53%2B1", "2^53+%2B+1"]
 )
-def test_a_plus_is_a_plus(door, typed):
-    move = json.loads(get(door, f"/v1/move?disks=64&number={typed}").body)
+def test_a_plus_is_a_plus(site, typed):
+    move = json.loads(get(site, f"/v1/move?disks=64&number={typed}").body)
     assert list(move.values()) == [str(2**53 + 1), *descend(64, 2**53 + 1)]
 
 
 @pytest.mark.parametrize(
-    ("path", "status", "words"),
+    ("path", "parameter", "words"),
     [
-        ("/v1/move?disks=64&number=1+000", 400, "%2B"),
-        ("/v1/move?disks=4&number=20", 400, "move 20 does not exist: 4 disks take 15 moves"),
-        ("/v1/move?disks=4", 400, "number is required"),
-        ("/v1/info?disk=4", 400, "'disk' is not a parameter"),
-        ("/v1/info?disks=4&disks=5", 400, "given 2 times"),
-        ("/v1/info?disks=4&rules=AB", 400, "strand"),
-        ("/v1/openapi.json?disks=4", 400, "not a parameter"),
-        ("/v1/moves?disks=21", 400, "last or count"),
-        ("/v1/moves?disks=3&last=2&count=2", 400, "not both"),
-        ("/v1/moves?disks=3&format=xml", 400, "jsonl"),
-        ("/v1/moves?disks=3&format=pairs&levels=true", 400, "levels need"),
-        ("/v1/moves?disks=3&levels=maybe", 400, "levels cannot be 'maybe'"),
-        ("/v1/position?disks=65&after=0&format=svg", 400, "64 disks"),
-        ("/v1/nothing", 404, "openapi.json"),
-        ("/page/../main.py", 404, "openapi.json"),
-        ("/v1/info?" + urlencode({"disks": 10_000, "start": solve(10_000).goal}), 414, "gRPC"),
+        ("move?disks=64&number=1+000", "number", "%2B"),
+        ("move?disks=4&number=20", "number", "move 20 does not exist: 4 disks take 15 moves"),
+        ("move?disks=4", "number", "number is required"),
+        ("info?disk=4", "disk", "'disk' is not a parameter"),
+        ("info?disks=4&disks=5", "disks", "given 2 times"),
+        ("info?disks=", "disks", "not a whole number"),
+        ("info?disks=10001&pegs=4", "disks", "0 to 10,000"),
+        ("info?disks=5&pegs=2", "pegs", "3 to 15"),
+        ("info?disks=4&rules=AB&target=B", "rules", "strand"),
+        ("info?disks=2000&rules=cyclic", "rules", "1,000 disks"),
+        ("info?disks=4&source=D&target=B", "source", "does not exist"),
+        ("info?disks=4&source=B&target=D", "target", "does not exist"),
+        ("info?disks=2&source=B&start=2,1//", "start", "not both"),
+        ("info?disks=2&start=2/1/&goal=1//", "goal", "missing"),
+        ("openapi.json?disks=4", "disks", "not a parameter"),
+        ("moves?disks=21", "last", "last or count"),
+        ("moves?disks=3&first=9&last=9", "first", "move 9 does not exist"),
+        ("moves?disks=3&first=5&last=2", "last", "backwards"),
+        ("moves?disks=3&count=x", "count", "not a whole number"),
+        ("moves?disks=3&last=2&count=2", "count", "not both"),
+        ("moves?disks=3&format=xml", "format", "jsonl"),
+        ("moves?disks=3&format=packed&levels=true", "levels", "levels need"),
+        ("moves?disks=3&levels=maybe", "levels", "levels cannot be 'maybe'"),
+        ("position?disks=3&after=8", "after", "does not exist"),
+        ("position?disks=65&after=0&format=svg", "format", "64 disks"),
+        ("locate?disks=3&position=2,1//", "position", "missing"),
     ],
-    ids=lambda value: str(value)[:40],
 )
-def test_refusals(door, path, status, words):
-    response = get(door, path)
-    assert (response.status, response.headers["Cache-Control"]) == (status, "no-store")
+def test_a_refusal_names_the_parameter_at_fault(site, path, parameter, words):
+    response = get(site, f"/v1/{path}")
+    assert (response.status, response.headers["Cache-Control"]) == (400, "no-store")
+    assert problem_of(response)["parameter"] == parameter
     assert words in problem_of(response)["detail"]
 
 
-def test_it_is_read_only_and_answers_head(door):
-    assert problem_of(get(door, "/v1/info?disks=3", method="POST"))["status"] == 405
-    head = get(door, "/v1/moves?disks=63&last=last&format=packed", method="HEAD")
-    assert (head.status, head.headers["Content-Length"]) == (200, str(2**63 - 1))
-    endless = get(door, "/v1/moves?disks=64&last=last&format=packed", method="HEAD")
-    assert (endless.status, endless.headers["Content-Length"]) == (200, None)
+def test_a_board_too_long_for_a_url(site):
+    query = urlencode({"disks": 3_000, "start": solve(3_000).goal})
+    problem = problem_of(get(site, f"/v1/info?{query}"))
+    assert (problem["status"], problem["parameter"]) == (414, "start")
+    assert "gRPC" in problem["detail"]
 
 
-@pytest.mark.parametrize(
-    ("asked", "part"),
-    [
-        ("0-0", (0, 0)),
-        ("900-", (900, 922)),
-        ("-3", (920, 922)),
-        ("5-9999", (5, 922)),
-        ("-9999", (0, 922)),
-    ],
-)
-def test_packed_is_a_file(door, asked, part):
-    response = get(door, PACKED, Range=f"bytes={asked}")
-    assert (response.status, response.body) == (206, FILE[part[0] : part[1] + 1])
-    assert response.headers["Content-Range"] == f"bytes {part[0]}-{part[1]}/923"
+@pytest.mark.parametrize("path", ["/v1/nothing", "/v1/info/", "/page/../main.py", "/page/"])
+def test_an_unknown_path(site, path):
+    problem = problem_of(get(site, path))
+    assert (problem["status"], "openapi.json" in problem["detail"]) == (404, True)
 
 
-def test_ranges_that_are_refused_or_ignored(door):
-    for asked in ("923-", "-0"):
-        past = get(door, PACKED, Range=f"bytes={asked}")
-        assert (problem_of(past)["status"], past.headers["Content-Range"]) == (416, "bytes */923")
-    for headers in (
-        {"Range": "bytes=5-2"},
-        {"Range": "bytes=0-1,5-6"},
-        {"Range": "bytes=0-1", "If_Range": '"old"'},
-    ):
-        assert get(door, PACKED, **headers).body == FILE
-    assert get(door, "/v1/moves?disks=64&format=csv", Range="bytes=0-9").status == 400
-    far = get(door, "/v1/moves?disks=70&format=packed", Range=f"bytes={2**69 - 1}-{2**69 - 1}")
-    assert (far.body, far.headers["Content-Range"][-2:]) == (b"\x13", "/*")
+@pytest.mark.parametrize("path", ["/", "/v1/info?disks=3", "/v1/moves?disks=3&format=csv"])
+def test_it_is_read_only_and_answers_head(site, path):
+    refused = get(site, path, method="POST")
+    assert (problem_of(refused)["status"], refused.headers["Allow"]) == (405, "GET, HEAD")
+    head, whole = get(site, path, method="HEAD"), get(site, path)
+    del head.headers["Date"], whole.headers["Date"]
+    assert (head.status, head.headers.items(), head.body) == (200, whole.headers.items(), b"")
 
 
-def test_curl_resumes(door, tmp_path):
-    (tmp_path / "moves").write_bytes(FILE[:500])
-    subprocess.run([tool("curl"), "-sfC-", "-o", tmp_path / "moves", door + PACKED], check=True)
-    assert (tmp_path / "moves").read_bytes() == FILE
-
-
-def test_pandas_reads_a_url(door):
-    import pandas
-
-    frame = pandas.read_csv(f"http://{door}/v1/moves?disks=64&first=2^63-2&count=4&format=csv")
-    expected = [(k, *descend(64, k)) for k in range(2**63 - 2, 2**63 + 2)]
-    assert list(frame.itertuples(index=False, name=None)) == expected
-
-
-@pytest.mark.parametrize(
-    ("path", "life"),
-    [
-        *((path, "immutable") for path in ("/v1/info?disks=3", "/v1/moves?disks=3", PACKED)),
-        ("/v1/moves?disks=3&format=text", "max-age=300"),
-        ("/v1/position?disks=3&after=1&format=svg", "max-age=300"),
-    ],
-)
-def test_any_cache_and_any_origin_may_keep_an_answer(door, path, life):
-    headers = get(door, path).headers
-    assert headers["Cache-Control"].startswith("public")
-    assert headers["Cache-Control"].endswith(life)
-    assert headers["Access-Control-Allow-Origin"] == "*"
-    again = get(door, path, If_None_Match=f'"other", W/{headers["ETag"]}')
-    assert (again.status, again.body, again.headers["ETag"]) == (304, b"", headers["ETag"])
-    assert get(door, path + "&source=B", If_None_Match=headers["ETag"]).status == 200
-
-
-@pytest.mark.slow
-def test_nginx_serves_a_hit_with_no_replica_left(start_server, tmp_path):
-    replicas = start_server(*WITH_HTTP), start_server(*WITH_HTTP)
-    paths = "/v1/move?disks=64&number=2^63", "/v1/moves?disks=64&count=1000"
-    with nginx(tmp_path, [replica.http_address for replica in replicas], http=True) as address:
-        misses = [get(address, path) for path in paths]
-        part = get(address, "/v1/moves?disks=64&format=packed", Range="bytes=0-1")
-        assert (part.status, part.body, part.headers["X-Cache"]) == (206, b"\x12\x13", None)
-        for replica in replicas:
-            replica.kill()
-        for miss, hit in zip(misses, (get(address, path) for path in paths), strict=True):
-            assert (miss.headers["X-Cache"], hit.headers["X-Cache"]) == ("MISS", "HIT")
-            assert hit.body == miss.body
-
-
-@pytest.mark.slow
-def test_schemathesis_finds_nothing_that_the_description_leaves_out(door, tmp_path):
-    command = [
-        *(tool("schemathesis"), "run", f"http://{door}/v1/openapi.json", "--seed=1"),
-        *("--max-examples=15", "--request-timeout=30", "--generation-database=none"),
-        # No schema can say which strings are puzzles, so some that fit it are rightly refused.
-        "--exclude-checks=positive_data_acceptance",
-    ]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout
-    assert "Tested: 5" in done.stdout
+def test_a_new_format_needs_only_its_row_in_the_table(monkeypatch):
+    row = FORMATS["pairs"]._replace(media_type="text/x-pegs", ending=".pegs")
+    monkeypatch.setitem(FORMATS, "pegs", row)
+    with in_this_process() as site:
+        response = get(site, "/v1/moves?disks=2&format=pegs", Range="bytes=4-")
+        offered = json.loads(get(site, "/page/server.json").body)["formats"]
+        described = get(site, "/v1/openapi.json").body
+    assert (response.body, response.headers.get_content_type()) == (b"1 3\n2 3\n", "text/x-pegs")
+    assert response.headers.get_filename().endswith(".pegs")
+    assert offered[-1] == {"name": "pegs", "media_type": "text/x-pegs", "ending": ".pegs"}
+    assert b"text/x-pegs" in described

@@ -1,1 +1,1 @@
-"""The HTTP door: the same answers as gRPC, for browsers, curl and spreadsheets."""
+"""The HTTP server: the same answers as gRPC, for browsers, curl and data tools."""

@@ -1,104 +1,100 @@
-"""The routes, the page, and what every request and answer goes through."""
+"""The ASGI application: which answer a request gets, and the headers that every answer has."""
 
-import re
-from collections import Counter
-from importlib.metadata import version
-from pathlib import Path
-from urllib.parse import parse_qsl
+from functools import partial
 
-from fastapi import FastAPI
-from fastapi.exceptions import RequestValidationError
-from fastapi.middleware.cors import CORSMiddleware
-from fastapi.responses import HTMLResponse, Response
-from fastapi.staticfiles import StaticFiles
-from starlette.datastructures import MutableHeaders
-from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hanoi_core import HanoiError
-from hanoi_core.words import brief
+from hanoi_core.local import LocalSolution
 from hanoi_server.calls import Calls
-from hanoi_server.http.problems import LONGEST_QUERY, problem, problem_for
-from hanoi_server.http.routes import router
+from hanoi_server.http import openapi
+from hanoi_server.http.caching import ASK_AGAIN, Policy
+from hanoi_server.http.moves import Streamed, moves_answer
+from hanoi_server.http.page import Page
+from hanoi_server.http.problems import problem, problem_for
+from hanoi_server.http.queries import Query
+from hanoi_server.http.routes import ROUTES, Route, json_document
 from hanoi_server.options import Options
 
-_PAGE = Path(__file__).parent.parent / "page"
 _DESCRIPTION = "/v1/openapi.json"
-_ALWAYS = {
-    "Cache-Control": "no-cache",  # unless the answer says more
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+_METHODS = ("GET", "HEAD")
+_ADVICE = f"every route is a GET, and {_DESCRIPTION} lists them"
+_ALWAYS = [
+    (
+        b"content-security-policy",
+        b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        b"connect-src 'self'; base-uri 'none'; form-action 'none'",
     ),
-    "X-Content-Type-Options": "nosniff",
-}
+    (b"x-content-type-options", b"nosniff"),
+]
 # Sent whether or not a request has an Origin, so that one cached copy serves all.
-_TO_ANY_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "*"}
-# Only after a power or `last`: elsewhere, as in 1+000, it may be a form's space.
-_BARE_PLUS = re.compile(rb"((?:\^|%5e|\*\*|%2a%2a)[0-9]++|last)\+(?=[0-9])", re.IGNORECASE)
+_TO_ANY_ORIGIN = [(b"access-control-allow-origin", b"*"), (b"access-control-expose-headers", b"*")]
 
 
 def make_app(calls: Calls, options: Options, grpc_port: int) -> ASGIApp:
-    app = FastAPI(
-        title="hanoi-stream",
-        version=version("hanoi-stream"),
-        openapi_url=_DESCRIPTION,
-        docs_url=None,  # FastAPI's own pages load scripts from other hosts
-        redoc_url=None,
-        redirect_slashes=False,
-        exception_handlers=dict.fromkeys(
-            (HanoiError, RequestValidationError, HTTPException, Exception), problem_for
-        ),
-    )
-    app.state.calls, app.state.is_public = calls, not options.tls_client_ca
-    app.include_router(router)
-    for path in app.openapi()["paths"]:
-        calls.metrics.declare(path, is_stream=path == "/v1/moves")
-    page = (_PAGE / "index.html").read_text("utf-8").replace("GRPC_PORT", str(grpc_port))
-    app.add_route("/", lambda _: HTMLResponse(page), include_in_schema=False)
-    app.mount("/page", StaticFiles(directory=_PAGE))
-    if not app.state.is_public:
-        return _Gate(app, _ALWAYS)
-    return _Gate(CORSMiddleware(app, ["*"], ["GET"], ["*"]), _ALWAYS | _TO_ANY_ORIGIN)
+    return _App(calls, options, grpc_port)
 
 
-class _Gate:
-    def __init__(self, app: ASGIApp, headers: dict[str, str]) -> None:
-        self._app, self._headers = app, headers
+class _App:
+    def __init__(self, calls: Calls, options: Options, grpc_port: int) -> None:
+        is_public = not options.tls_client_ca
+        self._calls, self._page = calls, Page(options, grpc_port)
+        self._description = json_document(openapi.description(), ASK_AGAIN)
+        self._policy = Policy(is_public, offers_gzip=options.gzip)
+        self._page_policy = Policy(is_public, offers_gzip=True)  # each file is compressed once
+        self._headers = _ALWAYS + _TO_ANY_ORIGIN * is_public
+        for path, route in ROUTES.items():
+            calls.metrics.declare(path, is_stream=not route.lookup)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                for name, value in self._headers.items():
-                    headers.setdefault(name, value)
-            await send(message)
+        try:
+            response = await self._answer(Request(scope))
+        except HanoiError as error:
+            response = problem_for(error)
+        response.raw_headers += self._headers
+        await response(scope, receive, send)
 
-        refusal = _refusal(scope["path"], scope["query_string"])
-        scope = {
-            **scope,
-            "query_string": _BARE_PLUS.sub(rb"\1%2B", scope["query_string"]),
-            # FastAPI has no HEAD. uvicorn sees the true method, and drops the body.
-            "method": "GET" if scope["method"] == "HEAD" else scope["method"],
-            "wants_body": scope["method"] != "HEAD",
+    async def _answer(self, request: Request) -> Response:
+        path, query_text = request.scope["path"], request.scope["query_string"].decode("latin-1")
+        route = ROUTES.get(path)
+        document = None if route else self._page.find(path)
+        if not (route or document or path == _DESCRIPTION):
+            return problem(404, _ADVICE)
+        if request.method not in _METHODS:
+            return self._preflight(request) or problem(405, _ADVICE, {"Allow": ", ".join(_METHODS)})
+        if document:  # whose query is for the page itself to read
+            return self._page_policy.respond(request, document)
+        query = Query(query_text, route.parameters if route else {})
+        if not route:
+            return self._policy.respond(request, self._description)
+        return await self._call(request, path, route, query)
+
+    async def _call(self, request: Request, path: str, route: Route, query: Query) -> Response:
+        calls, caller, policy = self._calls, request.scope["state"]["caller"], self._policy
+        if not (lookup := route.lookup):
+            stream = calls.stream_async(path, caller, partial(moves_answer, request, query, policy))
+            return Streamed(await anext(stream), stream)
+        with calls.lookup(path):
+            puzzle = query.puzzle()
+            return await calls.compute_async(
+                caller,
+                puzzle.cost(),
+                lambda: policy.respond(request, lookup(query, LocalSolution(puzzle))),
+            )
+
+    def _preflight(self, request: Request) -> Response | None:
+        """The answer to a browser that asks whether another origin may send its request."""
+        method = request.headers.get("Access-Control-Request-Method")
+        if not (self._policy.is_public and request.method == "OPTIONS" and method in _METHODS):
+            return None
+        headers = {
+            "Access-Control-Allow-Methods": ", ".join(_METHODS),
+            "Access-Control-Allow-Headers": request.headers.get(
+                "Access-Control-Request-Headers", ""
+            ),
+            "Access-Control-Max-Age": "600",
+            "Cache-Control": ASK_AGAIN,
         }
-        await (refusal or self._app)(scope, receive, send_with_headers)
-
-
-def _refusal(path: str, query: bytes) -> Response | None:
-    if not path.startswith("/v1/"):
-        return None
-    if len(query) > LONGEST_QUERY:
-        return problem(
-            414,
-            f"the query has {len(query):,} characters, and the limit is {LONGEST_QUERY:,}: "
-            "for a board this large, use gRPC or the hanoi command",
-        )
-    for name, times in Counter(
-        name for name, _ in parse_qsl(query.decode("latin-1"), True)
-    ).items():
-        if path == _DESCRIPTION:
-            return problem(400, f"{brief(name)} is not a parameter of this route")
-        if times > 1:
-            return problem(400, f"{brief(name)} is given {times} times: give it once")
-    return None
+        return Response(None, 200, headers)

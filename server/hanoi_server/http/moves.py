@@ -1,33 +1,32 @@
-"""`/v1/moves`: a range as a stream, and packed moves as a virtual file."""
+"""`/v1/moves`: a range of moves as a file, which is made as it is read."""
 
-import asyncio
 import re
-from collections.abc import Generator, Iterator
-from contextlib import closing
+import zlib
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
-from anyio import to_thread
-from fastapi import Request, Response
+from starlette.requests import Request
+from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from hanoi_core import Block, HanoiError, InvalidInputError
 from hanoi_core.limits import MAX_DIGITS
 from hanoi_core.local import LocalSolution
-from hanoi_core.words import counted
-from hanoi_server.http.caching import cache_headers, is_unchanged
-from hanoi_server.http.problems import PastTheEndError
-from hanoi_server.http.queries import MovesQuery
-from hanoi_text import Listing, format_moves
+from hanoi_core.words import brief, counted
+from hanoi_server.http.caching import BRIEFLY, FOREVER, Policy, digest, is_unchanged
+from hanoi_server.http.problems import ParameterError, PastTheEndError
+from hanoi_server.http.queries import Query
+from hanoi_text.encoders import Chunk
+from hanoi_text.formats import FORMATS, encoder_for
+from hanoi_text.notation import parse_number
+from hanoi_text.virtual_file import VirtualFile
 
-MEDIA_TYPES = {
-    "text": "text/plain",
-    "csv": "text/csv",
-    "jsonl": "application/x-ndjson",
-    "pairs": "text/plain",
-    "packed": "application/octet-stream",
-}
-_MOST_UNASKED = 1 << 20  # so that a careless URL does not start an endless download
-_CHUNK_BYTES = 256 << 10
+_VERSION = version("hanoi-stream")
+# Measuring text takes a pass over its moves, and a careless URL must not start an endless download.
+_SHORT_RANGE = 1 << 20
+_CHUNK_BYTES = 256 << 10  # what a stalled reader holds
+_TOO_LARGE_TO_STATE = 2**63  # clients keep a size in a signed 64-bit integer
 _BYTE_RANGE = re.compile(rf"bytes=([0-9]{{0,{MAX_DIGITS}}})-([0-9]{{0,{MAX_DIGITS}}})", re.I)
 
 
@@ -37,93 +36,110 @@ class Head(NamedTuple):
     media_type: str | None = None
 
 
-class _InSmallBlocks(LocalSolution):
-    """A stalled reader holds one block, and making text of it takes several times its size."""
+class Streamed(StreamingResponse):
+    """Makes a chunk only once the last has been sent. An error on the way cuts the connection."""
 
-    def blocks(
-        self, first: int = 1, last: int | None = None, with_disks: bool = False
-    ) -> Generator[Block, None, None]:
-        return self.sized_blocks(first, last, with_disks, _CHUNK_BYTES // (8 if with_disks else 1))
-
-
-def moves_answer(request: Request, query: MovesQuery) -> Iterator[tuple[Head | bytes, int]]:
-    """The head, and then the body's chunks, each with the number of moves in it."""
-    solution = _InSmallBlocks(query.puzzle())
-    first, last = query.range(solution.numbering)
-    cached = cache_headers(request, query)
-    status, headers = 200, dict(cached)
-    if query.format == "packed":
-        length = last - first + 1
-        if part := _byte_range(request, headers["ETag"], length):
-            status, first, last = 206, first + part[0], first + part[1]
-            headers["Content-Range"] = (
-                f"bytes {part[0]}-{part[1]}/{length if length < 2**63 else '*'}"
-            )
-        headers["Accept-Ranges"] = "bytes"
-        if last - first + 1 < 2**63:
-            headers["Content-Length"] = str(last - first + 1)
-    if status == 200 and not (query.last or query.count) and last - first >= _MOST_UNASKED:
-        raise InvalidInputError(
-            f"this range has {counted(last - first + 1, 'move')}: ask for more than "
-            f"{_MOST_UNASKED:,} with last or count or, for packed moves, a Range header"
-        )
-    levels = query.levels not in ("false", "0")
-    with closing(
-        format_moves(solution, first, last, format=query.format, levels=levels)
-    ) as listing:
-        if is_unchanged(request, cached):
-            yield Head(304, cached), 0
-            return
-        yield Head(status, headers, MEDIA_TYPES[query.format]), 0
-        if request.scope["wants_body"]:
-            yield from _joined(listing)
-
-
-def _byte_range(request: Request, etag: str, length: int) -> tuple[int, int] | None:
-    """The first and last byte asked for. As HTTP allows, any other kind of Range is ignored."""
-    match = _BYTE_RANGE.fullmatch(request.headers.get("Range", ""))
-    if not match or not any(match.groups()) or request.headers.get("If-Range", etag) != etag:
-        return None
-    begin, end = (int(digits) if digits else None for digits in match.groups())
-    if begin is None:
-        begin, end = max(0, length - (end or 0)), None
-    if end is not None and end < begin:
-        return None
-    if begin >= length:
-        raise PastTheEndError(length)
-    return begin, length - 1 if end is None else min(end, length - 1)
-
-
-def _joined(listing: Listing) -> Iterator[tuple[bytes, int]]:
-    """Each chunk costs a hand-over between threads, so they are made large."""
-    while True:
-        first, parts, size = listing.next_move, list[bytes](), 0
-        while size < _CHUNK_BYTES and (part := next(listing, b"")):
-            parts.append(part)
-            size += len(part)
-        if not parts:
-            return
-        parts = [b"".join(parts)]  # a stalled reader then holds one copy, not two
-        yield parts[0], listing.next_move - first
-
-
-class Streamed(Response):
-    """Makes a chunk only once the last has been sent, and cuts the connection if it cannot."""
-
-    def __init__(self, stream: Generator[Any, None, None]) -> None:
-        self._stream, head = stream, next(stream)
-        self.status_code, self.media_type, self.background = head.status, head.media_type, None
-        self.init_headers(head.headers)
+    def __init__(self, head: Head, chunks: AsyncGenerator[Any, None]) -> None:
+        super().__init__(chunks, *head)
+        self._chunks = chunks
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with closing(self._stream):
-            head = {"status": self.status_code, "headers": self.raw_headers}
-            await send({"type": "http.response.start", **head})
-            try:
-                while chunk := await to_thread.run_sync(next, self._stream, b""):
-                    await send({"type": "http.response.body", "body": chunk, "more_body": True})
-            except HanoiError:
-                scope["state"]["transport"].abort()
-                await asyncio.sleep(0)  # so that uvicorn hears of it, and does not complain
-            else:
-                await send({"type": "http.response.body"})
+        async with aclosing(self._chunks):
+            await self.stream_response(send)
+
+
+def moves_answer(request: Request, query: Query, policy: Policy) -> Iterator[tuple[Any, int]]:
+    """The head, and then the body's chunks, each with the number of moves in it."""
+    file = _file(query)
+    moves = file.last - file.first + 1
+    is_gzipped = policy.uses_gzip(request)
+    is_seekable = not is_gzipped and (moves <= _SHORT_RANGE or file.format == "packed")
+    headers = policy.cache_headers(*_tag_and_life(query), is_gzipped)
+    part = _asked_part(request, headers["ETag"]) if is_seekable else None
+    if moves > _SHORT_RANGE and not (part or query["last"] or query["count"]):
+        raise ParameterError(
+            "last",
+            f"this range has {counted(moves, 'move')}: ask for more than "
+            f"{_SHORT_RANGE:,} with last or count or, for packed moves, a Range header",
+        )
+    if is_unchanged(request, headers["ETag"]):
+        yield Head(304, headers), 0
+        return
+
+    headers["Content-Disposition"] = f'inline; filename="{_file_name(file)}"'
+    headers["Accept-Ranges"] = "bytes" if is_seekable else "none"
+    if is_seekable:
+        extent, chunks = _measured(file, part)
+        headers |= extent
+    elif is_gzipped:
+        headers["Content-Encoding"], chunks = "gzip", _gzipped(file.read())
+    else:
+        chunks = file.read()
+    yield Head(206 if part else 200, headers, FORMATS[file.format].media_type), 0
+    if request.method == "GET":
+        yield from chunks
+
+
+def _file(query: Query) -> VirtualFile:
+    solution = LocalSolution(query.puzzle())
+    total, checked = solution.total_moves, solution.numbering.range
+    first, last = query.read("first", lambda text: checked(parse_number(text, total), None))
+    if "last" in query.changed and "count" in query.changed:
+        raise ParameterError("count", "give last or count, not both")
+    if "last" in query.changed:
+        _, last = query.read("last", lambda text: checked(first, parse_number(text, total)))
+    if "count" in query.changed:
+        _, last = query.read("count", lambda text: checked(first, None, parse_number(text)))
+    if levels := query["levels"] not in ("false", "0"):  # which not every format has
+        query.read("levels", lambda _: encoder_for(solution, query["format"], first))
+    return VirtualFile(solution, first, last, query["format"], levels, _CHUNK_BYTES)
+
+
+def _tag_and_life(query: Query) -> tuple[str, str]:
+    """The question names the answer, alike in every release, so a download resumes on any replica.
+
+    `text` is for people, and a release may reword it.
+    """
+    is_fixed = query["format"] != "text"
+    question = "/v1/moves", query.changed, is_fixed or _VERSION
+    return digest(ascii(question).encode()), FOREVER if is_fixed else BRIEFLY
+
+
+def _file_name(file: VirtualFile) -> str:
+    first, last = (brief(number).split()[0] for number in (file.first, file.last))
+    disks = file.solution.start.disks
+    return f"hanoi-{disks}-disks-moves-{first}-{last}{FORMATS[file.format].ending}"
+
+
+def _asked_part(request: Request, etag: str) -> slice | None:
+    """One Range of a GET, as a slice of the file. As HTTP allows, any other kind is ignored."""
+    match = _BYTE_RANGE.fullmatch(request.headers.get("Range", ""))
+    if not match or request.method != "GET" or request.headers.get("If-Range", etag) != etag:
+        return None
+    begin, end = (int(digits) if digits else None for digits in match.groups())
+    if begin is None:  # the last so many bytes
+        return None if end is None else slice(-end, None if end else 0)
+    if end is None:
+        return slice(begin, None)
+    return slice(begin, end + 1) if begin <= end else None
+
+
+def _measured(file: VirtualFile, part: slice | None) -> tuple[dict[str, str], Iterator[Chunk]]:
+    """The file or a part of it, and the headers that say how much that is."""
+    size, headers = file.size(), {}
+    begin, stop, _ = (part or slice(None)).indices(size)
+    if part:
+        if begin >= stop:
+            raise PastTheEndError(size)
+        whole = size if size < _TOO_LARGE_TO_STATE else "*"
+        headers["Content-Range"] = f"bytes {begin}-{stop - 1}/{whole}"
+    if stop - begin < _TOO_LARGE_TO_STATE:
+        headers["Content-Length"] = str(stop - begin)
+    return headers, file.read(begin, stop - 1)
+
+
+def _gzipped(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
+    compressor = zlib.compressobj(level=1, wbits=31)  # 31 asks for gzip's header and checksum
+    for data, moves in chunks:
+        yield compressor.compress(data) + compressor.flush(zlib.Z_SYNC_FLUSH), moves
+    yield compressor.flush(), 0

@@ -3,10 +3,7 @@
 from collections.abc import Mapping
 from http import HTTPStatus
 
-from fastapi import Request
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
-from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
 
 from hanoi_core import HanoiError, InvalidInputError, OutOfRangeError
 from hanoi_core.words import brief
@@ -16,15 +13,20 @@ LONGEST_QUERY = 8_000  # what proxies and caches can be relied on to pass
 
 
 class ParameterError(InvalidInputError):
-    def __init__(self, parameter: str, message: str) -> None:
+    def __init__(self, parameter: str, message: str, status: int = 400) -> None:
         super().__init__(message)
-        self.parameter = parameter
+        self.parameter, self.status = parameter, status
+
+
+class PreconditionError(InvalidInputError):
+    def __init__(self) -> None:
+        super().__init__("If-Match names another answer than this one: ask again without it")
 
 
 class PastTheEndError(OutOfRangeError):
-    def __init__(self, length: int) -> None:
-        super().__init__(f"the Range begins past the end: this file has {brief(length)} bytes")
-        self.length = length
+    def __init__(self, size: int) -> None:
+        super().__init__(f"the Range begins past the end: this file has {brief(size)} bytes")
+        self.size = size
 
 
 def problem(
@@ -36,31 +38,14 @@ def problem(
     )
 
 
-async def problem_for(request: Request, error: Exception) -> JSONResponse:
+def problem_for(error: HanoiError) -> JSONResponse:
     match error:
         case ParameterError():
-            return problem(400, str(error), parameter=error.parameter)
+            return problem(error.status, str(error), parameter=error.parameter[:40])
+        case PreconditionError():
+            return problem(412, str(error))
         case PastTheEndError():
-            return problem(416, str(error), {"Content-Range": f"bytes */{error.length}"})
+            return problem(416, str(error), {"Content-Range": f"bytes */{error.size}"})
         case InvalidInputError() | OutOfRangeError():
             return problem(400, str(error))
-        case HanoiError():
-            return problem(503, str(error), {"Retry-After": "1"})
-        case RequestValidationError():
-            return _invalid(error)
-        case HTTPException():
-            detail = "every route is a GET, and /v1/openapi.json lists them"
-            return problem(error.status_code, detail, error.headers)
-    return problem(500, "the server failed; its log has the cause")
-
-
-def _invalid(error: RequestValidationError) -> JSONResponse:
-    # A misspelt name is also a missing one, and says more.
-    fault = min(error.errors(), key=lambda one: one["type"] != "extra_forbidden")
-    name = str(fault["loc"][-1])
-    details = {
-        "missing": f"{name} is required",
-        "extra_forbidden": f"{brief(name)} is not a parameter of this route",
-    }
-    wrong = f"{name} cannot be {brief(fault.get('input'))}: {fault['msg'].lower()}"
-    return problem(400, details.get(fault["type"], wrong), parameter=name[:40])
+    return problem(503, str(error), {"Retry-After": "1"})

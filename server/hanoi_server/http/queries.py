@@ -1,92 +1,128 @@
 """The routes' parameters. They are text, spelt as on the command line and read by its parsers."""
 
-from collections.abc import Callable
-from typing import Any, Literal, TypeVar
-
-from pydantic import BaseModel, ConfigDict, Field
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple, TypeVar
+from urllib.parse import parse_qsl
 
 from hanoi_core import InvalidInputError, OutOfRangeError
-from hanoi_core.numbering import Numbering
 from hanoi_core.puzzle import Puzzle, make_puzzle
-from hanoi_server.http.problems import ParameterError
-from hanoi_text.formats import FORMAT_NAMES
+from hanoi_core.words import brief
+from hanoi_server.http.problems import LONGEST_QUERY, ParameterError
 from hanoi_text.notation import parse_number, parse_peg, parse_position
 
 T = TypeVar("T")
-_NUMBER = "written like 1000, 1e18, 2^64-1 or last"
-_BOARD = "each peg's stack from bottom to top"
 
 
-def _text(description: str, example: str, default: Any = ...) -> Any:
-    return Field(default, description=description, examples=[example])
+class Parameter(NamedTuple):
+    description: str
+    example: str | None = None
+    default: str | None = None
+    choices: Collection[str] = ()
+    is_required: bool = False
 
 
-class PuzzleQuery(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    disks: str = _text("0 to 10,000.", "3")
-    pegs: str = _text("3 to 15.", "3", "3")
-    source: str | None = Field(None, description="The tower's first peg: A, or 1, unless given.")
-    target: str | None = Field(
-        None, description="The tower's last peg: the last, or A if it starts there."
-    )
-    start: str | None = Field(None, description=f"In place of source: {_BOARD}, such as 3,2/1/.")
-    goal: str | None = Field(None, description=f"In place of target: {_BOARD}.")
-    rules: str = _text(
+NUMBER = "written like 1000, 1e18, 2^64-1 or last"
+BOARD = "each peg's stack from bottom to top"
+PUZZLE = {
+    "disks": Parameter("0 to 10,000.", "3", is_required=True),
+    "pegs": Parameter("3 to 15.", default="3"),
+    "source": Parameter("The tower's first peg: A, or 1, unless given."),
+    "target": Parameter("The tower's last peg: the last, or A if it starts there."),
+    "start": Parameter(f"In place of source: {BOARD}, such as 3,2/1/."),
+    "goal": Parameter(f"In place of target: {BOARD}."),
+    "rules": Parameter(
         "classic, cyclic, adjacent, or moves such as AB,BC,CA,AC.", "cyclic", "classic"
-    )
+    ),
+}
+# In the order in which each narrows what the next may be.
+_PUZZLE_PARSERS: dict[str, Callable[[str], Any]] = {
+    "disks": parse_number,
+    "pegs": parse_number,
+    "rules": str,
+    "source": parse_peg,
+    "target": parse_peg,
+    "start": parse_position,
+    "goal": parse_position,
+}
+# Only after a power or `last`: elsewhere, as in 1+000, it may be a form's space.
+_BARE_PLUS = re.compile(r"((?:\^|%5e|\*\*|%2a%2a)[0-9]++|last)\+(?=[0-9])", re.IGNORECASE)
+
+
+class Query:
+    """`changed` is the parameters that were given, less those that only repeat their default."""
+
+    def __init__(self, text: str, parameters: Mapping[str, Parameter]) -> None:
+        given = _split(text, parameters)
+        self._parameters, self.changed = parameters, dict[str, str]()
+        for name, parameter in parameters.items():
+            value = given.get(name, parameter.default)
+            if value is None and parameter.is_required:
+                raise ParameterError(name, f"{name} is required")
+            if value is None or value == parameter.default:
+                continue
+            if parameter.choices and value not in parameter.choices:
+                choices = ", ".join(filter(None, parameter.choices))
+                raise ParameterError(name, f"{name} cannot be {brief(value)}: use one of {choices}")
+            self.changed[name] = value
+
+    def __getitem__(self, name: str) -> str:
+        return self.changed.get(name, self._parameters[name].default or "")
 
     def read(self, name: str, parse: Callable[[str], T]) -> T:
         """One parameter, with an error that names it."""
-        text = getattr(self, name)
         try:
-            return parse(text)
+            return parse(self[name])
         except (InvalidInputError, OutOfRangeError) as error:
-            hint = "; in a URL, + is a space and %2B a plus" * (" " in text)
+            hint = "; in a URL, + is a space and %2B a plus" * (" " in self[name])
             raise ParameterError(name, f"{error}{hint}") from None
 
-    def optional(self, name: str, parse: Callable[[str], T]) -> T | None:
-        return None if getattr(self, name) is None else self.read(name, parse)
-
     def puzzle(self) -> Puzzle:
-        return make_puzzle(
-            self.read("disks", parse_number),
-            self.read("pegs", parse_number),
-            self.optional("source", parse_peg),
-            self.optional("target", parse_peg),
-            self.optional("start", parse_position),
-            self.optional("goal", parse_position),
-            self.rules,
+        parts = {
+            name: self.read(name, parse)
+            for name, parse in _PUZZLE_PARSERS.items()
+            if name in self.changed
+        }
+        try:
+            return _puzzle_of(parts)
+        except InvalidInputError:
+            _blame_one_of(parts)
+            raise
+
+
+def _split(text: str, names: Collection[str]) -> dict[str, str]:
+    pairs = parse_qsl(_BARE_PLUS.sub(r"\1%2B", text), keep_blank_values=True)
+    if len(text) > LONGEST_QUERY:
+        longest, _ = max(pairs, key=lambda pair: len(pair[1]), default=("", ""))
+        raise ParameterError(
+            longest,
+            f"the query has {len(text):,} characters, and the limit is {LONGEST_QUERY:,}: "
+            "for a board this large, use gRPC or the hanoi command",
+            status=414,
         )
+    given: dict[str, str] = {}
+    for name, value in pairs:
+        if name not in names:
+            raise ParameterError(name, f"{brief(name)} is not a parameter of this route")
+        if name in given:
+            times = sum(other == name for other, _ in pairs)
+            raise ParameterError(name, f"{brief(name)} is given {times} times: give it once")
+        given[name] = value
+    return given
 
 
-class MoveQuery(PuzzleQuery):
-    number: str = _text(f"The move, from 1, {_NUMBER}.", "4")
+def _puzzle_of(parts: dict[str, Any]) -> Puzzle:
+    source, target, start, goal = map(parts.get, ("source", "target", "start", "goal"))
+    rules = parts.get("rules", "classic")
+    return make_puzzle(parts["disks"], parts.get("pegs", 3), source, target, start, goal, rules)
 
 
-class MovesQuery(PuzzleQuery):
-    first: str = _text(f"The first move, {_NUMBER}.", "1", "1")
-    last: str | None = Field(None, description="The last move, included.")
-    count: str | None = Field(None, description="How many moves, in place of last.")
-    format: str = Field("jsonl", json_schema_extra={"enum": list(FORMAT_NAMES)})
-    levels: Literal["true", "false", "1", "0", ""] = Field(
-        "false", description="Add the heights at which disks are picked and placed."
-    )
-
-    def range(self, numbering: Numbering) -> tuple[int, int]:
-        def move_number(text: str) -> int:
-            return parse_number(text, numbering.total_moves)
-
-        if self.last is not None and self.count is not None:
-            raise InvalidInputError("give last or count, not both")
-        last, count = self.optional("last", move_number), self.optional("count", parse_number)
-        return numbering.range(self.read("first", move_number), last, count)
-
-
-class PositionQuery(PuzzleQuery):
-    after: str = _text(f"How many moves have been made, from 0, {_NUMBER}.", "3")
-    format: Literal["json", "svg"] = "json"
-
-
-class LocateQuery(PuzzleQuery):
-    position: str = _text(f"A board: {_BOARD}.", "3/2,1/")
+def _blame_one_of(parts: dict[str, Any]) -> None:
+    """Adds them one at a time, and raises for the first with which there is no such puzzle."""
+    so_far = {}
+    for name, value in parts.items():
+        so_far[name] = value
+        try:
+            _puzzle_of(so_far)
+        except InvalidInputError as error:
+            raise ParameterError(name, str(error)) from None
