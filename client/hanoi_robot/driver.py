@@ -1,10 +1,13 @@
 """What the runner needs from a robot."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from hanoi_core import HanoiError, InvalidInputError, Move, Position, Step
+from hanoi_robot.progress import HaltCode
+from hanoi_robot.rig import Point
 
 
 class Driver(Protocol):
@@ -24,8 +27,15 @@ class Handover:
 
     begun: bool = False  # an earlier run of this journal moved a real machine
     last_move: Move | None = None  # None if the board has been observed since
-    answered: str = ""  # the halt that this run's observation answers: its reader has been told
+    answered: HaltCode | None = None  # the halt that this run's observation answers
     lock: int | None = None  # the journal stays locked while any process has this descriptor
+    zero: Point | None = None  # the journal's work zero
+    keep_zero: Callable[[Point | None], None] = lambda zero: None  # puts one in the journal
+
+
+class Stopped(NamedTuple):
+    report: str  # in sentences, and only what was confirmed
+    in_alarm: bool = False  # it will not move again until it is reset
 
 
 class MachineDriver(Driver):
@@ -34,8 +44,8 @@ class MachineDriver(Driver):
     handover = Handover()
 
     @abstractmethod
-    def stop(self) -> str:
-        """Stop the machine after a fault. Says, in sentences, only what was confirmed."""
+    def stop(self) -> Stopped:
+        """Stop the machine after a fault."""
 
 
 class SimulatedDriver(Driver):
@@ -48,3 +58,7 @@ class RefusedError(InvalidInputError):
 
 class DriverError(HanoiError):
     """The robot failed, or may have."""
+
+    def __init__(self, message: str, code: HaltCode = HaltCode.FAULT) -> None:
+        super().__init__(message)
+        self.code = code

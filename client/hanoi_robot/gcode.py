@@ -51,10 +51,14 @@ def pose_commands(rig: Rig, dialect: Dialect, pose: Pose, disk: int) -> list[str
         return gripper_commands(rig, dialect, rig.gripper_grip[disk - 1])
     if pose.name == "release":
         return gripper_commands(rig, dialect, rig.gripper_release)
-    # G1 throughout: G0 need not run straight, and ignores the feed on Grbl.
     if pose.name in ("approach", "travel"):
-        return [f"G1 X{pose.x:.3f} Y{pose.y:.3f} F{rig.motion_travel_feed:.1f}"]
+        return [sideways(rig, pose.x, pose.y)]
     return [vertical(rig, pose.z)]
+
+
+def sideways(rig: Rig, x: float, y: float) -> str:
+    # G1 throughout: G0 need not run straight, and ignores the feed on Grbl.
+    return f"G1 X{x:.3f} Y{y:.3f} F{rig.motion_travel_feed:.1f}"
 
 
 def vertical(rig: Rig, z: float) -> str:

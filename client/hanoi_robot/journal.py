@@ -1,5 +1,6 @@
 """A run's progress, durable in one SQLite file. docs/robots.md describes the format."""
 
+import json
 import logging
 import os
 import sqlite3
@@ -13,7 +14,7 @@ from typing import NamedTuple
 
 from hanoi_core import InvalidInputError
 from hanoi_robot.lock import locked
-from hanoi_robot.progress import Progress
+from hanoi_robot.progress import HaltCode, Progress
 
 _APPLICATION_ID = b"HANO"
 _FIRST_COLUMNS = {
@@ -30,7 +31,16 @@ _FIRST_COLUMNS = {
     "moves_made_when_observed": "INTEGER",
     "simulated": "INTEGER",
 }
-_COLUMNS = {1: _FIRST_COLUMNS, 2: {**_FIRST_COLUMNS, "rules": "TEXT"}}  # for each format version
+_COLUMNS = {  # for each format version
+    1: _FIRST_COLUMNS,
+    2: {**_FIRST_COLUMNS, "rules": "TEXT"},
+    3: {**_FIRST_COLUMNS, "rules": "TEXT", "halt_code": "TEXT", "zero": "TEXT"},
+}
+# Versions 1 and 2 have no codes. These are the words that their writers used, so they never change.
+_OLD_HALTS = {
+    "carrying on with --observed resets Grbl and homes it": HaltCode.ALARM,
+    "put it back at its origin, or set its work zero again": HaltCode.ORIGIN,
+}
 _FLAGS = ("in_flight", "simulated")
 _BUSY_MILLISECONDS = 100
 _TRIES_BEFORE_WARNING = 10
@@ -100,12 +110,8 @@ def _explained(path: Path) -> Iterator[None]:
 
 def _create(path: Path, progress: Progress) -> None:
     """Whole or not at all, so that an empty or half-made file can only mean damage."""
-    version = _version_for(progress)
-    columns = "".join(f"{name} {kind}, " for name, kind in _COLUMNS[version].items())
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as draft:
         draft.execute(f"PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)}")
-        draft.execute(f"PRAGMA user_version = {version}")
-        draft.execute(f"CREATE TABLE run (id INTEGER PRIMARY KEY, {columns}checksum INTEGER)")
         _write(draft, progress)
         image = draft.serialize()
     unfinished = Path(f"{path}.{os.urandom(3).hex()}.partial")
@@ -140,27 +146,60 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 
 def _load(connection: sqlite3.Connection) -> Progress:
-    if connection.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
-        raise sqlite3.DatabaseError("it fails SQLite's integrity check")
-    columns = _COLUMNS[connection.execute("PRAGMA user_version").fetchone()[0]]
-    rows = connection.execute(f"SELECT {', '.join(columns)}, checksum FROM run").fetchall()
+    with connection:
+        connection.execute("BEGIN")  # a runner may change the version between our reads
+        if connection.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
+            raise sqlite3.DatabaseError("it fails SQLite's integrity check")
+        columns = _COLUMNS[_version_of(connection)]
+        rows = connection.execute(f"SELECT {', '.join(columns)}, checksum FROM run").fetchall()
     if len(rows) != 1 or _checksum(rows[0][:-1]) != rows[0][-1]:
         raise sqlite3.DatabaseError("its record does not match its checksum")
     values = dict(zip(columns, rows[0], strict=False))
     values.update({flag: bool(values[flag]) for flag in _FLAGS}, done=int(values["done"]))
+    if (halt := values["halt"]) is not None:
+        values["halt_code"] = HaltCode(values.get("halt_code") or _code_of_old(halt))
+    if values.get("zero"):
+        values["zero"] = tuple(json.loads(values["zero"]))
     return Progress(**values)
+
+
+def _code_of_old(halt: str) -> HaltCode:
+    return next((code for words, code in _OLD_HALTS.items() if words in halt), HaltCode.FAULT)
+
+
+def _version_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _version_for(progress: Progress) -> int:
     """The oldest that holds the run, so that an older release can finish whatever it can solve."""
+    if progress.halt_code or progress.zero:
+        return 3
     return 1 if progress.rules == "classic" else 2
 
 
 def _write(connection: sqlite3.Connection, progress: Progress) -> None:
-    values = {name: getattr(progress, name) for name in _COLUMNS[_version_for(progress)]}
-    values.update({flag: int(values[flag]) for flag in _FLAGS}, done=str(progress.done))
-    row = tuple(values.values())
-    connection.execute(f"REPLACE INTO run VALUES (1, {'?, ' * len(row)}?)", (*row, _checksum(row)))
+    version = _version_for(progress)
+    values = vars(progress) | {
+        **{flag: int(getattr(progress, flag)) for flag in _FLAGS},
+        "done": str(progress.done),
+        "halt_code": progress.halt_code and progress.halt_code.value,
+        "zero": progress.zero and json.dumps(progress.zero),
+    }
+    row = tuple(values[name] for name in _COLUMNS[version])
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")  # the version and the row change together
+        if version != _version_of(connection):
+            _make_table(connection, version)
+        marks = "?, " * len(row)
+        connection.execute(f"REPLACE INTO run VALUES (1, {marks}?)", (*row, _checksum(row)))
+
+
+def _make_table(connection: sqlite3.Connection, version: int) -> None:
+    columns = "".join(f"{name} {kind}, " for name, kind in _COLUMNS[version].items())
+    connection.execute("DROP TABLE IF EXISTS run")
+    connection.execute(f"CREATE TABLE run (id INTEGER PRIMARY KEY, {columns}checksum INTEGER)")
+    connection.execute(f"PRAGMA user_version = {version}")
 
 
 def _checksum(row: tuple[object, ...]) -> int:

@@ -1,10 +1,22 @@
 """How far a run has come, and what an observation of the board changes. No I/O."""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from hanoi_core import InvalidInputError, PositionLike, Solution, SolutionLike
 from hanoi_core.local import LocalSolution
 from hanoi_core.puzzle import Puzzle
+from hanoi_robot.rig import Point
+
+
+class HaltCode(StrEnum):
+    """What a halt's message told its reader. Recovery goes by this, never by the words."""
+
+    FAULT = "fault"
+    INTERRUPTED = "interrupted"
+    ALARM = "alarm"  # Grbl is locked, and the next run will reset it
+    ORIGIN = "origin"  # a machine that cannot home must be put back at its origin
+    ZERO = "zero"  # the work zero has changed
 
 
 @dataclass(frozen=True)
@@ -24,6 +36,8 @@ class Progress:
     moves_made_when_observed: int = 0
     simulated: bool = False  # the simulator has moved since the board was last observed
     rules: str = "classic"
+    halt_code: HaltCode | None = None  # given with `halt`
+    zero: Point | None = None  # the work zero in which the pegs were measured, if it is known
 
     @classmethod
     def at_start(cls, solution: SolutionLike) -> "Progress":
@@ -69,6 +83,7 @@ class Progress:
             progress,
             in_flight=False,
             halt=None,
+            halt_code=None,
             simulated=False,
             observed=placement,
             moves_made_when_observed=progress.moves_made,

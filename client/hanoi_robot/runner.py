@@ -27,7 +27,10 @@ from hanoi_robot.driver import (
 from hanoi_robot.halt import halt_error
 from hanoi_robot.interrupts import shielding
 from hanoi_robot.journal import Journal, open_journal
-from hanoi_robot.progress import Progress
+from hanoi_robot.progress import HaltCode, Progress
+from hanoi_robot.rig import Point
+
+_WILL_RESET = "Once you have cleared the cause, carrying on with --observed resets and homes it."
 
 
 def run(
@@ -65,20 +68,7 @@ def run(
         on_progress(progress.done, plan.total_moves)
         last = plan.total_moves if count is None else min(plan.total_moves, progress.done + count)
         if progress.done < last:
-            if isinstance(driver, MachineDriver):
-                driver.handover = _handover(opened, progress)
             _Runner(plan, driver, progress, opened).drive(last, on_progress)
-
-
-def _handover(journal: Journal, progress: Progress) -> Handover:
-    found = journal.progress
-    unobserved = progress.moves_made > progress.moves_made_when_observed
-    return Handover(
-        begun=(found.moves_made > 0 or found.in_flight) and not found.simulated,
-        last_move=progress.solve_plan().move(progress.done) if unobserved else None,
-        answered=found.halt or "",
-        lock=journal.lock,
-    )
 
 
 class _Runner:
@@ -87,6 +77,24 @@ class _Runner:
     ) -> None:
         self._plan, self._driver, self._progress, self._save = plan, driver, progress, journal.save
         self._expected = progress.solve_plan()  # local: no server is asked while a move is in doubt
+        if isinstance(driver, MachineDriver):
+            driver.handover = self._handover(journal)
+
+    def _handover(self, journal: Journal) -> Handover:
+        found, progress = journal.progress, self._progress
+        unobserved = progress.moves_made > progress.moves_made_when_observed
+        return Handover(
+            begun=(found.moves_made > 0 or found.in_flight) and not found.simulated,
+            last_move=self._expected.move(progress.done) if unobserved else None,
+            answered=found.halt_code,
+            lock=journal.lock,
+            zero=found.zero,
+            keep_zero=self._keep_zero,
+        )
+
+    def _keep_zero(self, zero: Point | None) -> None:
+        if zero != self._progress.zero:
+            self._record(replace(self._progress, zero=zero))
 
     def drive(self, last: int, on_progress: Callable[[int, int], None]) -> None:
         simulated = isinstance(self._driver, SimulatedDriver)
@@ -130,18 +138,24 @@ class _Runner:
             raise
         except Exception as error:
             cause = str(error) if isinstance(error, HanoiError) else repr(error)
-            raise halt_error(self._halt(cause)) from error
+            code = error.code if isinstance(error, DriverError) else HaltCode.FAULT
+            raise halt_error(self._halt(cause, code)) from error
         except BaseException:  # a second Ctrl-C
             if isinstance(self._driver, MachineDriver):
-                self._halt("the runner was interrupted")
+                self._halt("the runner was interrupted", HaltCode.INTERRUPTED)
             raise
 
-    def _halt(self, cause: str) -> Progress:
+    def _halt(self, cause: str, code: HaltCode) -> Progress:
         try:
             if isinstance(self._driver, MachineDriver):
-                cause += f".\n{self._driver.stop()}"
+                stopped = self._driver.stop()
+                cause += f".\n{stopped.report}"
+                if stopped.in_alarm:
+                    code = HaltCode.ALARM
         finally:
-            halted = replace(self._progress, halt=cause)
+            if code is HaltCode.ALARM:
+                cause += f"\n{_WILL_RESET}"
+            halted = replace(self._progress, halt=cause, halt_code=code)
             # If the journal is failing too, the move that it shows in flight is latch enough.
             with suppress(InvalidInputError):
                 self._record(halted)

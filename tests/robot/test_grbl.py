@@ -3,7 +3,7 @@
 import pytest
 
 from hanoi_core import InvalidInputError
-from tests.support.firmware import HOME
+from tests.support.firmware import HOME, plus
 from tests.support.grbl import Grbl
 
 both = pytest.mark.parametrize("hal", [False, True], ids=["Grbl", "grblHAL"])
@@ -52,6 +52,13 @@ def test_a_machine_in_motion_is_braked_before_the_reset(gantry):
     gantry.finish(observe=True)
 
 
+def test_a_motion_that_has_yet_to_begin_is_not_taken_for_an_empty_queue(gantry):
+    grbl = gantry.fit(Grbl)
+    grbl.on("G1 X60", lambda: grbl.say("error:1"))
+    assert "stopped and reset" in gantry.halt()
+    assert grbl.queue == []
+
+
 def test_an_idle_machine_keeps_hold_of_its_disk(gantry):
     grbl = gantry.fit(Grbl)
     gantry.rig(grip='["M8", "M280 P0"]')
@@ -64,6 +71,104 @@ def test_homing_that_never_ends_is_aborted(gantry):
     grbl.on("$H", lambda: setattr(grbl, "state", "Home"))
     assert "stopped and reset" in gantry.halt()
     assert grbl.state != "Home"
+
+
+@pytest.mark.parametrize(
+    ("settings", "seconds", "arrives"),
+    [
+        ({"130": "400.000", "131": "200.000", "132": "150.000"}, 74, True),  # measured on Grbl
+        ({"130": "2500.000", "25": "200.000"}, 750, True),
+        ({"24": "1.000", "27": "5.000", "25": "9000.000"}, 600, True),
+        ({"24": "0", "25": "fast"}, 74, True),
+        ({"24": "500.000", "25": "9000.000"}, 20, False),
+    ],
+)
+def test_homing_has_as_long_as_its_settings_need(gantry, settings, seconds, arrives):
+    grbl = gantry.fit(Grbl, settings=settings)
+
+    def find_the_switches():
+        grbl.state = "Alarm"
+        grbl.work()
+
+    grbl.on("$H", lambda: setattr(grbl, "state", "Home"))
+    grbl.on("$H", lambda: grbl.after(seconds, find_the_switches))
+    if arrives:
+        gantry.finish()
+    else:
+        assert "silence" in gantry.halt()
+
+
+FLUIDNC = "Grbl 3.9 [FluidNC v3.9.9 (wifi) '$' for help]"
+
+
+@pytest.mark.parametrize("when", ["before", "after", "late"])
+def test_fluidncs_alarm_14_is_the_homing_lock(gantry, when):
+    grbl, alarm = gantry.fit(Grbl), "[MSG:INFO: ALARM: Unhomed]\r\nALARM:14"
+    greetings = {"before": f"{alarm}\r\n{FLUIDNC}", "after": f"{FLUIDNC}\r\n{alarm}"}
+    grbl.open = lambda: grbl.say(greetings.get(when, FLUIDNC))
+    if when == "late":
+        grbl.on("$$", lambda: grbl.say(alarm))
+    gantry.run(count=1)
+    grbl.state = "Alarm"
+    gantry.finish()
+
+
+@pytest.mark.parametrize(("banner", "alarm"), [("GrblHAL 1.1f", "ALARM:14"), (FLUIDNC, "ALARM:11")])
+def test_the_other_firmwares_lock_is_a_fault(gantry, banner, alarm):
+    grbl = gantry.fit(Grbl)
+    grbl.output, grbl.open = "", lambda: grbl.say(f"{banner}\r\n{alarm}")
+    assert alarm in gantry.halt()
+    assert grbl.received == []
+
+
+def test_alarm_14_is_a_fault_once_the_run_has_begun(gantry):
+    grbl = gantry.fit(Grbl)
+    grbl.on("M8", lambda: grbl.say("ALARM:14"))
+    assert "ALARM:14" in gantry.halt()
+
+
+def with_soft_limits(gantry, travel, downwards, zero_at_switches, hal):
+    """The switches are at the lowest X and Y, or at the highest; and at the top."""
+    settings = {"20": "1", "21": "1", "23": "3" if downwards else "0", "27": "2.000"}
+    settings |= {f"13{axis}": f"{length:.3f}" for axis, length in enumerate(travel)}
+    grbl = gantry.fit(Grbl, settings=settings, hal=hal)
+    upwards = [downwards and zero_at_switches] * 2 + [False]
+    grbl.soft_limits = [
+        (0, length - 2 * hal) if up else (2 * hal - length, 0)
+        for length, up in zip(travel, upwards, strict=True)
+    ]
+    pull_off = 0 if zero_at_switches else 2
+    ends = [low + pull_off if downwards else -pull_off for low, _ in grbl.soft_limits[:2]]
+    grbl.home = (*ends, -pull_off)
+    return grbl
+
+
+@both
+@pytest.mark.parametrize("zero_at_switches", [False, True])
+@pytest.mark.parametrize("downwards", [False, True])
+@pytest.mark.parametrize(
+    ("axis", "shift"), [(0, -61), (0, -59), (0, 19), (0, 21), (1, 101), (2, -7), (2, -5), (2, 25)]
+)
+def test_soft_limits_refuse_exactly_the_rigs_that_would_trip_them(
+    gantry, hal, zero_at_switches, downwards, axis, shift
+):
+    grbl = with_soft_limits(gantry, (300, 200, 150), downwards, zero_at_switches, hal)
+    corner = [low for low, _ in grbl.soft_limits]
+    grbl.frames["G54"] = zero = plus(corner, [shift * (i == axis) for i in range(3)])
+    extremes = [plus(zero, point) for point in ((60, 100, 6), (280, 100, 126))]
+    low, high = grbl.soft_limits[axis]
+    if all(low <= point[axis] <= high for point in extremes):
+        gantry.run(count=1)
+    else:
+        with pytest.raises(InvalidInputError, match=f"soft limits: {'XYZ'[axis]} runs from"):
+            gantry.run()
+        assert not any(line.startswith(("G1", "M8")) for line in grbl.received)
+    assert not grbl.locked
+
+
+def test_soft_limits_that_are_off_limit_nothing(gantry):
+    gantry.fit(Grbl, settings={"20": "0", "130": "10.000"})
+    gantry.finish()
 
 
 @pytest.mark.parametrize("state", ["Hold:0", "Door:1", "Jog", "Check", "Sleep", "Alarm:2"])

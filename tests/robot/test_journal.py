@@ -48,7 +48,7 @@ def foreign(path):
         (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
         (lambda path: execute(path, "UPDATE run SET done = '4'"), "damaged"),
         (lambda path: execute(path, "DELETE FROM run"), "damaged"),
-        (lambda path: execute(path, "PRAGMA user_version = 3"), "newer"),
+        (lambda path: execute(path, "PRAGMA user_version = 4"), "newer"),
     ],
 )
 def test_a_journal_that_is_not_sound_is_refused_and_left_untouched(journal, spoil, words):

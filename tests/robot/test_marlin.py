@@ -82,10 +82,15 @@ def test_a_zero_set_with_g92_is_kept(gantry, homing):
     gantry.finish()
 
 
-def test_a_zero_that_homing_clears_halts(gantry):
-    gantry.fit(Marlin).g92 = (40, 0, 0)
-    assert "cleared Marlin's work zero" in gantry.halt()
-    assert gantry.machine.stacks[0] == [3, 2, 1]
+def test_a_marlin_that_will_not_move_before_homing_is_homed(gantry):
+    gantry.fit(Marlin).no_motion_before_homing = True
+    gantry.finish()
+
+
+def test_a_marlin_that_is_left_unhomed_and_will_not_move_halts(gantry):
+    gantry.fit(Marlin).no_motion_before_homing = True
+    gantry.rig(marlin_homing="[]")
+    assert "Home XYZ First" in gantry.halt()
 
 
 def test_the_built_in_rig_does_not_guess_how_to_home(gantry, rig_file):

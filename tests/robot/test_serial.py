@@ -1,13 +1,19 @@
 """What holds for Grbl and Marlin alike, and the command on real ports."""
 
+import re
+import shlex
 import signal
 import subprocess
+from contextlib import nullcontext
 from itertools import count
 from pathlib import Path
 
 import pytest
 
+from hanoi_robot import HaltError
+from hanoi_robot.driver import Stopped
 from hanoi_robot.drivers.firmware import FirmwareDriver
+from tests.support.firmware import plus
 from tests.support.gantry import START
 from tests.support.grbl import Grbl
 from tests.support.machine import Machine
@@ -77,6 +83,21 @@ def test_a_motion_that_was_answered_but_not_made_is_never_done(gantry, kind, nth
 
 
 @both
+@pytest.mark.parametrize("axis", range(3))
+@pytest.mark.parametrize(("off_by", "halts"), [(0.2, False), (0.3, True), (-0.3, True)])
+def test_a_position_may_be_a_quarter_of_a_millimetre_out(gantry, kind, axis, off_by, halts):
+    def limited(target):
+        """Only on the way down to the first disk."""
+        return plus(target, [off_by * (i == axis and target[2] == 30) for i in range(3)])
+
+    firmware = gantry.fit(kind)
+    firmware.limited = limited
+    with pytest.raises(HaltError, match="before gripping") if halts else nullcontext():
+        gantry.run(count=1)
+    assert ("M8" in firmware.received) != halts
+
+
+@both
 def test_with_no_homing_a_run_carries_on_from_where_it_was_left(gantry, kind):
     with_no_homing(gantry, kind)
     gantry.run(count=2)
@@ -121,7 +142,7 @@ class Killed(BaseException):
 @pytest.mark.slow
 def test_killed_at_every_line_of_a_move(gantry, kind, arrives, monkeypatch):
     """The journal is put back as it was at that line, and the driver gets no last word."""
-    monkeypatch.setattr(FirmwareDriver, "stop", lambda self: "")
+    monkeypatch.setattr(FirmwareDriver, "stop", lambda self: Stopped(""))
     for line in count(1):
         gantry.journal.unlink(missing_ok=True)
         gantry.machine = Machine(START)
@@ -186,11 +207,45 @@ def test_killed_and_resumed_over_a_socket(tmp_path, rig_file):
         grbl.on("M9", lambda: runner.kill(), nth=3)  # as move 2 lets go
         with subprocess.Popen([HANOI, *arguments]) as runner:
             assert runner.wait(60) == -signal.SIGKILL
+        grbl.received.clear()
         halted = hanoi(*arguments)
-        assert halted.returncode == 4
-        assert "Nothing will move" not in halted.stderr
+        assert (halted.returncode, grbl.received) == (4, [])
+        assert "stopped in mid-move, and the machine was not" in halted.stderr
         assert hanoi(*arguments, "--observed", "3/2/1").returncode == 0
     assert (grbl.machine.moves, grbl.machine.accidents) == (list(recursive(3)), [])
+
+
+@pytest.mark.slow
+def test_the_printed_command_never_accepts_a_zero(tmp_path, rig_file):
+    def paste(halted, flag=""):
+        [line] = [line for line in halted.stderr.splitlines() if line.endswith(" 3,2//1")]
+        return hanoi(*shlex.split(f"{line} {flag}")[1:])
+
+    grbl = Grbl(Machine(START), resets_on_open=True)
+    with on_loopback(grbl) as url:
+        arguments = [*command(tmp_path, url, "grbl", rig_file()), "--count", 1]
+        assert hanoi(*arguments).returncode == 0
+        grbl.frames["G54"] = (-10, 0, 0.5)
+        halted = paste(hanoi(*arguments, "--accept-zero", "-9,0,0"))
+        assert (halted.returncode, grbl.received.count("M8")) == (4, 1)
+        assert "-9,0,0" not in halted.stderr
+        flag = re.search(r"--accept-zero=\S+", halted.stderr)[0]
+        assert (paste(halted, flag).returncode, grbl.received.count("M8")) == (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--serial x --dialect grbl --accept-zero 1,2", "give X,Y,Z"),
+        ("--serial x --dialect grbl --accept-zero 1,2,nan", "give X,Y,Z"),
+        ("--serial x --dialect plain --accept-zero 0,0,0", "needs --dialect grbl or marlin"),
+        ("--serial x --dialect plain --timeout 86401", "at most 86,400 s"),
+    ],
+)
+def test_flags_that_are_refused(tmp_path, flags, words):
+    done = hanoi("robot", "run", 3, "--journal", tmp_path / "run.db", *flags.split())
+    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert words in done.stderr
 
 
 @pytest.mark.parametrize("port", ["/no/ttyUSB9", "sockets://127.0.0.1:1", "socket://127.0.0.1"])

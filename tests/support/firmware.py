@@ -21,7 +21,7 @@ class Firmware:
         self.machine, self.resets_on_open = machine, resets_on_open
         self.received, self.output, self.plugged_in = [], "", True
         self.frames = {f"G{number}": ZERO for number in range(54, 60)}
-        self._events = []
+        self._events, self._timers = [], []
         self.boot()
 
     def boot(self):
@@ -37,6 +37,17 @@ class Firmware:
     def on(self, start, event, nth=1):
         """`event()` happens as the `nth` line with this start arrives. True swallows the line."""
         self._events.append([start, nth, event])
+
+    def after(self, seconds, event):
+        """`event()` happens once the runner has waited that long."""
+        self._timers.append([seconds, event])
+
+    def pass_time(self, seconds):
+        for timer in list(self._timers):
+            timer[0] -= seconds
+            if timer[0] <= 0:
+                self._timers.remove(timer)
+                timer[1]()
 
     def open(self):
         self.output = ""  # opening a port throws away what was waiting

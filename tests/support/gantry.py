@@ -30,9 +30,13 @@ class Gantry:
         self.dialect = "grbl" if isinstance(self.firmware, Grbl) else "marlin"
         return self.firmware
 
-    def run(self, **options):
+    def driver(self, accept_zero=None):
         self.firmware.received.clear()
-        with closing(FirmwareDriver("model", self.dialect, load_rig(self.rig_path), 2)) as driver:
+        rig = load_rig(self.rig_path)
+        return closing(FirmwareDriver("model", self.dialect, rig, 2, accept_zero))
+
+    def run(self, accept_zero=None, **options):
+        with self.driver(accept_zero) as driver:
             run(solve(3), driver, journal=self.journal, **options)
 
     def halt(self, **options):
@@ -42,9 +46,9 @@ class Gantry:
         assert self.status.state == "halted"
         return str(caught.value)
 
-    def finish(self, observe=False):
+    def finish(self, observe=False, **options):
         """Runs to the end, which the machine must reach by the right moves and with no accident."""
-        self.run(observed=self.machine.stacks if observe else None)
+        self.run(observed=self.machine.stacks if observe else None, **options)
         assert (self.machine.moves, self.machine.accidents) == (list(recursive(3)), [])
         assert (self.status.state, self.firmware.queue) == ("finished", [])
 

@@ -6,6 +6,11 @@ from tests.support.firmware import HOME, ZERO, Firmware, plus
 class Grbl(Firmware):
     """`locked` is a critical alarm, in which Grbl is silent and grblHAL refuses."""
 
+    home = HOME  # what it believes of the switches
+    soft_limits = None  # the lowest and the highest of each axis
+    _braking = 0  # the reports that will still say Hold:1
+    _starting = False  # it has queued a motion, and not yet left Idle
+
     def __init__(self, machine, homing=True, hal=False, settings=None, **options):
         self.hal, self.g92, self.door_is_open = hal, ZERO, False
         self.settings = {"10": "1", "13": "0", "22": str(int(homing))} | (settings or {})
@@ -20,7 +25,7 @@ class Grbl(Firmware):
 
     def reset(self):
         kept = self.g92 if self.hal else ZERO
-        if self.state == "Idle" and getattr(self, "queue", None):
+        if self.state in ("Idle", "Hold:1") and getattr(self, "queue", None):
             self.say("ALARM:3")
             self.state = "Alarm"
         super().reset()
@@ -32,9 +37,18 @@ class Grbl(Firmware):
         else:
             self.state = "Door:1" if self.door_is_open else "Idle"
 
-    def hit_limit(self):
+    def hit_limit(self, code=1):
         self.state, self.locked, self.queue = "Alarm", True, []
-        self.say("ALARM:1\r\n[MSG:Reset to continue]")
+        self.say(f"ALARM:{code}\r\n[MSG:Reset to continue]")
+
+    def limited(self, target):
+        for at, (low, high) in zip(target, self.soft_limits or [], strict=False):
+            if not low <= at <= high:
+                self.hit_limit(2)
+                self.machine.release()
+                return self.planned
+        self._starting = not self.queue and target != self.planned
+        return target
 
     def open_door(self):
         self.state, self.door_is_open = "Door:1", True
@@ -59,20 +73,22 @@ class Grbl(Firmware):
         if character == "\x18":
             self.reset()
         elif character == "!" and self.state == "Idle":
-            self.state = "Hold:1" if self.queue else "Hold:0"
+            self.state, self._braking = "Hold:1" if self.queue else "Hold:0", 3
         elif character == "?" and (self.hal or not self.locked) and self.state != "Home":
             self._report()
         return character in "\x18!?~"
 
     def _report(self):
-        state = "Run" if self.state == "Idle" and self.queue else self.state
+        state = "Run" if self.state == "Idle" and self.queue and not self._starting else self.state
         place = f"MPos:{self._spelt(self.believed)}"
         if self.settings["10"] == "0":
             place = f"WPos:{self._spelt(plus(self.believed, self.offset, -1))}"
         offset = "" if self._reports % 10 else f"|WCO:{self._spelt(self.offset)}"
         self.say(f"<{state}|{place}|FS:0,0{offset}>")
         self._reports += 1
-        self.state = self.state.replace("Hold:1", "Hold:0")  # it has braked by the next report
+        self._starting, self._braking = False, self._braking - 1
+        if self.state == "Hold:1" and not self._braking:
+            self.state = "Hold:0"
 
     def _spelt(self, values):
         in_inches = self.settings["13"] == "1"
@@ -103,5 +119,5 @@ class Grbl(Firmware):
             return "error:3"
         if self.settings["22"] == "0" or self.locked:
             return "error:79" if self.locked else "error:5"
-        self.state, self.believed, self.machine.at = "Idle", HOME, HOME
+        self.state, self.believed, self.machine.at = "Idle", self.home, HOME
         return "ok"

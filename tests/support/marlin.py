@@ -8,6 +8,7 @@ class Marlin(Firmware):
 
     M211 = "echo:Soft endstops: ON  Min:  X{:.2f} Y{:.2f} Z{:.2f}   Max:  X{:.2f} Y{:.2f} Z{:.2f}"
     STOPPED = "Printer stopped due to errors. Fix the error and use M999 to restart."
+    no_motion_before_homing = False
 
     def __init__(self, machine, size=(300, 300, 250), **options):
         self.size = size
@@ -15,7 +16,8 @@ class Marlin(Firmware):
 
     def boot(self):
         super().boot()
-        self.is_listening, self.stopped = True, False
+        self.is_listening, self.stopped, self.homed = True, False, False
+        self.frames = dict.fromkeys(self.frames, ZERO)  # nobody has sent M500
         self.say("start\nMarlin 2.0.9\necho: Free Memory: 2500  PlannerBufferBytes: 1232")
 
     def kill(self):
@@ -29,8 +31,10 @@ class Marlin(Firmware):
         code = line.split()[0]
         if code == "G1" and self.stopped:
             self.say(self.STOPPED)
+        elif code == "G1" and self.no_motion_before_homing and not self.homed:
+            self.say("echo:Home XYZ First")
         elif code == "G28":  # even when it is stopped
-            self.believed, self.machine.at, self.g92 = HOME, HOME, ZERO
+            self.believed, self.machine.at, self.g92, self.homed = HOME, HOME, ZERO, True
         elif code == "M400":
             self.say("echo:busy: processing")
             self.run_on()

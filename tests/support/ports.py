@@ -33,7 +33,9 @@ class Port:
 
     def read(self, size):
         data, self._firmware.output = self._firmware.output[:size], self._firmware.output[size:]
-        self._clock.now += 0 if data else self._timeout
+        if not data:
+            self._clock.now += self._timeout
+            self._firmware.pass_time(self._timeout)
         return data.encode()
 
     def write(self, data):
@@ -64,8 +66,8 @@ def _talk(firmware, descriptor, done):
                 if not (data := os.read(descriptor, 4096)):
                     return
                 firmware.feed(data.decode())
-                output, firmware.output = firmware.output, ""
-                os.write(descriptor, output.encode())
+            output, firmware.output = firmware.output, ""
+            os.write(descriptor, output.encode())
 
 
 @contextmanager

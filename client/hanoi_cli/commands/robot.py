@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
-from hanoi_cli.commands.robot_run import describe_halt, rig_option, run
+from hanoi_cli.commands.robot_options import rig_option
+from hanoi_cli.commands.robot_run import describe_halt, run
+from hanoi_cli.commands.robot_trial import trial
 from hanoi_cli.options import (
     FILE,
     disks_argument,
@@ -23,7 +25,7 @@ from hanoi_text.drawing import draw
 from hanoi_text.records import json_number, rules_record
 
 
-@click.group(short_help="Drive a robot or a simulator.", commands=[run])
+@click.group(short_help="Drive a robot or a simulator.", commands=[run, trial])
 def robot() -> None:
     """Example: hanoi robot run 3 --sim
 

@@ -1,14 +1,20 @@
 import shlex
 import sys
 from contextlib import closing
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Protocol
 
 import click
 
 import hanoi_robot
-from hanoi_cli.options import FILE, NUMBER, POSITION, SECONDS, disks_argument, solution_options
+from hanoi_cli.commands.robot_options import (
+    FIRMWARE,
+    accept_zero_option,
+    firmware_driver,
+    rig_option,
+    timeout_option,
+)
+from hanoi_cli.options import FILE, NUMBER, POSITION, disks_argument, solution_options
 from hanoi_cli.progress_bar import ProgressBar
 from hanoi_cli.reporting import ExitCode, remark
 from hanoi_core import InvalidInputError, Position, Solution
@@ -18,11 +24,10 @@ from hanoi_robot.drivers.program import ProgramDriver
 from hanoi_robot.rig_file import load_rig
 from hanoi_robot.status import read_status
 from hanoi_text.drawing import draw
+from hanoi_text.extras import require_extra
 from hanoi_text.notation import parse_position
 
-_LONGEST_TIMEOUT = 86_400
-
-rig_option = click.option("--rig", "rig_path", type=FILE, help="The machine's geometry (TOML).")
+_SAID_ONCE = ("--observed", "--accept-zero")
 
 
 class _ClosingDriver(Driver, Protocol):
@@ -33,16 +38,15 @@ class _ClosingDriver(Driver, Protocol):
 @disks_argument
 @click.option("--journal", type=FILE, help="Where progress is kept; optional with --sim.")
 @click.option("--exec", "command", metavar="CMD", help="Feed this controller JSON lines.")
-@click.option("--serial", "port", metavar="PORT", help="Send G-code to this port or URL.")
-@click.option("--dialect", type=click.Choice(["grbl", "marlin"]), help="The port's firmware.")
+@click.option("--serial", "port", metavar="PORT", help="Drive the board on this port or URL.")
+@click.option("--dialect", type=click.Choice([*FIRMWARE, "plain"]), help="What the board speaks.")
 @click.option("--sim", is_flag=True, help="Drive a simulated gantry.")
 @click.option("--video", type=FILE, help="Record the simulator as a GIF.")
 @rig_option
 @click.option("--count", type=NUMBER, help="Stop cleanly after this many moves.")
 @click.option("--observed", type=POSITION, help="What the board shows, with the gripper empty.")
-@click.option(
-    "--timeout", type=SECONDS, default=60.0, help="Halt after this much silence.  [default: 60]"
-)
+@accept_zero_option
+@timeout_option
 @solution_options
 def run(
     solution: Solution,
@@ -101,6 +105,7 @@ def _driver(
     video: Path | None,
     rig_path: Path | None,
     timeout: float,
+    accept_zero: tuple[float, ...] | None,
 ) -> _ClosingDriver:
     if [command is not None, port is not None, sim].count(True) != 1:
         raise InvalidInputError("give exactly one of --exec, --serial and --sim")
@@ -108,23 +113,21 @@ def _driver(
         raise InvalidInputError("--serial and --dialect go together")
     if video and not sim:
         raise InvalidInputError("--video needs --sim")
-    if timeout > _LONGEST_TIMEOUT:
-        raise InvalidInputError(f"--timeout is at most {_LONGEST_TIMEOUT:,} s, not {timeout:g}")
-    if command is not None and rig_path is None:
-        return ProgramDriver(command, None, timeout, parse_position)
+    if port is not None and dialect in FIRMWARE:
+        return firmware_driver(start, port, dialect, rig_path, timeout, accept_zero)
+    if accept_zero:
+        raise InvalidInputError("--accept-zero needs --dialect grbl or marlin")
     rig = load_rig(rig_path)
-    rig.check_fits(start)
+    if rig_path or sim:
+        rig.check_fits(start)
     if command is not None:
-        return ProgramDriver(command, rig, timeout, parse_position)
-    if port is not None and dialect is not None:
-        _require("serial", "serial")
-        from hanoi_robot.drivers.firmware import FirmwareDriver
+        return ProgramDriver(command, rig if rig_path else None, timeout, parse_position)
+    if port is not None:
+        require_extra("--serial", "serial", "serial")
+        from hanoi_robot.drivers.plain import PlainDriver
 
-        gantry = FirmwareDriver(port, dialect, rig, timeout)
-        if gantry.warning:
-            remark(f"Warning: {gantry.warning}")
-        return gantry
-    _require("sim", "mujoco", "PIL")
+        return PlainDriver(port, rig.serial_baud, timeout, parse_position)
+    require_extra("--sim", "sim", "mujoco", "PIL")
     from hanoi_robot.drivers.video import Recorder
 
     recorder = Recorder(video) if video else None
@@ -133,20 +136,13 @@ def _driver(
     return Simulator(rig, recorder)
 
 
-def _require(extra: str, *modules: str) -> None:
-    if not all(map(find_spec, modules)):
-        raise InvalidInputError(
-            f"--{extra} needs an extra: in the hanoi-stream folder, run pip install -e '.[{extra}]'"
-        )
-
-
 def _same_command() -> str:
-    """The command that was typed, less its observation, which counts only once."""
+    """The command that was typed, less what the operator vouched for, which counts only once."""
     words, kept = iter(sys.argv), []
     for word in words:
-        if word == "--observed":
+        if word in _SAID_ONCE:
             next(words, None)
-        elif not word.startswith("--observed="):
+        elif word.partition("=")[0] not in _SAID_ONCE:
             kept.append(word)
     return shlex.join(kept)
 

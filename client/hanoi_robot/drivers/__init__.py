@@ -1,1 +1,1 @@
-"""The three built-in drivers. None touches a machine before `start`."""
+"""The built-in drivers. None touches a machine before `start`."""

@@ -64,7 +64,8 @@ class Child:
         with self._process, self._keeper:
             self._input.close()
             try:
-                with suppress(ProcessLookupError):
+                # macOS says PermissionError of a group in which only zombies are left.
+                with suppress(ProcessLookupError, PermissionError):
                     self._signal_group(signal.SIGTERM, after=0 if at_once else _EXIT_SECONDS)
                     self._signal_group(signal.SIGKILL, after=_EXIT_SECONDS)
             finally:
@@ -73,7 +74,7 @@ class Child:
     def _signal_group(self, number: int, after: float) -> None:
         """The whole group, since a wrapper script may die before the controller that it started.
 
-        Raises ProcessLookupError as soon as none of them is left.
+        Raises as soon as none of them is left.
         """
         deadline = time.monotonic() + after
         while time.monotonic() < deadline:

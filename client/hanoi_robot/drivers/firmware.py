@@ -6,15 +6,17 @@ from contextlib import suppress
 from itertools import combinations
 
 from hanoi_core import InvalidInputError, Position, Step
-from hanoi_robot.driver import DriverError, MachineDriver
-from hanoi_robot.drivers.dialogue import ORIGIN, Dialogue, Setup, describe_point, same_place
+from hanoi_core.words import peg_name
+from hanoi_robot.driver import DriverError, MachineDriver, RefusedError, Stopped
 from hanoi_robot.drivers.grbl import Grbl
 from hanoi_robot.drivers.link import Link
 from hanoi_robot.drivers.marlin import Marlin
-from hanoi_robot.gcode import DIALECTS, gripper_commands, modes, pose_commands, vertical
+from hanoi_robot.drivers.protocol import ORIGIN, FirmwareProtocol, Setup, describe_point, same_place
+from hanoi_robot.gcode import DIALECTS, gripper_commands, modes, pose_commands, sideways, vertical
+from hanoi_robot.progress import HaltCode
 from hanoi_robot.rig import Point, Rig
 
-_DIALOGUES: dict[str, type[Dialogue]] = {"grbl": Grbl, "marlin": Marlin}
+_PROTOCOLS: dict[str, type[FirmwareProtocol]] = {"grbl": Grbl, "marlin": Marlin}
 _UNSAFE_HOMING = ("G28 Z", "G28 X Y")  # older built-in rigs had it, so saved ones do
 # These poses follow a motion, and would do harm if it had fallen short.
 _AFTER_MOTION = {
@@ -27,14 +29,17 @@ _FIND_ORIGIN = (
     "The rig has no homing, and a restart makes wherever the machine stands its origin: "
     "put it back at its origin, or set its work zero again, before you carry on"
 )
-_UNCONFIRMED = (
+_UNCONFIRMED = Stopped(
     "The machine could not be stopped, nor its queue emptied: it may still be moving, or move "
     "on cycle start. Stop and reset it yourself before you reach in."
 )
 
 
 class FirmwareDriver(MachineDriver):
-    def __init__(self, port: str, dialect: str, rig: Rig, timeout: float) -> None:
+    def __init__(
+        self, port: str, dialect: str, rig: Rig, timeout: float, accepted_zero: Point | None = None
+    ) -> None:
+        """`accepted_zero` is a work zero that may take the place of the journal's."""
         homing = rig.serial_grbl_homing if dialect == "grbl" else rig.serial_marlin_homing
         if homing is None:
             raise InvalidInputError(
@@ -48,41 +53,76 @@ class FirmwareDriver(MachineDriver):
                 "onto whatever is below, and then sideways through the pegs. Check it."
             )
         self._port, self._rig, self._dialect = port, rig, DIALECTS[dialect]
-        self._kind, self._setup = _DIALOGUES[dialect], Setup(rig, homing, timeout, _seconds(rig))
+        self._kind, self._setup = _PROTOCOLS[dialect], Setup(rig, homing, timeout, _seconds(rig))
+        self._accepted_zero = accepted_zero
         self._link: Link | None = None
         self._touched = False
 
     def start(self, position: Position) -> None:
-        rig, dialect = self._rig, self._dialect
+        self.home(position.pegs)
+        self._send(gripper_commands(self._rig, self._dialect, self._rig.gripper_release))
+
+    def home(self, pegs: int) -> None:
+        """Connect, home, check that the pegs are where they were, and go to travel height."""
+        rig, dialect, handover = self._rig, self._dialect, self.handover
         self._link = Link(self._port, rig.serial_baud, self._setup.timeout)
         self._firmware = firmware = self._kind(self._link, self._setup)
         firmware.await_boot()
-        firmware.check_ready(self.handover)
+        firmware.check_ready(handover)
+        old_zero = handover.zero or firmware.zero_before_homing()
+        handover.keep_zero(old_zero)  # now, since homing may erase every other trace of it
         self._touched = True
         self._send([*self._setup.homing, *modes(rig, dialect), dialect.wait])
-        firmware.check_frame(position.pegs)
+        zero = firmware.read_zero()
         x, y, _ = here = firmware.position()
-        if not any(map(firmware.homing_command.search, self._setup.homing)):
-            self._check_origin(here)
+        if old_zero and zero and not same_place(zero, old_zero):
+            self._check_accepted(zero, old_zero)
+        else:
+            self._check_origin(here, zero or ORIGIN)
+            zero = old_zero or zero  # or small changes could add up from run to run
+        if (limits := firmware.soft_limits()) and (cause := rig.beyond(limits, pegs)):
+            handover.keep_zero(handover.zero)  # a new run's remedy may well be another zero
+            raise RefusedError(f"the rig does not fit within the firmware's soft limits: {cause}")
+        handover.keep_zero(zero)
         self._send([vertical(rig, rig.travel_z)])
         self._target: Point = (x, y, rig.travel_z)
-        self._arrive("opening the gripper")
-        self._send(gripper_commands(rig, dialect, rig.gripper_release))
+        self._arrive("leaving home")
 
-    def _check_origin(self, here: Point) -> None:
+    def _check_accepted(self, zero: Point, old_zero: Point) -> None:
+        if not (self._accepted_zero and same_place(zero, self._accepted_zero)):
+            numbers = ",".join(f"{value:z.2f}" for value in zero)
+            raise DriverError(
+                f"the work zero was {describe_point(old_zero)}, and is now {describe_point(zero)}, "
+                f"so the gripper would miss the pegs. {self._firmware.zero_remedy}. "
+                f"Or, if the new zero is right, add --accept-zero={numbers} to the command",
+                HaltCode.ZERO,
+            )
+
+    def _check_origin(self, here: Point, zero: Point) -> None:
         """With no homing, the only sign that the origin still holds is where the machine stands."""
         firmware, handover = self._firmware, self.handover
+        if any(map(firmware.homing_command.search, self._setup.homing)):
+            return
         if handover.last_move:
             left_at = self._rig.above(handover.last_move.target)
             if not same_place(here, left_at):
                 raise DriverError(
                     f"the machine reports {describe_point(here)}, but the last move left it at "
-                    f"{describe_point(left_at)}. {_FIND_ORIGIN}"
+                    f"{describe_point(left_at)}. {_FIND_ORIGIN}",
+                    HaltCode.ORIGIN,
                 )
-        elif handover.begun and _FIND_ORIGIN not in handover.answered:
-            machine_zero = tuple(-value for value in firmware.offset)
+        elif handover.begun and handover.answered is not HaltCode.ORIGIN:
+            machine_zero = tuple(-value for value in zero)
             if firmware.booted or same_place(here, machine_zero) or same_place(here, ORIGIN):
-                raise DriverError(f"the firmware seems to have restarted. {_FIND_ORIGIN}")
+                message = f"the firmware seems to have restarted. {_FIND_ORIGIN}"
+                raise DriverError(message, HaltCode.ORIGIN)
+
+    def go_above(self, peg: int) -> Point:
+        """At travel height. Gives the position that the machine reports there."""
+        self._confirm("going sideways")
+        x, y, _ = self._target = self._rig.above(peg)
+        self._send([sideways(self._rig, x, y)])
+        return self._arrive(f"stopping over peg {peg_name(peg)}")
 
     def carry_out(self, step: Step) -> None:
         self._confirm("the move")
@@ -93,9 +133,9 @@ class FirmwareDriver(MachineDriver):
             self._target = (pose.x, pose.y, pose.z)
         self._arrive("the end of the move")
 
-    def stop(self) -> str:
+    def stop(self) -> Stopped:
         if not self._touched:
-            return "No motion was sent to the machine, and it was left as it was."
+            return Stopped("No motion was sent to the machine, and it was left as it was.")
         with suppress(DriverError):
             return self._firmware.stop() or _UNCONFIRMED
         return _UNCONFIRMED
@@ -108,16 +148,17 @@ class FirmwareDriver(MachineDriver):
         for command in commands:
             self._firmware.send(command)
 
-    def _arrive(self, before: str) -> None:
+    def _arrive(self, before: str) -> Point:
         self._firmware.send(self._dialect.wait)
-        self._confirm(before)
+        return self._confirm(before)
 
-    def _confirm(self, before: str) -> None:
+    def _confirm(self, before: str) -> Point:
         if not same_place(here := self._firmware.position(), self._target):
             raise DriverError(
                 f"before {before}, the machine reports {describe_point(here)}, not "
                 f"{describe_point(self._target)}: check its travel limits against the rig"
             )
+        return here
 
 
 def _seconds(rig: Rig) -> float:

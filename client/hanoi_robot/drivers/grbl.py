@@ -1,20 +1,15 @@
-"""Asking Grbl and grblHAL for their state and position, and stopping them."""
+"""Asking Grbl, grblHAL and FluidNC for their state and position, and stopping them."""
 
 import re
 
 from hanoi_core.words import brief
-from hanoi_robot.driver import DriverError, Handover, RefusedError
-from hanoi_robot.drivers.dialogue import (
-    ANSWER_SECONDS,
-    BOOT_SECONDS,
-    QUIET_SECONDS,
-    Dialogue,
-    same_place,
-)
-from hanoi_robot.drivers.grbl_codes import WILL_RESET, meaning
-from hanoi_robot.drivers.grbl_reports import Offsets, Status, read_settings
-from hanoi_robot.drivers.link import countdown
-from hanoi_robot.rig import Point
+from hanoi_robot.driver import DriverError, Handover, RefusedError, Stopped
+from hanoi_robot.drivers.grbl_codes import meaning
+from hanoi_robot.drivers.grbl_reports import Offsets, Settings, Status
+from hanoi_robot.drivers.link import ANSWER_SECONDS, BOOT_SECONDS, QUIET_SECONDS, countdown
+from hanoi_robot.drivers.protocol import ORIGIN, FirmwareProtocol, describe_point, same_place
+from hanoi_robot.progress import HaltCode
+from hanoi_robot.rig import Point, Span
 
 # These act at once, ahead of any line, and get no `ok`.
 _ASK, _HOLD, _RESET = "?", "!", "\x18"
@@ -22,29 +17,43 @@ _POLL_SECONDS = 0.1
 _BRAKING_SECONDS = 10.0
 _AT_REST = ("Idle", "Hold:0", "Door:0", "Door:1")
 _HOMING_LOCKS = ("Alarm", "Alarm:11")  # only grblHAL may say which alarm it is
-_LOCKED = f"Grbl is locked by an alarm, and cannot move. {WILL_RESET}."
+# grblHAL announces its homing lock as alarm 11, and FluidNC as 14. To the other, each is a fault.
+_IS_FAULT_OF = {"ALARM:11": "FluidNC", "ALARM:14": "GrblHAL"}
 
 
-class Grbl(Dialogue):
+class Grbl(FirmwareProtocol):
     banner = re.compile(r"Grbl\w* \d")
     homing_command = re.compile(r"\$H|G38", re.IGNORECASE)
-    _unit = 1.0  # millimetres in one of the reports' units
+    zero_remedy = "Set it back with G10 L2 P0"
+    _settings = Settings([])
+    _zero: Point = ORIGIN
     _alarmed = False
+    _lock_notices: frozenset[str] = frozenset()  # lines that are no fault until homing begins
+
+    def _check_greeting(self, lines: list[str]) -> None:
+        greeting = " ".join(lines)
+        self._lock_notices = frozenset(
+            notice for notice, firmware in _IS_FAULT_OF.items() if firmware not in greeting
+        )
+        super()._check_greeting(lines)
 
     def check_ready(self, handover: Handover) -> None:
         state = self._state()
-        if WILL_RESET in handover.answered and (not state or state.startswith("Alarm")):
+        if handover.answered is HaltCode.ALARM and (not state or state.startswith("Alarm")):
             state = self._reset()
         if not state:
             raise DriverError(
                 "Grbl does not answer `?`: either a limit alarm has locked it, or the port or "
-                f"serial.baud is wrong. {WILL_RESET}"
+                "serial.baud is wrong",
+                HaltCode.ALARM,
             )
         if state.startswith("Alarm"):
             self._check_alarm(state, handover)
         elif state != "Idle":
             raise DriverError(f"Grbl is in the state {state}, not Idle: release or reset it first")
+        self._settings = Settings([*self.send("$$"), *self.send("$N")])
         self._check_zero_lasts()
+        self._lock_notices = frozenset()
 
     def _check_alarm(self, state: str, handover: Handover) -> None:
         """With homing on, Grbl boots into an alarm. Only that one may be homed away unseen."""
@@ -55,33 +64,47 @@ class Grbl(Dialogue):
             )
         if state not in _HOMING_LOCKS or (handover.last_move and not self.booted):
             cause = meaning(state) or "it hit a limit or restarted since the last move"
-            raise DriverError(f"Grbl is in the state {state}; {cause}. {WILL_RESET}")
+            raise DriverError(f"Grbl is in the state {state}; {cause}", HaltCode.ALARM)
 
     def _check_zero_lasts(self) -> None:
         """Stopping Grbl takes a reset, after which the run would go on in another frame."""
-        settings = read_settings([*self.send("$$"), *self.send("$N")])
-        self._unit = 25.4 if settings.get("13") == "1" else 1.0
-        start_up = [settings.get("N0", ""), settings.get("N1", "")]
-        commands = " ".join([*start_up, *self._setup.homing, self._setup.rig.motion_frame or ""])
-        keeps_g92 = settings.get("384") == "0"  # a setting of grblHAL's
-        if lost := self._offsets().lost_by_reset(commands.upper(), keeps_g92):
+        settings, setup = self._settings, self._setup
+        commands = " ".join([*settings.start_up, *setup.homing, setup.rig.motion_frame or ""])
+        if lost := self._offsets().lost_by_reset(commands.upper(), settings.keeps_g92):
             raise RefusedError(f"a reset would lose Grbl's work zero, which depends on {lost}")
 
-    def check_frame(self, pegs: int) -> None:
-        self.offset = self._offsets().total
+    def read_zero(self) -> Point:
+        self._zero = self._offsets().total
+        return self._zero
 
     def _offsets(self) -> Offsets:
-        return Offsets.of(self.send("$G"), self.send("$#"), self._unit)
+        return Offsets.of(self.send("$G"), self.send("$#"), self._settings.unit)
+
+    def soft_limits(self) -> list[Span] | None:
+        here = zip(self.position(), self._zero, strict=True)
+        machine = tuple(round(at + zero, 1) for at, zero in here)
+        just_homed = any(map(_homes, self._setup.homing[-1:]))
+        limits = self._settings.soft_limits(machine, just_homed)
+        return limits and [
+            (low - zero, high - zero) for (low, high), zero in zip(limits, self._zero, strict=True)
+        ]
 
     def position(self) -> Point:
-        status = self._idle_status()
-        if not same_place(status.point("WCO", self._unit) or self.offset, self.offset):
-            raise DriverError("Grbl's work zero has changed since the run started")
-        if machine := status.point("MPos", self._unit):
-            return tuple(at - zero for at, zero in zip(machine, self.offset, strict=True))
-        if work := status.point("WPos", self._unit):
+        status, unit = self._idle_status(), self._settings.unit
+        if not same_place(zero := status.point("WCO", unit) or self._zero, self._zero):
+            raise DriverError(
+                f"Grbl's work zero has changed from {describe_point(self._zero)} to "
+                f"{describe_point(zero)} since the run started",
+                HaltCode.ZERO,
+            )
+        if machine := status.point("MPos", unit):
+            return tuple(at - zero for at, zero in zip(machine, self._zero, strict=True))
+        if work := status.point("WPos", unit):
             return work
         raise DriverError(f"Grbl's report has no position: {brief(status.text, 200)}")
+
+    def _motion_seconds(self, command: str) -> float:
+        return self._settings.homing_seconds if _homes(command) else self._setup.motion_seconds
 
     def _idle_status(self) -> Status:
         """An operator may pause the run with a hold, for as long as the time-out."""
@@ -97,19 +120,19 @@ class Grbl(Dialogue):
                 self._check_unasked(line)
         raise DriverError(f"Grbl is in the state {status and status.state}, not Idle")
 
-    def stop(self) -> str | None:
+    def stop(self) -> Stopped | None:
         state = self._state()
         # Asked twice, since Grbl is still idle for a moment after it has queued a motion.
         if state == "Idle" and (state := self._state()) == "Idle":
-            return "Grbl is idle, with nothing queued."
+            return Stopped("Grbl is idle, with nothing queued.")
         if state.startswith("Alarm") or (not state and self._alarmed):
-            return _LOCKED
+            return Stopped("Grbl is locked by an alarm, and cannot move.", in_alarm=True)
         # A reset in motion loses the position, so brake first. Homing alone ignores a hold.
-        if not self._unanswered.upper().startswith("$H") and not self._brake():
+        if not _homes(self._unanswered) and not self._brake():
             return None
         if not self._reset():
             return None
-        return (
+        return Stopped(
             f"Grbl was in the state {state or 'Home'}. It was stopped and reset, so its queue is "
             "empty. A reset switches its outputs off, so a held disk may have dropped."
         )
@@ -148,12 +171,18 @@ class Grbl(Dialogue):
                 self._check_unasked(line)
         return None
 
-    def _check_greeting(self, line: str) -> None:
-        if line != "ALARM:11":  # grblHAL's homing lock
-            self._check(line)
+    def _check(self, line: str) -> None:
+        if line not in self._lock_notices:
+            super()._check(line)
 
-    def _on_fault(self, line: str) -> str:
+    def _fault(self, line: str, message: str) -> DriverError:
         self._alarmed |= line.startswith("ALARM")
         if line.startswith("error"):
             self._unanswered = ""
-        return f"; {words}" if (words := meaning(line)) else ""
+        if words := meaning(line):
+            message += f"; {words}"
+        return DriverError(message, HaltCode.ALARM if line == "error:79" else HaltCode.FAULT)
+
+
+def _homes(command: str) -> bool:
+    return command.upper().startswith("$H")

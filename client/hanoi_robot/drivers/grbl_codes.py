@@ -2,9 +2,6 @@
 
 import re
 
-# A run resets Grbl at its start only when its observation answers a halt that said this.
-WILL_RESET = "Once you have cleared the cause, carrying on with --observed resets Grbl and homes it"
-
 _FIX_COMMAND = "correct the rig's homing and gripper commands"
 _CHECK_SWITCH = "check the homing switches, their wiring and"
 _MEANINGS = {
@@ -27,7 +24,7 @@ _MEANINGS = {
     "error:45": "a limit switch is pressed: move the machine off it",
     "error:46": "it must be homed first: begin the rig's serial.grbl_homing with $H",
     "error:50": "the emergency stop is pressed: release it when that is safe",
-    "error:79": f"a critical alarm stands. {WILL_RESET}",
+    "error:79": "a critical alarm stands",
     "alarm:1": "a limit switch was hit, so the position is lost: move the machine off it",
     "alarm:2": "the target is beyond the soft limits: check the rig, the work zero and $130-$132",
     "alarm:3": "it was reset in motion, so the position is lost: it must be homed",
@@ -40,6 +37,7 @@ _MEANINGS = {
     "alarm:10": "an emergency stop (grblHAL), or a second motor missed its homing switch (Grbl)",
     "alarm:11": "it must be homed first: begin the rig's serial.grbl_homing with $H",
     "alarm:12": "a limit switch is pressed: move the machine off it",
+    "alarm:14": "it must be homed first (FluidNC), or its spindle is not at speed (grblHAL)",
     "alarm:17": "a motor's driver reports a fault: check it",
 }
 _BAD_GCODE = range(21, 39)

@@ -1,5 +1,6 @@
 """A serial port, or whatever one of pyserial's URLs names."""
 
+import re
 import time
 from collections.abc import Iterator
 
@@ -9,6 +10,9 @@ from hanoi_core.words import brief
 from hanoi_robot.driver import DriverError, RefusedError
 from hanoi_robot.drivers.lines import LineReader
 
+BOOT_SECONDS = 4.0
+QUIET_SECONDS = 0.3
+ANSWER_SECONDS = 2.0  # for a question that needs no motion
 _LONGEST_LINE = 4_096
 _READ_SECONDS = 0.05  # fixed, since pyserial sets the whole port up again when it changes
 
@@ -36,6 +40,15 @@ class Link:
             if (line := self.read(left if quiet is None else quiet)) is None:
                 return
             yield line
+
+    def read_greeting(self, banner: re.Pattern[str]) -> list[str]:
+        """What a board says as it starts: the lines up to its banner, and those close behind."""
+        lines = []
+        for line in self.listen(BOOT_SECONDS):
+            lines.append(line)
+            if banner.search(line):
+                break
+        return [*lines, *self.listen(BOOT_SECONDS, QUIET_SECONDS)]
 
     def write(self, text: str) -> None:
         try:

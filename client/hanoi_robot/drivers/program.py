@@ -2,12 +2,12 @@
 
 import json
 import shlex
-from collections.abc import Callable
 from contextlib import suppress
 
 from hanoi_core import InvalidInputError, Position, Step
 from hanoi_core.words import brief, move_record
-from hanoi_robot.driver import DriverError, MachineDriver
+from hanoi_robot.driver import DriverError, MachineDriver, Stopped
+from hanoi_robot.drivers.answers import BoardReader, read_answer, unasked
 from hanoi_robot.drivers.child import Child
 from hanoi_robot.drivers.lines import LineReader
 from hanoi_robot.rig import Rig
@@ -21,7 +21,7 @@ class ProgramDriver(MachineDriver):
         command: str,
         rig: Rig | None,
         timeout: float,
-        read_board: Callable[[str], Position] = Position,
+        read_board: BoardReader = Position,
     ) -> None:
         try:
             self._command = shlex.split(command)
@@ -47,22 +47,15 @@ class ProgramDriver(MachineDriver):
             raise DriverError("the controller exited") from None
         if answer is None:
             raise DriverError(f"the controller gave no answer in {self._timeout:g} s")
-        match answer.split(maxsplit=2):
-            case ["done", number, *board] if number == str(step.number):
-                with suppress(EOFError):  # it may leave once its work is done
-                    self._expect_nothing()
-                self._stacks[step.target - 1].append(self._stacks[step.source - 1].pop())
-                return self._seen(*board) if board else None
-            case ["fault", number, *reason] if number == str(step.number):
-                raise DriverError(f"the controller reported a fault: {brief(''.join(reason), 200)}")
-            case _:
-                raise DriverError(
-                    f"the controller answered {brief(answer, 200)}, not 'done {brief(step.number)}'"
-                )
+        seen = read_answer(answer, step.number, self._read_board)
+        with suppress(EOFError):  # it may leave once its work is done
+            self._expect_nothing()
+        self._stacks[step.target - 1].append(self._stacks[step.source - 1].pop())
+        return seen
 
-    def stop(self) -> str:
+    def stop(self) -> Stopped:
         self._end(at_once=True)
-        return "The controller has ended. That does not show that its machine has stopped."
+        return Stopped("The controller has ended. That does not show that its machine has stopped.")
 
     def close(self) -> None:
         self._end(at_once=False)
@@ -72,17 +65,9 @@ class ProgramDriver(MachineDriver):
         if child:
             child.end(at_once)
 
-    def _seen(self, board: str) -> Position:
-        try:
-            return self._read_board(board)
-        except InvalidInputError as error:
-            raise DriverError(
-                f"the controller sees {brief(board, 200)}, which is no legal board: {error}"
-            ) from None
-
     def _expect_nothing(self) -> None:
         if (line := self._answers.read(0)) is not None:
-            raise DriverError(f"the controller said {brief(line, 200)} without being asked")
+            raise unasked(line)
 
     def _line(self, step: Step) -> bytes:
         fields = move_record(step)

@@ -1,4 +1,4 @@
-"""What talking to Grbl and to Marlin have in common.
+"""What the protocols of Grbl and Marlin have in common.
 
 One line at a time, because after an error Grbl would run whatever else it had been sent.
 """
@@ -10,14 +10,11 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from hanoi_core.words import brief
-from hanoi_robot.driver import DriverError, Handover
-from hanoi_robot.drivers.link import Link, countdown
-from hanoi_robot.rig import Commands, Point, Rig
+from hanoi_robot.driver import DriverError, Handover, Stopped
+from hanoi_robot.drivers.link import ANSWER_SECONDS, Link, countdown
+from hanoi_robot.rig import Commands, Point, Rig, Span
 
 ORIGIN = (0.0, 0.0, 0.0)
-BOOT_SECONDS = 4.0
-QUIET_SECONDS = 0.3
-ANSWER_SECONDS = 2.0  # for a question that needs no motion
 _LONGEST_BUSY_SECONDS = 600
 _TOLERANCE = 0.25  # millimetres: a position is rounded to whole motor steps
 # Marlin follows most of its complaints with `ok`, so they must be recognised.
@@ -36,54 +33,61 @@ class Setup:
     motion_seconds: float  # the most that a move's motion between two waits needs
 
 
-class Dialogue(ABC):
+class FirmwareProtocol(ABC):
     banner: ClassVar[re.Pattern[str]]  # line noise may come before it
     homing_command: ClassVar[re.Pattern[str]]  # one that finds the origin by the switches
+    zero_remedy: ClassVar[str]  # how to get a lost work zero back
 
     def __init__(self, link: Link, setup: Setup) -> None:
         self._link, self._setup = link, setup
         self._unanswered = ""
         self.booted = False
-        self.offset: Point = ORIGIN  # of the work zero from the machine's, where that is known
 
     @abstractmethod
     def check_ready(self, handover: Handover) -> None:
         """Ask for the state, and raise unless the machine may be homed."""
 
+    def zero_before_homing(self) -> Point | None:
+        """The work zero, if homing might clear it."""
+        return None
+
     @abstractmethod
-    def check_frame(self, pegs: int) -> None:
-        """Once homed and in its work frame: take note of the frame, and raise if it is wrong."""
+    def read_zero(self) -> Point | None:
+        """The work zero in the machine's own coordinates, if it tells. Ask once it is homed."""
+
+    @abstractmethod
+    def soft_limits(self) -> list[Span] | None:
+        """Of X, Y and Z from the work zero, if they are on and it tells."""
 
     @abstractmethod
     def position(self) -> Point:
         """In millimetres from the work zero, once motion has finished. Raises in a bad state."""
 
     @abstractmethod
-    def stop(self) -> str | None:
-        """Stop, and empty the queue. Says what was confirmed; None if nothing was."""
+    def stop(self) -> Stopped | None:
+        """Stop, and empty the queue. None if that could not be confirmed."""
 
     def await_boot(self) -> None:
         """Opening the port resets most boards. One on native USB or a network carries on."""
-        for line in self._link.listen(BOOT_SECONDS):
-            self._check_greeting(line)
-            if self.banner.search(line):
-                self.booted = True
-                break
-        for line in self._link.listen(BOOT_SECONDS, QUIET_SECONDS):
-            self._check_greeting(line)
+        greeting = self._link.read_greeting(self.banner)
+        self.booted = any(map(self.banner.search, greeting))
+        self._check_greeting(greeting)
 
-    def send(self, command: str, may_be_unknown: bool = False) -> list[str]:
-        """Gives the lines before the `ok`, which means queued, not finished."""
+    def send(self, command: str, harmless: str | None = None) -> list[str]:
+        """Gives the lines before the `ok`, which means queued, not finished.
+
+        A complaint that matches the pattern `harmless` is no fault.
+        """
         self._expect_nothing()
         self._unanswered = command
         self._link.write(f"{command}\n")  # CRLF would get two answers
-        allowance = self._setup.timeout + self._setup.motion_seconds
+        allowance = self._setup.timeout + self._motion_seconds(command)
         said: list[str] = []
         silence = countdown(allowance)
         for _ in countdown(_LONGEST_BUSY_SECONDS + allowance):
             if (line := self._link.read(next(silence, 0))) is None:
                 break
-            if may_be_unknown and "Unknown command" in line:
+            if harmless and re.search(harmless, line, re.IGNORECASE):
                 continue
             if self._is_ok(line):
                 self._unanswered = ""
@@ -92,6 +96,9 @@ class Dialogue(ABC):
                 silence = countdown(allowance)
             said = [*said[-999:], line]
         raise DriverError(f"silence: the firmware gave no answer to {command!r} in time")
+
+    def _motion_seconds(self, command: str) -> float:
+        return self._setup.motion_seconds
 
     def _expect_nothing(self) -> None:
         for line in self._link.listen(ANSWER_SECONDS, quiet=0):
@@ -107,18 +114,18 @@ class Dialogue(ABC):
         self._check(line)
         return line == "ok" or line.startswith("ok ")
 
-    def _check_greeting(self, line: str) -> None:
-        self._check(line)
+    def _check_greeting(self, lines: list[str]) -> None:
+        for line in lines:
+            self._check(line)
 
     def _check(self, line: str) -> None:
         if _FAULT.search(line):
             cause = f" after {self._unanswered!r}" if self._unanswered else ""
-            meaning = self._on_fault(line)
-            raise DriverError(f"the firmware reported {brief(line, 200)}{cause}{meaning}")
+            raise self._fault(line, f"the firmware reported {brief(line, 200)}{cause}")
 
     @abstractmethod
-    def _on_fault(self, line: str) -> str:
-        """Take note of a complaint. Gives the rest of the sentence that reports it."""
+    def _fault(self, line: str, message: str) -> DriverError:
+        """Take note of a complaint, and add its meaning to the message."""
 
 
 def same_place(one: Point, other: Point) -> bool:

@@ -1,0 +1,52 @@
+import sys
+from contextlib import closing
+from typing import Any
+
+import click
+
+from hanoi_cli.commands.robot_options import (
+    FIRMWARE,
+    accept_zero_option,
+    firmware_driver,
+    rig_option,
+    timeout_option,
+)
+from hanoi_cli.options import disks_argument, solution_options
+from hanoi_cli.reporting import ExitCode, remark
+from hanoi_core import Solution
+from hanoi_robot import HaltError
+
+
+@click.command(short_help="Try the rig: take the empty gripper over each peg.")
+@disks_argument
+@click.option("--serial", "port", metavar="PORT", required=True, help="The port or URL.")
+@click.option("--dialect", type=click.Choice(FIRMWARE), required=True, help="The port's firmware.")
+@rig_option
+@timeout_option
+@accept_zero_option
+@solution_options
+def trial(solution: Solution, **driver_options: Any) -> None:
+    """Example: hanoi robot trial 5 --rig rig.toml --serial /dev/ttyUSB0 --dialect grbl
+
+    Home, then take the empty gripper over each peg at travel height. It never goes down to the
+    disks, and never grips. At a terminal it waits over each peg for Enter. Ctrl-C stops it.
+    """
+    with closing(firmware_driver(solution.start, **driver_options)) as driver:
+        from hanoi_robot.drivers.trial import visit_pegs  # needs the extra, which is now checked
+
+        try:
+            visit_pegs(driver, solution.start, _show)
+        except HaltError as halt:
+            remark(f"The trial {halt}")
+            sys.exit(ExitCode.ROBOT_HALTED)
+        except KeyboardInterrupt as interrupt:
+            remark(" ".join(["Stopped.", *getattr(interrupt, "__notes__", [])]))
+            raise
+
+
+def _show(report: str) -> None:
+    click.echo(report)
+    if sys.stdin.isatty():
+        remark("Is the gripper over the peg? Press Enter to go on, or Ctrl-C to stop.")
+        if not sys.stdin.readline():
+            raise KeyboardInterrupt

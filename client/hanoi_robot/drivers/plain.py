@@ -1,0 +1,109 @@
+"""A small board that runs its own program, and is told only pegs and levels.
+
+    hello                                        ->  ready [BOARD]
+    move NUMBER DISK SOURCE TARGET PICK PLACE    ->  done NUMBER [BOARD], or fault NUMBER REASON
+    stop                                         ->  stopped
+
+It says `boot` as it starts, and any line that begins with # is a remark.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from hanoi_core import Position, Step
+from hanoi_core.words import brief
+from hanoi_robot.driver import DriverError, MachineDriver, Stopped
+from hanoi_robot.drivers.answers import BoardReader, read_answer, seen_board, unasked, unexpected
+from hanoi_robot.drivers.link import ANSWER_SECONDS, Link
+
+_BOOT = re.compile(r"^(?!#|fault )(.*\W)?boot$")  # line noise may come before it
+_STOPPING_SECONDS = 10.0
+
+
+class PlainDriver(MachineDriver):
+    def __init__(
+        self, port: str, baud: int, timeout: float, read_board: BoardReader = Position
+    ) -> None:
+        self._port, self._baud, self._timeout, self._read_board = port, baud, timeout, read_board
+        self._link: Link | None = None
+        self._hellos = 0  # that have had no answer
+
+    def start(self, position: Position) -> None:
+        self._link = Link(self._port, self._baud, self._timeout)
+        for line in self._link.read_greeting(_BOOT):
+            if line.startswith(("done ", "fault ")):  # it was still moving, for an earlier run
+                raise unasked(line)
+        match (answer := self._greet()).split(maxsplit=1):
+            case ["ready"]:
+                pass
+            case ["ready", board]:
+                if (seen := seen_board(board, self._read_board)) != position:
+                    raise DriverError(
+                        f"the board shows {brief(str(seen), 200)}, which is not as planned"
+                    )
+            case _:
+                raise unexpected(answer, "ready")
+
+    def _greet(self) -> str:
+        self._hello()
+        for line in self._listen(self._timeout):
+            if not _BOOT.search(line):
+                self._hellos -= 1
+                return line
+            self._hello()  # it was slow to start, and may have missed the first
+        raise DriverError(
+            f"the controller gave no answer to 'hello' in {self._timeout:g} s: check the port, "
+            f"and that it runs at {self._baud} baud"
+        )
+
+    def _hello(self) -> None:
+        self._send("hello")
+        self._hellos += 1
+
+    def carry_out(self, step: Step) -> Position | None:
+        self._expect_nothing()
+        self._send("move", *step)
+        if (answer := self._next_line(self._timeout)) is None:
+            raise DriverError(f"the controller gave no answer in {self._timeout:g} s")
+        self._hellos = 0
+        seen = read_answer(answer, step.number, self._read_board)
+        self._expect_nothing()
+        return seen
+
+    def stop(self) -> Stopped:
+        with suppress(DriverError):
+            if self._link:
+                self._send("stop")
+                if "stopped" in self._listen(min(self._timeout, _STOPPING_SECONDS)):
+                    return Stopped("The controller says that it is at rest.")
+        return Stopped(
+            "The controller did not answer `stop`, so the machine may still be moving. "
+            "Stop it yourself before you reach in."
+        )
+
+    def close(self) -> None:
+        if self._link:
+            self._link.close()
+
+    def _expect_nothing(self) -> None:
+        if (line := self._next_line(ANSWER_SECONDS, quiet=0)) is not None:
+            raise unasked(line)
+
+    def _next_line(self, seconds: float, quiet: float | None = None) -> str | None:
+        """Once the run has begun."""
+        for line in self._listen(seconds, quiet):
+            if _BOOT.search(line):
+                raise DriverError("the controller has reset, and may have dropped a disk")
+            if not (self._hellos and line.startswith("ready")):
+                return line
+            self._hellos -= 1  # it had heard the first after all
+        return None
+
+    def _listen(self, seconds: float, quiet: float | None = None) -> Iterator[str]:
+        assert self._link
+        return (line for line in self._link.listen(seconds, quiet) if line and line[0] != "#")
+
+    def _send(self, *words: object) -> None:
+        assert self._link
+        self._link.write(" ".join(map(str, words)) + "\n")

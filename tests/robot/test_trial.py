@@ -1,0 +1,89 @@
+"""`hanoi robot trial`."""
+
+import signal
+import time
+
+import pytest
+
+from hanoi_core import InvalidInputError, solve
+from hanoi_robot import HaltError
+from hanoi_robot.drivers.trial import visit_pegs
+from tests.support.gantry import START
+from tests.support.grbl import Grbl
+from tests.support.machine import Machine
+from tests.support.marlin import Marlin
+from tests.support.ports import on_loopback
+from tests.support.processes import hanoi
+from tests.support.terminal import Terminal
+
+both = pytest.mark.parametrize("kind", [Grbl, Marlin])
+
+
+def try_rig(gantry, on_peg=lambda report: None, pegs=3):
+    with gantry.driver() as driver:
+        visit_pegs(driver, solve(3, pegs=pegs).start, on_peg)
+
+
+@both
+def test_it_stops_over_every_peg_and_touches_nothing(gantry, kind):
+    firmware, stops = gantry.fit(kind), []
+    gantry.rig(positions="[[60, 100], [170, 100], [280, 100], [170, 190], [9, 9]]")
+    try_rig(gantry, lambda report: stops.append((gantry.machine.at, report)), pegs=4)
+    places = [(60, 100, 126), (170, 100, 126), (280, 100, 126), (170, 190, 126)]
+    assert [at for at, _ in stops] == places
+    assert stops[3][1] == "Over peg D, the machine reports X170.00 Y190.00 Z126.00."
+    assert [line for line in firmware.received if " Z" in line] == ["G1 Z126.000 F4000.0"]
+    assert not {"M8", "M9"} & set(firmware.received)
+
+
+@both
+def test_a_machine_that_was_jogged_down_meanwhile_does_not_go_sideways(gantry, kind):
+    firmware = gantry.fit(kind)
+    with pytest.raises(HaltError, match=r"reports X60.00 Y100.00 Z50.00"):
+        try_rig(gantry, lambda report: (firmware.obey("G1 Z50"), firmware.run_on()))
+    assert (gantry.machine.at, gantry.machine.accidents) == ((60, 100, 50), [])
+
+
+def test_a_peg_out_of_reach_is_found(gantry):
+    marlin = gantry.fit(Marlin, size=(230, 230, 250))
+    with pytest.raises(InvalidInputError, match="peg C needs X280"):
+        try_rig(gantry)
+    marlin.M211 = None
+    with pytest.raises(HaltError, match=r"peg C, the machine reports X230"):
+        try_rig(gantry)
+
+
+@both
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_the_first_signal_stops_the_machine(gantry, kind, number):
+    firmware = gantry.fit(kind)
+    firmware.on("G1 X170", lambda: firmware.on(("G4", "M400"), lambda: signal.raise_signal(number)))
+    with pytest.raises(KeyboardInterrupt) as caught:
+        try_rig(gantry)
+    assert (firmware.queue, gantry.machine.at) == ([], (60, 100, 126))
+    assert "queue is empty" in caught.value.__notes__[0]
+
+
+@pytest.mark.slow
+def test_it_waits_for_enter_only_at_a_terminal(tmp_path):
+    grbl = Grbl(Machine(START), resets_on_open=True)
+    with on_loopback(grbl) as url:
+        command = ("robot", "trial", 3, "--serial", url, "--dialect", "grbl")
+        done = hanoi(*command, stdin="", cwd=tmp_path)
+        assert (done.returncode, len(done.stdout.splitlines())) == (0, 3)
+        assert list(tmp_path.iterdir()) == []
+        with Terminal(*command) as terminal:
+            for x in (60, 170, 280):
+                terminal.expect("Press Enter")
+                assert gantry_waits_at(grbl) == (x, 100, 126)
+                terminal.type("\n")
+            assert terminal.finish() == 0
+        grbl.on("G1 X170", grbl.hit_limit)
+        halted = hanoi(*command, stdin="")
+    assert (halted.returncode, "--observed" in halted.stderr) == (4, False)
+    assert "limit switch" in halted.stderr
+
+
+def gantry_waits_at(firmware):
+    time.sleep(0.2)  # long enough to have gone on, if it were not waiting
+    return firmware.machine.at

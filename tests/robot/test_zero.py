@@ -1,0 +1,118 @@
+"""The journal remembers the work zero, and only `--accept-zero` changes it."""
+
+import pytest
+
+from hanoi_core import InvalidInputError
+from hanoi_robot.progress import HaltCode
+from tests.support.grbl import Grbl
+from tests.support.marlin import Marlin
+
+both = pytest.mark.parametrize("kind", [Grbl, Marlin])
+SHIFTED_PEGS = "[[20, 100], [130, 100], [240, 100]]"  # from a zero at X40
+
+
+def halts_again_and_again(gantry, **options):
+    """Observing the board changes nothing. Gives the message."""
+    message = gantry.halt(**options)
+    for _ in range(2):
+        assert gantry.halt(observed=gantry.machine.stacks, **options) == message
+        assert not any(line.startswith(("G1 ", "M8", "M9")) for line in gantry.firmware.received)
+    assert gantry.status.progress.halt_code is HaltCode.ZERO
+    return message
+
+
+@both
+@pytest.mark.parametrize("homes", [True, False])
+@pytest.mark.parametrize("axis", range(3))
+def test_a_shift_between_runs_halts_until_it_is_undone(gantry, kind, homes, axis):
+    firmware = gantry.fit(kind)
+    if not homes:
+        firmware.state = "Idle"
+        gantry.rig(grbl_homing="[]", marlin_homing="[]")
+    gantry.run(count=1)
+    firmware.frames["G54"] = tuple(10 * (i == axis) for i in range(3))
+    message = halts_again_and_again(gantry)
+    assert "was X0.00 Y0.00 Z0.00, and is now" in message
+    assert f"{'XYZ'[axis]}10.00" in message
+    firmware.frames["G54"] = (0, 0, 0)
+    gantry.finish(observe=True)
+
+
+@both
+def test_a_new_zero_is_accepted_only_by_its_value_and_then_remembered(gantry, kind):
+    firmware = gantry.fit(kind)
+    gantry.run(count=1)
+    firmware.frames["G54"] = (40, 0, 0)
+    gantry.rig(positions=SHIFTED_PEGS)
+    assert "--accept-zero=40.00,0.00,0.00" in halts_again_and_again(gantry, accept_zero=(4, 0, 0))
+    gantry.halt(accept_zero=(40, 0, 0))  # it says nothing of the board
+    gantry.run(count=1, accept_zero=(40, 0, 0), observed=gantry.machine.stacks)
+    gantry.run(count=1)
+    firmware.frames["G54"] = (0, 0, 0)
+    assert "was X40.00" in gantry.halt(accept_zero=(40, 0, 0))
+    assert gantry.machine.accidents == []
+
+
+@both
+def test_small_shifts_do_not_add_up(gantry, kind):
+    firmware = gantry.fit(kind)
+    for x in (0, 0.2):
+        firmware.frames["G54"] = (x, 0, 0)
+        gantry.run(count=1)
+    firmware.frames["G54"] = (0.4, 0, 0)
+    assert "was X0.00" in gantry.halt()
+
+
+def test_a_shift_in_mid_run_outlasts_its_halt(gantry):
+    grbl = gantry.fit(Grbl, hal=True)
+    grbl.on("G1 X60", lambda: grbl.obey("G92 X-10"))
+    assert "from X0.00 Y0.00 Z0.00 to X10.00" in gantry.halt()
+    assert "--accept-zero" in gantry.halt(observed=gantry.machine.stacks)
+
+
+def test_a_restart_that_loses_marlins_unsaved_zero_halts(gantry):
+    marlin = gantry.fit(Marlin)
+    marlin.frames["G55"] = (40, 0, 0)
+    gantry.rig(positions=SHIFTED_PEGS, frame='"G55"')
+    gantry.run(count=1)
+    marlin.boot()
+    assert "M500" in halts_again_and_again(gantry)
+    marlin.frames["G55"] = (40, 0, 0)
+    gantry.finish(observe=True)
+
+
+@pytest.mark.parametrize("remedy", ["put back", "accept"])
+def test_a_zero_that_homing_cleared_is_not_forgotten(gantry, remedy):
+    gantry.fit(Marlin).g92 = (40, 0, 0)
+    assert "was X40.00 Y0.00 Z0.00, and is now X0.00" in halts_again_and_again(gantry)
+    if remedy == "put back":
+        gantry.rig(positions=SHIFTED_PEGS, marlin_homing='["G28", "G92 X-40"]')
+    gantry.finish(observe=True, accept_zero=(0, 0, 0) if remedy == "accept" else None)
+
+
+def test_the_zero_is_in_the_journal_before_homing_can_clear_it(gantry):
+    marlin, kept = gantry.fit(Marlin), []
+    marlin.g92 = (40, 0, 0)
+    marlin.on("G28", lambda: kept.append(gantry.status.progress.zero))
+    gantry.halt()
+    assert kept == [(40, 0, 0)]
+
+
+def test_a_new_run_that_was_refused_may_be_given_another_zero(gantry):
+    marlin = gantry.fit(Marlin)
+    marlin.frames["G54"] = (40, 0, 0)
+    with pytest.raises(InvalidInputError, match="peg C"):
+        gantry.run()
+    marlin.frames["G54"] = (0, 0, 0)
+    gantry.finish()
+
+
+def test_with_no_homing_a_zero_that_is_set_again_after_a_restart_can_be_accepted(gantry):
+    grbl = gantry.fit(Grbl, homing=False)
+    gantry.rig(grbl_homing="[]")
+    gantry.run(count=1)
+    grbl.boot()
+    assert "origin" in gantry.halt()
+    grbl.frames["G54"] = zero = (-280, -100, -126)
+    assert "--accept-zero" in gantry.halt(observed=gantry.machine.stacks)
+    gantry.finish(observe=True, accept_zero=zero)
