@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 import click
 
+from hanoi_cli.progress_bar import showing_searches
 from hanoi_cli.reporting import ExitCode, abandon_stdout, remark
 from hanoi_cli.streams import steady_streams
 from hanoi_core import HanoiError, InvalidInputError, OutOfRangeError
@@ -42,7 +43,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with showing_searches():
+                return super().invoke(ctx)
         except click.UsageError as error:
             if isinstance(error, click.NoSuchOption) and error.option_name[1:2].isdigit():
                 typed = next((a for a in sys.argv if a.startswith(error.option_name)), "")

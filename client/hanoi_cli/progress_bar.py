@@ -2,8 +2,11 @@
 
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Self
 
+from hanoi_core.routes.search import searching
 from hanoi_text.quantities import duration
 
 if TYPE_CHECKING:
@@ -13,7 +16,8 @@ _REDRAW_SECONDS = 0.1
 
 
 class ProgressBar:
-    def __init__(self, wanted: bool = True, delay: float = 0.5) -> None:
+    def __init__(self, wanted: bool = True, delay: float = 0.5, unit: str = "moves") -> None:
+        self._unit = unit
         self._wanted = wanted and sys.stderr.isatty()
         self._began = time.monotonic()
         self._due = self._began + delay
@@ -27,7 +31,7 @@ class ProgressBar:
             return
         self._due = now + _REDRAW_SECONDS
         rate = (done - self._done_at_start) / (now - self._began)
-        text = f"{done - self._done_at_start:,} moves"
+        text = f"{done - self._done_at_start:,} {self._unit}"
         if rate:
             text += f", {duration(total - done, rate)} left"
         bar = self._bar or self._open()
@@ -57,3 +61,20 @@ class ProgressBar:
     def __exit__(self, *_: object) -> None:
         if self._bar:
             self._bar.stop()
+
+
+@contextmanager
+def showing_searches() -> Iterator[None]:
+    """Each search within it gets a bar of its own, which goes when the search ends."""
+    bar = ProgressBar(wanted=False)
+
+    def watch(done: int, steps: int) -> None:
+        nonlocal bar
+        if done == 0:
+            bar = shown.enter_context(ProgressBar(unit="steps of the search"))
+        bar.update(done, steps)
+        if done == steps:
+            shown.close()
+
+    with ExitStack() as shown, searching(watch=watch):
+        yield

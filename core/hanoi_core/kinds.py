@@ -81,9 +81,9 @@ class SearchedRules(Rules):
     def check(self, start: bytes, goal: bytes) -> None:
         if not self.knows_shortest(start, goal):
             raise InvalidInputError(
-                f"on {self.pegs} pegs only a search finds the shortest way from this board, and it "
-                f"is limited to {counted(most_disks(self.pegs), 'disk')}, not {len(start):,}. "
-                "There is no such limit for a single tower at each end, under the classic rules"
+                f"on {self.pegs} pegs, unless a single tower goes to another peg under the classic "
+                "rules, only a search finds the shortest way from this board, and it is limited to "
+                f"{counted(most_disks(self.pegs), 'disk')}, not {len(start):,}"
             )
 
     def route(self, start: bytes, goal: bytes) -> Route:

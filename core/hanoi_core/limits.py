@@ -2,8 +2,9 @@
 
 import operator
 from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
 from itertools import islice
-from typing import SupportsIndex
+from typing import SupportsIndex, cast
 
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.words import brief, no_such_peg
@@ -21,9 +22,10 @@ def whole_number(value: object, name: str) -> int:
     """`value` as an int. A float is refused: it may have been rounded already."""
     if type(value) is int:
         return value
-    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
-        raise InvalidInputError(f"{name} must be a whole number, not {brief(value)}")
-    return operator.index(value)
+    if not isinstance(value, bool):
+        with suppress(TypeError):
+            return operator.index(cast(SupportsIndex, value))
+    raise InvalidInputError(f"{name} must be a whole number, not {brief(value)}")
 
 
 def number_between(value: object, name: str, lowest: int, highest: int) -> int:

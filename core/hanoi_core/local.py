@@ -42,12 +42,6 @@ def solve(
     return LocalSolution(make_puzzle(disks, pegs, source, target, start, goal, rules))
 
 
-def solve_from(puzzle: Puzzle, board: PositionLike) -> Solution | None:
-    """The shortest way from any board to the puzzle's goal, where one is known."""
-    rest = puzzle.from_board(board)
-    return None if rest is None else LocalSolution(rest)
-
-
 @dataclass(frozen=True, repr=False)
 class LocalSolution(Solution):
     puzzle: Puzzle

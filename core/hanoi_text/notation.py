@@ -20,6 +20,9 @@ _TERM = re.compile(
     )\s*""",
     re.VERBOSE,
 )
+_LIMIT = 10**MAX_DIGITS
+# A server reads a number before it knows the request's cost, so a sum may not be much work.
+_MOST_TERMS, _MOST_BITS = 100, 5 * _LIMIT.bit_length()
 
 
 def parse_number(text: str, last: int | None = None) -> int:
@@ -30,7 +33,9 @@ def parse_number(text: str, last: int | None = None) -> int:
     """
     if len(text) > 2 * MAX_DIGITS:
         raise _too_large(text)
-    typed, index, total = text.strip().lower(), 0, 0
+    if len(text) <= MAX_DIGITS and text.isascii() and text.isdigit():
+        return int(text)
+    typed, index, total, terms, bits = text.strip().lower(), 0, 0, 0, 0
     while index == 0 or index < len(typed):
         term = _TERM.match(typed, index)
         if not term or (term["last"] and last is None) or (index == 0 and term["sign"]):
@@ -40,10 +45,15 @@ def parse_number(text: str, last: int | None = None) -> int:
             )
         value = (last or 0) if term["last"] else _value(term, text)
         total += -value if term["sign"] == "-" else value
-        index = term.end()
+        index, terms, bits = term.end(), terms + 1, bits + value.bit_length()
+        if terms > _MOST_TERMS or bits > _MOST_BITS:
+            raise InvalidInputError(
+                f"{brief(text)} is too long a sum: the limit is {_MOST_TERMS} terms, "
+                f"of {5 * MAX_DIGITS:,} digits in all"
+            )
     if total < 0:
         raise InvalidInputError(f"{brief(text)} is negative, which no number here may be")
-    if total >= 10**MAX_DIGITS:
+    if total >= _LIMIT:
         raise _too_large(text)
     return total
 

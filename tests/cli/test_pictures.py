@@ -90,7 +90,6 @@ def test_play():
         1,
         1,
     ]
-    assert "No hint" in hanoi("play", 2, "--pegs", 4, stdin="hint\na d\nhint").stdout
 
 
 def assert_restored(terminal):

@@ -65,6 +65,10 @@ def test_the_slow_road(puzzle):
         (np.array([True]), InvalidInputError, "True"),
         (np.ones((2, 2), int), InvalidInputError, "one dimension"),
         (5, InvalidInputError, "list"),
+        (np.ma.masked_equal([1, 2, 3], 2), InvalidInputError, r"numbers\[1\].* missing"),
+        (np.array([4, np.nan]), InvalidInputError, r"numbers\[1\].* missing"),
+        (np.array([1], "datetime64[ns]"), InvalidInputError, "datetime64"),
+        (np.array([1], "timedelta64[ns]"), InvalidInputError, "timedelta64"),
         (np.array([1, -2, -3]), OutOfRangeError, "move -2 "),
         ([2**63, -2], OutOfRangeError, "move -2 "),
         (np.array([1, 0], np.uint64), OutOfRangeError, "move 0 "),
@@ -85,3 +89,14 @@ def test_a_block(last, kind):
     assert rows(block.columns()) == [(k, *descend(65, k)) for k in range(last - 3, last + 1)]
     assert types(block.columns()) == TYPES | {"number": kind}
     assert list(bare.columns()) == ["number", "source", "target"]
+
+
+def test_columns_of_pandas():
+    pandas = pytest.importorskip("pandas")
+    assert solve(3).columns_at(pandas.Series([4, 1], dtype="Int64"))["disk"].tolist() == [3, 1]
+    for kind in (None, "Int64", "UInt64", object):
+        with pytest.raises(InvalidInputError, match=r"\[1\].* missing|None|<NA>"):
+            solve(3).columns_at(pandas.Series([4, None], dtype=kind))
+    for zone in (None, "UTC"):
+        with pytest.raises(InvalidInputError, match="whole number"):
+            solve(64).columns_at(pandas.Series(pandas.to_datetime([1, 2])).dt.tz_localize(zone))

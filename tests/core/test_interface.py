@@ -24,6 +24,7 @@ class Own:
 
 class Derived(Solution):
     total_moves, start, goal, moves_at = 7, solve(3).start, solve(3).goal, solve(3).moves_at
+    position = solve(3).position
 
     def __init__(self):
         self.pegs = "its own"
@@ -44,6 +45,8 @@ def test_an_object_with_only_the_released_members_is_a_solution():
 def test_a_subclass_gains_the_new_members_and_may_keep_its_own():
     assert (Derived().disks, Derived().pegs) == (3, "its own")
     assert Derived().columns_at([4, 1])["disk"].tolist() == [3, 1]
+    assert Derived().best_move("3/2,1/") == (1, 3, 1, 3)
+    assert Derived().placements_at([4]).tolist() == [[2, 2, 3]]
 
 
 def test_disks_and_pegs():

@@ -65,3 +65,12 @@ def test_a_shortest_solution_other_than_ours_is_shortest():
 def test_what_is_not_a_move_is_an_error(moves):
     with pytest.raises(InvalidInputError):
         verify(solve(3), moves)
+
+
+@pytest.mark.parametrize("made", [2**16 - 1, 2**16, 70_001])
+def test_a_wasted_move_far_into_a_list(made):
+    solution = solve(17)
+    _, _, source, target = solution.move(made)
+    moves = [*solution.moves(1, made), (target, source), *solution.moves(made)]
+    verdict = verify(solution, moves)
+    assert (verdict.solved, verdict.optimal, verdict.first_wasted) == (True, False, made + 1)

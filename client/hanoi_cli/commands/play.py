@@ -7,7 +7,6 @@ from hanoi_cli.options import disks_argument, solution_options
 from hanoi_cli.reporting import ExitCode, wants_colour
 from hanoi_core import InvalidInputError, Solution
 from hanoi_core.board import Board
-from hanoi_core.local import solve_from
 from hanoi_core.words import brief, counted, describe_move, grouped
 from hanoi_text.drawing import draw
 from hanoi_text.lists.reader import read_move
@@ -44,12 +43,13 @@ class _Game:
 
     def _hint(self) -> str:
         position, solution = self.board.position, self._solution
-        if rest := solve_from(self.board.puzzle, position):
-            move = rest.move(1)
-        elif (after := solution.locate(position)) is not None:
-            move = solution.move(after + 1)
-        else:
-            return "No hint: away from the solution, the shortest way is known only on three pegs."
+        try:
+            move = solution.best_move(position)
+        except InvalidInputError as error:
+            if (after := solution.locate(position)) is None:
+                return f"No hint: {error}."
+            move = solution.move(after + 1)  # which is presumed best
+        assert move, "the game ends at the goal"
         return f"Hint: move {describe_move(*move[1:])}."
 
 
