@@ -173,7 +173,8 @@ def _version_of(connection: sqlite3.Connection) -> int:
 
 def _version_for(progress: Progress) -> int:
     """The oldest that holds the run, so that an older release can finish whatever it can solve."""
-    if progress.halt_code or progress.zero:
+    is_searched = progress.puzzle.is_searched or progress.plan_puzzle.is_searched
+    if is_searched or progress.halt_code or progress.zero:
         return 3
     return 1 if progress.rules == "classic" else 2
 

@@ -50,8 +50,12 @@ class Progress:
     def puzzle(self) -> Puzzle:
         return Puzzle.stored(self.pegs, self.start, self.goal, self.rules)
 
+    @property
+    def plan_puzzle(self) -> Puzzle:
+        return replace(self.puzzle, start=self.plan_start)
+
     def solve_plan(self) -> Solution:
-        return LocalSolution(replace(self.puzzle, start=self.plan_start))
+        return LocalSolution(self.plan_puzzle)
 
     def after_move(self) -> "Progress":
         return replace(self, done=self.done + 1, in_flight=False, moves_made=self.moves_made + 1)
@@ -70,15 +74,10 @@ class Progress:
             progress = self
         elif after == self.done + 1 and self.in_flight:
             progress = self.after_move()
-        elif self.puzzle.rules.joins_any_boards:
-            progress = replace(self, plan=self.plan + 1, plan_start=placement, done=0)
-        elif after is not None:
-            progress = replace(self, done=after)
+        elif after is not None and self.pegs > 3:
+            progress = replace(self, done=after)  # a new plan might need a search
         else:
-            raise InvalidInputError(
-                f"on {self.pegs} pegs a run can carry on only from a board of its solution: "
-                "put the disks back as `hanoi robot status` shows them"
-            )
+            progress = self._planned_from(placement)
         return replace(
             progress,
             in_flight=False,
@@ -88,3 +87,13 @@ class Progress:
             observed=placement,
             moves_made_when_observed=progress.moves_made,
         )
+
+    def _planned_from(self, placement: bytes) -> "Progress":
+        try:
+            self.puzzle.rules.check(placement, self.goal)
+        except InvalidInputError as error:
+            raise InvalidInputError(
+                f"{error}. This run can carry on only from a board of its solution: "
+                "put the disks back as `hanoi robot status` shows them"
+            ) from None
+        return replace(self, plan=self.plan + 1, plan_start=placement, done=0)

@@ -1,8 +1,14 @@
 """Each case is judged by where the model's machine ends up."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 import pytest
 
 from hanoi_core import InvalidInputError
+from hanoi_robot import HaltError
+from hanoi_robot.journal import open_journal
+from hanoi_robot.progress import HaltCode
 from tests.support.firmware import HOME, plus
 from tests.support.grbl import Grbl
 
@@ -215,6 +221,19 @@ def test_an_observation_resets_no_alarm_that_nobody_was_told_of(gantry, hal):
     gantry.halt(observed="3,2,1//")
     assert (grbl.locked, gantry.machine.at) == (True, (0, 0, 0))
     gantry.finish(observe=True)
+
+
+@pytest.mark.parametrize("code", HaltCode)
+def test_the_code_of_a_halt_decides_on_a_reset_and_its_words_do_not(gantry, code):
+    grbl = gantry.fit(Grbl)
+    grbl.hit_limit()
+    gantry.halt()
+    words = "carrying on with --observed resets Grbl and homes it" * (code != "alarm")
+    with open_journal(gantry.journal, None) as journal:
+        journal.save(replace(journal.progress, halt=words, halt_code=code))
+    with suppress(HaltError):
+        gantry.run(observed=gantry.machine.stacks)
+    assert grbl.locked == (code != "alarm")
 
 
 @both

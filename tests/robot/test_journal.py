@@ -1,14 +1,16 @@
 import errno
 import shutil
 import sqlite3
+import zlib
 from contextlib import closing
 from functools import reduce
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from hanoi_client import Client, ServerError
-from hanoi_core import InvalidInputError, solve
+from hanoi_core import InvalidInputError, Position, solve
 from hanoi_robot import Driver, HaltError, run
 from hanoi_robot.status import read_status
 from tests.support.oracles import CYCLIC, distances, play, recursive, triples
@@ -84,6 +86,21 @@ def test_a_version_2_journal_keeps_opening(tmp_path):
     assert reduce(play, triples(arm.steps), stacks) == solve(3).goal.stacks
 
 
+def test_a_version_3_journal_keeps_opening(tmp_path):
+    # Four disks on four pegs under Grbl, observed as 3/4,1//2, then locked by a limit in move 2.
+    journal, arm = shutil.copy(Path(__file__).with_name("journal-3.db"), tmp_path), Arm()
+    progress = read_status(Path(journal)).progress
+    assert (progress.halt_code, progress.zero) == ("alarm", (-10.5, 20, -30))
+    with pytest.raises(HaltError, match="move 2") as caught:
+        run(solve(4, pegs=4), arm, journal=journal)
+    stacks, goal = caught.value.before.stacks, solve(4, pegs=4).goal.stacks
+    run(solve(4, pegs=4), arm, journal=journal, observed=stacks)
+    assert (
+        len(arm.steps) == distances(stacks)[goal] == distances(((3,), (4, 1), (), (2,)))[goal] - 1
+    )
+    assert reduce(play, triples(arm.steps), stacks) == goal
+
+
 def test_a_board_that_differs_from_the_plan_halts(tmp_path):
     arm = Arm(sees=solve(3).start)
     with pytest.raises(HaltError, match="not as planned") as caught:
@@ -112,12 +129,61 @@ def test_a_file_that_has_the_name_of_the_lock_is_kept(tmp_path):
     assert (tmp_path / "uv.lock").read_text() == "mine"
 
 
-def test_on_more_pegs_only_a_board_of_the_solution_carries_on(tmp_path):
-    solution, arm, journal = solve(5, pegs=4), Arm(), tmp_path / "run.db"
-    with pytest.raises(InvalidInputError, match="only from a board of its solution"):
-        run(solution, arm, journal=journal, observed=[[], [5, 4, 3, 2, 1], [], []])
-    run(solution, arm, journal=journal, observed=solution.position(9))
-    assert arm.steps == list(solution.steps(10))
+def version_of(journal):
+    return int.from_bytes(journal.read_bytes()[60:64])
+
+
+@pytest.mark.parametrize(("disks", "pegs"), [(5, 4), (14, 4), (14, 6)])
+def test_on_more_pegs_a_board_of_the_solution_carries_on_in_the_same_plan(tmp_path, disks, pegs):
+    solution, arm, journal = solve(disks, pegs=pegs), Arm(), tmp_path / "run.db"
+    run(solution, arm, journal=journal, observed=solution.position(9), count=4)
+    assert (arm.steps, version_of(journal)) == (list(solution.steps(10, 13)), 1)
+
+
+@pytest.mark.parametrize("pegs", [4, 5])
+@pytest.mark.parametrize("rules", ["classic", "cyclic"])
+@pytest.mark.parametrize("seed", range(4))
+def test_on_more_pegs_any_board_is_finished_in_the_fewest_moves(tmp_path, pegs, rules, seed):
+    solution, arm, journal = solve(4, pegs=pegs, rules=rules), Arm(), tmp_path / "run.db"
+    board = Position.from_placement(Random(seed).choices(range(1, pegs + 1), k=4), pegs).stacks
+    ring = tuple((peg, peg % pegs + 1) for peg in range(1, pegs + 1))
+    allowed = ring if rules == "cyclic" else None
+    run(solution, Arm(), journal=journal, count=2)
+    run(solution, arm, journal=journal, observed=board, count=1)
+    run(solution, arm, journal=journal)
+    assert reduce(play, triples(arm.steps), board) == solution.goal.stacks
+    assert len(arm.steps) == distances(board, allowed)[solution.goal.stacks]
+    assert not allowed or {step[2:4] for step in arm.steps} <= set(allowed)
+
+
+def test_a_board_that_is_past_the_limit_of_a_search_is_refused(tmp_path):
+    solution, journal = solve(13, pegs=4), tmp_path / "run.db"
+    run(solution, Arm(), journal=journal, count=1)
+    before, board = journal.read_bytes(), Position.from_placement([1, 2, 3, 4] * 3 + [1], 4)
+    with pytest.raises(InvalidInputError, match=r"12 disks.*put the disks back"):
+        run(solution, Arm(), journal=journal, observed=board)
+    assert journal.read_bytes() == before
+
+
+def test_a_journal_has_the_oldest_version_that_holds_its_run(journal):
+    assert version_of(journal) == 1
+    with pytest.raises(HaltError):
+        run(solve(3), Arm(sees=solve(3).start), journal=journal)
+    assert (version_of(journal), read_status(journal).progress.halt_code) == (3, "fault")
+    run(solve(3), Arm(), journal=journal, observed=solve(3).position(6))
+    assert (version_of(journal), read_status(journal).state) == (1, "finished")
+
+
+def test_a_change_of_version_that_fails_half_way_changes_nothing(journal, monkeypatch):
+    def checksum(row):
+        if len(row) > 12:
+            raise OSError(errno.EIO, "Input/output error")
+        return zlib.crc32(ascii(row).encode())
+
+    monkeypatch.setattr("hanoi_robot.journal._checksum", checksum)
+    with pytest.raises(HaltError):
+        run(solve(3), Arm(sees=solve(3).start), journal=journal)
+    assert (version_of(journal), read_status(journal).progress.in_flight) == (1, True)
 
 
 def test_a_stream_that_fails_between_moves_just_resumes(tmp_path, start_server):
