@@ -3,7 +3,6 @@
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import takewhile
 
 from hanoi_core import SolutionLike
 from hanoi_text.encoders import Chunk
@@ -15,7 +14,8 @@ class VirtualFile:
     """`first` and `last` are already checked.
 
     Packed moves are a byte each, so any range of them will do. In other formats, measuring and
-    seeking each take a pass over the moves, in constant memory.
+    seeking each take a pass over the moves, in constant memory. That may take a second, so both
+    yield after each block, and a server can see to its other readers meanwhile.
     """
 
     solution: SolutionLike
@@ -26,13 +26,17 @@ class VirtualFile:
     chunk_bytes: int = DEFAULT_CHUNK_BYTES
 
     def size(self) -> int:
+        return max(self.sizes())
+
+    def sizes(self) -> Iterator[int]:
+        """How many bytes have been measured so far. The last is the file's size."""
         if self.format == "packed":
-            return self.last - self.first + 1
-        return max(offset for offset, _ in self._offsets())
+            return iter([self.last - self.first + 1])
+        return (offset for offset, _ in self._offsets())
 
     def read(self, begin: int = 0, end: int | None = None) -> Generator[Chunk, None, None]:
         """Bytes `begin` to `end`, which is included, and how many moves each chunk touches."""
-        offset, first = self._seek(begin)
+        offset, first = yield from self._seek(begin)
         listing = format_moves(
             self.solution, first, self.last,
             format=self.format, levels=self.levels, chunk_bytes=self.chunk_bytes,
@@ -49,12 +53,17 @@ class VirtualFile:
                 if end is not None and offset > end:
                     return
 
-    def _seek(self, byte: int) -> tuple[int, int]:
-        """The offset and number of a move that begins shortly before that byte."""
+    def _seek(self, byte: int) -> Generator[Chunk, None, tuple[int, int]]:
+        """Returns the offset and number of a move that begins shortly before that byte."""
         if self.format == "packed":
             return byte, min(self.first + byte, self.last + 1)
-        places = takewhile(lambda place: place[0] <= byte, self._offsets()) if byte else ()
-        return max(places, default=(0, self.first))
+        found = 0, self.first
+        for offset, number in self._offsets() if byte else ():
+            if offset > byte:
+                break
+            found = offset, number
+            yield b"", 0
+        return found
 
     def _offsets(self) -> Iterator[tuple[int, int]]:
         """The offset and number of each block's first move, and then of the end."""

@@ -1,9 +1,15 @@
 """A range of moves as a file: its length, its parts and its name."""
 
 import random
+from itertools import islice
 
 import pytest
+from starlette.requests import Request
 
+from hanoi_server.http.caching import Policy
+from hanoi_server.http.moves import moves_answer
+from hanoi_server.http.queries import Query
+from hanoi_server.http.routes import ROUTES
 from tests.support.oracles import recursive
 from tests.support.web import get, problem_of
 
@@ -84,6 +90,14 @@ def test_parts_that_are_refused_or_ignored(site):
         assert get(site, PACKED, **headers).body == FILE
     head = get(site, PACKED, method="HEAD", Range="bytes=0-1")
     assert (head.status, head.headers["Content-Length"]) == (200, "923")
+
+
+def test_the_widest_lines_come_in_small_chunks_and_measuring_lets_others_go_on():
+    query = Query("disks=10000&first=2^9999&count=4e4&format=csv", ROUTES["/v1/moves"].parameters)
+    request = Request({"type": "http", "method": "GET", "headers": []})
+    items = [item for item, _ in islice(moves_answer(request, query, Policy(True, False)), 50)]
+    assert items[:4] == [None] * 4
+    assert 3_011 < max(len(item) for item in items if isinstance(item, bytes)) <= 256 << 10
 
 
 def test_a_name_stays_short_enough_for_a_file_system(site):

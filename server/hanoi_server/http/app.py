@@ -75,7 +75,7 @@ class _App:
         calls, caller, policy = self._calls, request.scope["state"]["caller"], self._policy
         if not (lookup := route.lookup):
             stream = calls.stream_async(path, caller, partial(moves_answer, request, query, policy))
-            return Streamed(await anext(stream), stream)
+            return await Streamed.of(stream)
         with calls.lookup(path):
             puzzle = query.puzzle()
             return await calls.compute_async(

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
 from importlib.metadata import version
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from starlette.requests import Request
 from starlette.responses import StreamingResponse
@@ -39,6 +39,13 @@ class Head(NamedTuple):
 class Streamed(StreamingResponse):
     """Makes a chunk only once the last has been sent. An error on the way cuts the connection."""
 
+    @classmethod
+    async def of(cls, answer: AsyncGenerator[Any, None]) -> Self:
+        """Waits for the head, until which an error can still be the answer."""
+        while not (head := await anext(answer)):
+            pass
+        return cls(head, answer)
+
     def __init__(self, head: Head, chunks: AsyncGenerator[Any, None]) -> None:
         super().__init__(chunks, *head)
         self._chunks = chunks
@@ -49,7 +56,7 @@ class Streamed(StreamingResponse):
 
 
 def moves_answer(request: Request, query: Query, policy: Policy) -> Iterator[tuple[Any, int]]:
-    """The head, and then the body's chunks, each with the number of moves in it."""
+    """None while it measures, then the head, then chunks; each with the number of moves in it."""
     file = _file(query)
     moves = file.last - file.first + 1
     is_gzipped = policy.uses_gzip(request)
@@ -69,7 +76,10 @@ def moves_answer(request: Request, query: Query, policy: Policy) -> Iterator[tup
     headers["Content-Disposition"] = f'inline; filename="{_file_name(file)}"'
     headers["Accept-Ranges"] = "bytes" if is_seekable else "none"
     if is_seekable:
-        extent, chunks = _measured(file, part)
+        for measured in file.sizes():
+            size = measured
+            yield None, 0
+        extent, chunks = _part_of(file, size, part)
         headers |= extent
     elif is_gzipped:
         headers["Content-Encoding"], chunks = "gzip", _gzipped(file.read())
@@ -124,9 +134,11 @@ def _asked_part(request: Request, etag: str) -> slice | None:
     return slice(begin, end + 1) if begin <= end else None
 
 
-def _measured(file: VirtualFile, part: slice | None) -> tuple[dict[str, str], Iterator[Chunk]]:
-    """The file or a part of it, and the headers that say how much that is."""
-    size, headers = file.size(), {}
+def _part_of(
+    file: VirtualFile, size: int, part: slice | None
+) -> tuple[dict[str, str], Iterator[Chunk]]:
+    """The headers that say how much is sent, and those bytes: all of them, if there is no part."""
+    headers = {}
     begin, stop, _ = (part or slice(None)).indices(size)
     if part:
         if begin >= stop:
