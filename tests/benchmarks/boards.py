@@ -19,8 +19,8 @@ from hanoi_core import Position, solve
 from tests.benchmarks.measuring import mib
 disks, pegs = map(int, sys.argv[1:3])
 began = time.perf_counter()
-start = Position.from_placement([1 + disk % pegs for disk in range(disks)], pegs)
-solve(disks, pegs=pegs, start=start, rules=sys.argv[3]).move(1)
+goal = Position.from_placement([2] * (disks - 1) + [1], pegs)
+solve(disks, pegs=pegs, goal=goal, rules=sys.argv[3]).move(1)
 print(time.perf_counter() - began, mib(field="VmHWM"))
 """
 

@@ -1,10 +1,11 @@
 """Cyclic, adjacent and other restricted rules."""
 
-from itertools import islice
+from itertools import cycle, islice
 
 from hanoi_core import solve
 from tests.benchmarks.measuring import amount, amounts, compare, comparisons, drain, python, rate
 from tests.benchmarks.streaming import reading
+from tests.core.test_rules import RULES, text
 from tests.support.oracles import ADJACENT, CYCLIC, restricted
 
 COLD = """
@@ -19,8 +20,30 @@ solution = solve(1_000, rules=sys.argv[1], **ends)
 next(solution.moves(solution.total_moves // 3))
 print(time.perf_counter() - began, mib(field="VmHWM") - before)
 """
+STALLED = """
+import random
+from hanoi_core import solve
+from tests.benchmarks.measuring import mib
+from tests.support.oracles import random_board
+rng, streams = random.Random(1), []
+for _ in range(41):
+    ends = {end: random_board(1_000, rng) for end in ("start", "goal")}
+    solution = solve(1_000, rules="cyclic", **ends)
+    streams.append((solution, solution.moves(solution.total_moves // 3)))
+    next(streams[-1][1])
+    if len(streams) == 1:
+        before = mib()
+print((mib() - before) / 40)
+"""
 # One rule of each shape; the other thirteen only rename the pegs.
 SHAPES = ["cyclic", "adjacent", "AB,BC,CA,AC", "AB,AC,BA,BC,CA"]
+
+
+def in_turn(rules):
+    """Moves a second, as a block is read from a stream under each of those rules in turn."""
+    streams = [solve(64, rules=one).blocks(2**62, with_disks=True) for one in rules]
+    turns = cycle(streams)
+    return rate(2**18 * 1_700, lambda moves: drain(map(next, islice(turns, moves >> 18))))
 
 
 def run(_):
@@ -32,7 +55,10 @@ def run(_):
         textbook = rate(10**5, lambda n, allowed=allowed: drain(islice(restricted(allowed, 64), n)))
         compare(f"`blocks()`, {name}", blocks, "the classic puzzle", classic, "≥ 0.25x")
         compare(f"`moves()`, {name}", moves, "recursive generator", textbook, "≥ 5x")
+    every = [text(allowed) for allowed in RULES if len(allowed) < 6]
+    compare("streams under all 17 rules", in_turn(every), "two", in_turn(SHAPES[:2]), "≥ 0.5x")
     amounts("1,000 disks under other rules")
     times, sizes = zip(*(python(COLD, rules) for rules in SHAPES), strict=True)
     amount("cold solve, seek and first move: the worst rule", max(times), "s", "< 0.2")
     amount("memory for that", max(sizes), "MiB", "< 8")
+    amount("a stalled reader between two boards", python(STALLED)[0], "MiB", "< 1")

@@ -103,9 +103,10 @@ class Restricted:
             if skip >= total_moves:
                 skip -= total_moves
             elif total_moves < _PATTERN_MOVES and _BOARD not in ends:
-                end, key = min(total_moves, skip + wanted), (self._allowed, disks, ends)
-                column = _pattern(*key, True).part(2 * skip, 2 * end) if with_disks else b""
-                yield _pattern(*key, False).part(skip, end), column
+                end = min(total_moves, skip + wanted)
+                packed = _pattern(self._allowed, disks, ends, False).part(skip, end)
+                ruler = _ruler(self._allowed, disks, ends) if with_disks else None
+                yield packed, ruler.part(2 * skip, 2 * end) if ruler else b""
                 skip, wanted = 0, wanted - (end - skip)
             else:
                 pending.append((disks, (1, 1), hop))  # no moves, and then its hop
@@ -131,7 +132,7 @@ def _ways(allowed: Allowed, ends: Ends, source: int, target: int) -> list[Way]:
     return ways
 
 
-@cached(20 * MIB)  # holds both sizes under all 17 rules
+@cached(16 * MIB)  # holds both sizes under all 17 rules
 def _transfers(allowed: Allowed, most_disks: int) -> _Parts:
     """The parts from tower to tower."""
     parts, ways = _Parts({}, {}), {ends: _ways(allowed, ends, *ends) for ends in _TOWERS}
@@ -163,7 +164,14 @@ def _with_boards(
     return parts
 
 
-@cached(24 * MIB)
+def _ruler(allowed: Allowed, disks: int, ends: Ends) -> Pattern:
+    """A transfer's disk column. It does not depend on the pegs' names, so transfers share it."""
+    names = {ends[0]: 1, ends[1]: 2, 6 - sum(ends): 3}
+    renamed = frozenset([(names[source], names[target]) for source, target in allowed])
+    return _pattern(renamed, disks, (1, 2), True)
+
+
+@cached(24 * MIB)  # holds the long ones of all 17 rules
 def _pattern(allowed: Allowed, disks: int, ends: Ends, of_disks: bool) -> Pattern:
     """The packed moves or the disk column of a whole transfer, built from the smallest up."""
     ways, built = _transfers(allowed, _FEW_DISKS).ways, dict.fromkeys(_TOWERS, b"")
