@@ -46,10 +46,6 @@ class Rules(ABC):
     @abstractmethod
     def route(self, start: bytes, goal: bytes) -> Route: ...
 
-    @property
-    def joins_any_boards(self) -> bool:
-        return self.pegs == 3
-
     def knows_shortest(self, start: bytes, goal: bytes) -> bool:
         """Whether `distance` and `best` may be asked. This never searches."""
         return True

@@ -103,7 +103,7 @@ def test_best_moves_of_large_boards(disks):
         goals[-index, index % disks :] = rows[-index, index % disks :]
     solution, pairs = solve(disks), (rows.tolist(), goals.tolist())
     assert table(solution.best_moves(rows, goals)) == list(map(first_of, *pairs))
-    assert table(solution.best_moves(rows)) == [first_of(row, [3] * disks) for row in pairs[0]]
+    assert table(solution.best_moves(np.asfortranarray(rows))) == [first_of(row, [3] * disks) for row in pairs[0]]
     assert solution.best_moves(rows)["moves_to_goal"].dtype == (np.uint64 if disks < 65 else object)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from hanoi_core.arrays import Array, BestMove, Columns
-from hanoi_core.arrays.columns import chunks, disk_of
+from hanoi_core.arrays.columns import chunks, copy_rows, disk_of
 from hanoi_core.caches import MIB, cached
 
 _TYPES = {"moves_to_goal": np.uint64, "disk": np.uint16, "source": np.uint8, "target": np.uint8}
@@ -59,7 +59,8 @@ def formula_best_moves(rows: Array, goals: Array | bytes) -> Columns:
         if not isinstance(goals, bytes):
             distance, disk, rest = _to_boards(boards, goals[part])
         elif len(set(goals)) > 1:
-            distance, disk, rest = _to_boards(boards, np.frombuffer(goals, np.uint8))
+            each = np.frombuffer(goals * len(boards), np.uint8).reshape(boards.shape)
+            distance, disk, rest = _to_boards(boards, each)
         else:
             distance, rest = _gather(boards, goals[0])
             disk = disk_of(distance)
@@ -73,7 +74,7 @@ def formula_best_moves(rows: Array, goals: Array | bytes) -> Columns:
 
 def _to_boards(boards: Array, goals: Array) -> tuple[Array, Array, Array]:
     """The distance, the disk that moves first, and the peg on which the smaller ones rest."""
-    goals, disks = np.broadcast_to(goals, boards.shape), boards.shape[1]
+    disks = boards.shape[1]
     largest = (disks - (boards != goals)[:, ::-1].argmax(axis=1)).astype(np.uint8)
     source, target = _peg_of(boards, largest), _peg_of(goals, largest)
     is_away = source != target
@@ -96,8 +97,7 @@ def _to_boards(boards: Array, goals: Array) -> tuple[Array, Array, Array]:
 
 
 def _peg_of(boards: Array, disk: Array) -> Array:
-    pegs: Array = boards[np.arange(len(boards)), disk.astype(np.intp) - 1]
-    return pegs
+    return boards.take(np.arange(-1, boards.size - 1, boards.shape[1]) + disk)
 
 
 def _gather(boards: Array, peg: Array | int) -> tuple[Array, Array]:
@@ -108,7 +108,7 @@ def _gather(boards: Array, peg: Array | int) -> tuple[Array, Array]:
     count, disks = boards.shape
     words = (disks + 7) // 8
     padded = np.zeros((count, 8 * words), np.uint8)
-    padded[:, :disks] = boards
+    copy_rows(boards, padded[:, :disks])
     # The multiplication brings the two low bits of four bytes together in the highest byte.
     eights = (padded.view("<u4") * np.uint32(0x01041040) >> 24).astype(np.uint8).view("<u2")
     table, bits = _gathering_table(), np.zeros((count, 8), np.uint8)

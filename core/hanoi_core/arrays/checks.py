@@ -73,7 +73,7 @@ def placement_rows(placements: Any, disks: int, pegs: int, name: str) -> Array:
     first = 0
     if found.dtype.kind in "iu" and found.shape[1:] == (disks,) and found.size:
         if found.min() >= 1 and found.max() <= pegs:
-            return np.asarray(found, np.uint8)
+            return np.ascontiguousarray(found, np.uint8)
         first = int(((found < 1) | (found > pegs)).any(axis=1).argmax())
     checked = [_checked_row(rows, index, disks, pegs, name) for index in range(first, len(rows))]
     return np.frombuffer(b"".join(checked), np.uint8).reshape(len(rows), disks)

@@ -74,6 +74,12 @@ def chunks(count: int, size: int = _CHUNK) -> Iterator[slice]:
     return (slice(begin, begin + size) for begin in range(0, count, size))
 
 
+def copy_rows(source: Array, destination: Array) -> None:
+    """Each row of bytes as one item, which NumPy copies much faster than a short row."""
+    row = f"V{source.shape[1]}"
+    destination.view(row)[:] = source.view(row)
+
+
 def disk_of(k: Array) -> Array:
     """The lowest 1 of k is a power of two, so a float holds it exactly and its exponent counts."""
     lowest = (k & -k).view(np.int64).astype(np.float32)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from hanoi_core.arrays import Array, Stretch
-from hanoi_core.arrays.columns import in_legs
+from hanoi_core.arrays.columns import copy_rows, in_legs
 from hanoi_core.caches import KIB, cached
 from hanoi_core.formula import peg_order, placement_after
 
@@ -37,8 +37,8 @@ def formula_placements(after: Array, start: bytes, stretches: Sequence[Stretch])
             if resting.any():
                 at_rest = resting.take(stretch, axis=0)
                 pegs = pegs * (at_rest == 0) + at_rest
-            placements[part] = pegs
-    placements[after == 0] = list(start)
+            copy_rows(pegs, placements[part])
+    placements[np.flatnonzero(after == 0)] = list(start)
     return placements
 
 
