@@ -68,9 +68,9 @@ def test_links(page):
 @pytest.mark.parametrize(
     "module",
     [
-        *(f"hanoi_core.{name}" for name in ("formula", "local", "position", "verdict", "words")),
-        *(f"hanoi_text.{name}" for name in ("notation", "quantities", "drawing")),
-        *(f"hanoi_text.{name}" for name in ("formats", "verdicts")),
+        ".".join(path.relative_to(ROOT).with_suffix("").parts[1:])
+        for path in sorted(ROOT.glob("*/hanoi_*/**/*.py"))
+        if ">>> " in path.read_text()
     ],
 )
 def test_docstring_examples(module):

@@ -25,7 +25,7 @@ from hanoi_core import Block, Columns, Move, Position, PositionLike, Step
 from hanoi_core.packing import heights_of, moves_of, steps_of
 from hanoi_core.puzzle import make_puzzle
 
-_MOVES_A_TURN = 1_000
+_MOVES_BETWEEN_PAUSES = 1_000
 
 
 class AsyncClient:
@@ -77,18 +77,17 @@ class AsyncClient:
         await self.close()
 
     async def _ask(self, lookup: Lookup[T]) -> T:
-        attempts = Attempts(self._settings, lookup.request, self._reached)
+        attempts = Attempts(self._settings, lookup, self._reached)
         while not self._closed:
             try:
                 method = getattr(self._stub, lookup.method)
                 response = await _first_to_end(method, lookup.request, attempts)
+                self._reached = True
+                return lookup.read(response)
             except grpc.RpcError as error:
                 await asyncio.sleep(attempts.delay_after(error))
             except asyncio.CancelledError:
                 self._pass_on_task_cancellation()
-            else:
-                self._reached = True
-                return lookup.read(response)
         raise ServerError(CLOSED)
 
     async def _stream(self, cursor: Cursor) -> AsyncGenerator[Block, None]:
@@ -154,7 +153,7 @@ class AsyncSolution(RemoteFacts):
     async def columns_at(self, numbers: Iterable[int]) -> Columns:
         from hanoi_client.columns import ColumnQuery
 
-        query = ColumnQuery(self._puzzle, numbers)
+        query = ColumnQuery(self._client._settings, self._puzzle, numbers)
         try:
             return query.join([await self._client._ask(batch) for batch in query.batches()])
         except OlderServerError:
@@ -173,6 +172,7 @@ class AsyncSolution(RemoteFacts):
         return self._moves(self.blocks(first, last, with_disks=True))
 
     def steps(self, first: int = 1, last: int | None = None) -> AsyncGenerator[Step, None]:
+        first, last = self._puzzle.numbering.range(first, last)
         return self._steps(self.blocks(first, last, with_disks=True), first)
 
     def blocks(
@@ -207,6 +207,6 @@ async def _in_parts(
     async with aclosing(blocks):
         async for block in blocks:
             moves = unpack(block)
-            while part := list(islice(moves, _MOVES_A_TURN)):
+            while part := list(islice(moves, _MOVES_BETWEEN_PAUSES)):
                 yield part
                 await asyncio.sleep(0)

@@ -6,11 +6,12 @@ from typing import Any
 import grpc
 
 from hanoi_api.costs import CHEAP, cost_of
-from hanoi_client.retry import FIRST_CONTACT_SECONDS, RetryBudget, failure_of
+from hanoi_client.remote import Lookup
+from hanoi_client.retry import FIRST_CONTACT_SECONDS, Deadline, failure_of
 from hanoi_client.settings import Settings
 
 _PROBE_SECONDS, _PROBES = 1.0, 3
-_MOST_HEDGED_BYTES = 64 << 10  # of packed numbers: copies of more would only clog a slow link
+_MOST_HEDGED_BYTES = 32 << 10  # copies of a larger one would only clog a slow link
 
 
 class Attempts:
@@ -21,26 +22,29 @@ class Attempts:
     replicas, and the first to end decides. A costly one may merely be slow, so it is left alone.
     """
 
-    def __init__(self, settings: Settings, request: Any, reached_before: bool) -> None:
+    def __init__(self, settings: Settings, lookup: Lookup[Any], reached_before: bool) -> None:
         self.copies = 1
-        if len(getattr(request, "numbers", ())) <= _MOST_HEDGED_BYTES:
+        if lookup.request.ByteSize() <= _MOST_HEDGED_BYTES:
             self._probes, self._probe_seconds = _PROBES, _PROBE_SECONDS
             self._hedge = max(2, settings.address.count(",") + 1)  # one name may stand for several
         else:
             self._probes, self._probe_seconds, self._hedge = 2, settings.timeout / 4, 1
-        if cost_of(request) > CHEAP:
+        if cost_of(lookup.request) > CHEAP or lookup.may_search_long:
             self._probes = 0
-        self._budget = RetryBudget(settings, settings.timeout, request.puzzle.rules)
-        if not reached_before:
-            self._budget.shorten(FIRST_CONTACT_SECONDS)
+        self._deadline = Deadline(settings, settings.timeout, lookup.puzzle)
+        self._most_seconds = math.inf if reached_before else FIRST_CONTACT_SECONDS
+        if not lookup.may_search_long:  # whose silence says nothing about the server
+            self._deadline.shorten(self._most_seconds)
 
     @property
     def timeout(self) -> float:
-        return min(self._budget.remaining, self._probe_seconds if self._probes else math.inf)
+        return min(self._deadline.remaining, self._probe_seconds if self._probes else math.inf)
 
     def delay_after(self, error: grpc.RpcError) -> float:
+        if error.code() is not grpc.StatusCode.DEADLINE_EXCEEDED:
+            self._deadline.shorten(self._most_seconds)
         if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED:  # alive, and copies would not help
             self._probes, self.copies = 0, 1
         elif error.code() is grpc.StatusCode.DEADLINE_EXCEEDED and self._probes:
             self._probes, self.copies = self._probes - 1, self._hedge
-        return self._budget.delay_after(failure_of(error))
+        return self._deadline.delay_after(failure_of(error))

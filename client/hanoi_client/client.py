@@ -81,19 +81,18 @@ class Client:
         self.close()
 
     def _ask(self, lookup: Lookup[T]) -> T:
-        attempts = Attempts(self._settings, lookup.request, self._reached)
+        attempts = Attempts(self._settings, lookup, self._reached)
         while not self._closed:
             try:
                 response = _first_to_end(
                     getattr(self._stub, lookup.method), lookup.request, attempts
                 )
+                self._reached = True
+                return lookup.read(response)
             except grpc.RpcError as error:
                 time.sleep(0 if self._closed else attempts.delay_after(error))
             except ValueError:
                 self._raise_unless_closed()
-            else:
-                self._reached = True
-                return lookup.read(response)
         raise ServerError(CLOSED)
 
     def _raise_unless_closed(self) -> None:
@@ -161,7 +160,7 @@ class _RemoteSolution(RemoteFacts, Solution):
     def columns_at(self, numbers: Iterable[int]) -> Columns:
         from hanoi_client.columns import ColumnQuery
 
-        query = ColumnQuery(self._puzzle, numbers)
+        query = ColumnQuery(self._client._settings, self._puzzle, numbers)
         try:
             return query.join([self._client._ask(batch) for batch in query.batches()])
         except OlderServerError:
@@ -180,8 +179,8 @@ class _RemoteSolution(RemoteFacts, Solution):
         return unpack_moves(self.blocks(first, last, with_disks=True))
 
     def steps(self, first: int = 1, last: int | None = None) -> Generator[Step, None, None]:
-        blocks = self.blocks(first, last, with_disks=True)
-        return unpack_steps(blocks, self.position(first - 1))
+        first, last = self._puzzle.numbering.range(first, last)
+        return unpack_steps(self.blocks(first, last, with_disks=True), self.position(first - 1))
 
     def blocks(
         self, first: int = 1, last: int | None = None, with_disks: bool = False

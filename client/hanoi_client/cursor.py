@@ -6,12 +6,14 @@ from itertools import zip_longest
 import grpc
 
 from hanoi_api.limits import MAX_BLOCK_BYTES
-from hanoi_api.transport.frames import checksum, decompress
+from hanoi_api.messages import encode_puzzle
+from hanoi_api.transport.frames import HAS_ZSTD, checksum, decompress
 from hanoi_api.v1 import hanoi_pb2 as pb
-from hanoi_client.errors import ServerError, other_rules
-from hanoi_client.retry import FIRST_CONTACT_SECONDS, Failure, RetryBudget
+from hanoi_client.errors import ServerError
+from hanoi_client.retry import FIRST_CONTACT_SECONDS, Deadline, Failure, check_rules
 from hanoi_client.settings import Settings
 from hanoi_core import Block, InvalidInputError
+from hanoi_core.puzzle import Puzzle
 from hanoi_core.words import brief
 
 _SHORTEST_WAIT = 2.0  # seconds that any call gets for a message, however little time is left
@@ -19,11 +21,11 @@ _SHORTEST_WAIT = 2.0  # seconds that any call gets for a message, however little
 
 class Cursor:
     def __init__(
-        self, settings: Settings, puzzle: pb.Puzzle, first: int, last: int, with_disks: bool
+        self, settings: Settings, puzzle: Puzzle, first: int, last: int, with_disks: bool
     ) -> None:
         self._settings, self._puzzle, self._with_disks = settings, puzzle, with_disks
         self._first, self._next, self._last = first, first, last
-        self._budget: RetryBudget | None = None
+        self._deadline: Deadline | None = None
         self._max_bytes = min(settings.window_bytes, MAX_BLOCK_BYTES)
 
     @property
@@ -32,11 +34,11 @@ class Cursor:
 
     def request(self) -> pb.StreamBlocksRequest:
         return pb.StreamBlocksRequest(
-            puzzle=self._puzzle,
+            puzzle=encode_puzzle(self._puzzle),
             range=pb.Range(first=str(self._next), last=str(self._last)),
             with_disks=self._with_disks,
             max_bytes=self._max_bytes,
-            accept_zstd=True,
+            accept_zstd=HAS_ZSTD,
         )
 
     def seconds_to_wait(self) -> float:
@@ -45,8 +47,7 @@ class Cursor:
 
     def accept(self, message: pb.StreamBlocksResponse) -> Iterator[Block]:
         """The message's blocks, each decoded only when it is wanted."""
-        if message.rules != self._puzzle.rules:
-            raise self._broken(other_rules(self._puzzle.rules))
+        check_rules(message.rules, self._puzzle)
         if message.first != str(self._next):
             raise self._broken(f"sent move {brief(message.first)} out of turn")
         if not message.packed_frames:
@@ -69,7 +70,7 @@ class Cursor:
         if len(disks) != 2 * count * self._with_disks:
             raise self._broken("sent a disk column of the wrong length")
         self._next += count
-        self._budget = None
+        self._deadline = None
         return block
 
     def delay_after(self, failure: Failure | None) -> float:
@@ -89,12 +90,12 @@ class Cursor:
     def error(self, cause: str) -> ServerError:
         return ServerError(f"{cause}; the next move is {brief(self._next)}", self._next)
 
-    def _waiting(self) -> RetryBudget:
+    def _waiting(self) -> Deadline:
         # The clock starts when the reader asks, so that its own pauses do not count.
-        if self._budget is None:
+        if self._deadline is None:
             settings = self._settings
-            self._budget = RetryBudget(settings, settings.give_up_after, self._puzzle.rules)
-        return self._budget
+            self._deadline = Deadline(settings, settings.give_up_after, self._puzzle)
+        return self._deadline
 
     def _broken(self, fault: str) -> ServerError:
         return self.error(f"the server at {self._settings.address} {fault}")

@@ -16,7 +16,3 @@ class ServerError(HanoiError):
 
 class OlderServerError(ServerError):
     """The server does not have that call, so another must stand in."""
-
-
-def other_rules(rules: str) -> str:
-    return f"does not know the rules {rules}, and would answer another puzzle: upgrade it"

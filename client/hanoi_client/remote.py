@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from hanoi_api.limits import MAX_BATCH
@@ -15,26 +14,41 @@ from hanoi_api.messages import (
 )
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_client.cursor import Cursor
-from hanoi_client.errors import ServerError, other_rules
+from hanoi_client.errors import ServerError
+from hanoi_client.retry import check_rules
 from hanoi_client.settings import Settings
 from hanoi_core import InvalidInputError, Move, Position, PositionLike
+from hanoi_core.arrays import Array
+from hanoi_core.board_members import BoardMembers
+from hanoi_core.caches import lazy
+from hanoi_core.local import LocalSolution
 from hanoi_core.numbering import Numbering
 from hanoi_core.puzzle import Puzzle
+from hanoi_core.routes.search import most_disks, search_steps
 
 T = TypeVar("T")
 
 CLOSED = "the client is closed"
+_SHORT_SEARCH = 10**6  # steps, which take tens of milliseconds
 
 
 @dataclass(frozen=True)
 class Lookup(Generic[T]):
+    puzzle: Puzzle
     method: str
     request: Any
     decode: Callable[[Any], T]
 
+    @property
+    def may_search_long(self) -> bool:
+        disks, pegs = self.puzzle.disks, self.puzzle.pegs
+        may_search = self.puzzle.is_searched or (self.method == "LocatePosition" and pegs > 3)
+        return (
+            may_search and disks <= most_disks(pegs) and search_steps(disks, pegs) > _SHORT_SEARCH
+        )
+
     def read(self, response: Any) -> T:
-        if response.rules != (rules := self.request.puzzle.rules):
-            raise ServerError(f"the server {other_rules(rules)}")
+        check_rules(response.rules, self.puzzle)
         try:
             return self.decode(response)
         except InvalidInputError as error:  # the fault is the server's, not the caller's
@@ -54,11 +68,14 @@ class RemotePuzzle:
     @classmethod
     def solve(cls, puzzle: Puzzle) -> Lookup["RemotePuzzle"]:
         request = pb.GetSolutionRequest(puzzle=encode_puzzle(puzzle))
-        return Lookup("GetSolution", request, lambda response: cls(puzzle, response))
+        return Lookup(puzzle, "GetSolution", request, lambda response: cls(puzzle, response))
 
     def move(self, number: int) -> Lookup[Move]:
-        request = pb.GetMoveRequest(puzzle=self.message, number=str(self.numbering.move(number)))
-        return Lookup("GetMove", request, lambda response: _moves([response.move], [number])[0])
+        number = self.numbering.move(number)
+        request = pb.GetMoveRequest(puzzle=self.message, number=str(number))
+        return Lookup(
+            self.puzzle, "GetMove", request, lambda response: _moves([response.move], [number])[0]
+        )
 
     def batches(self, numbers: Iterable[int]) -> Iterator[Lookup[list[Move]]]:
         checked = self.numbering.moves(numbers)
@@ -66,12 +83,16 @@ class RemotePuzzle:
 
     def _batch(self, numbers: list[int]) -> Lookup[list[Move]]:
         request = pb.BatchGetMovesRequest(puzzle=self.message, numbers=map(str, numbers))
-        return Lookup("BatchGetMoves", request, lambda response: _moves(response.moves, numbers))
+        return Lookup(
+            self.puzzle, "BatchGetMoves", request, lambda response: _moves(response.moves, numbers)
+        )
 
     def position(self, after: int) -> Lookup[Position]:
         after = self.numbering.position(after)
         request = pb.GetPositionRequest(puzzle=self.message, after=str(after))
-        return Lookup("GetPosition", request, lambda response: decode_position(response.position))
+        return Lookup(
+            self.puzzle, "GetPosition", request, lambda response: decode_position(response.position)
+        )
 
     def locate(self, position: PositionLike, field: str) -> Lookup[int | None]:
         def decode(response: Any) -> int | None:
@@ -80,10 +101,10 @@ class RemotePuzzle:
 
         board = encode_position(self.puzzle.fitting(position))
         request = pb.LocatePositionRequest(puzzle=self.message, position=board)
-        return Lookup("LocatePosition", request, decode)
+        return Lookup(self.puzzle, "LocatePosition", request, decode)
 
     def cursor(self, settings: Settings, first: int, last: int | None, with_disks: bool) -> Cursor:
-        return Cursor(settings, self.message, *self.numbering.range(first, last), bool(with_disks))
+        return Cursor(settings, self.puzzle, *self.numbering.range(first, last), bool(with_disks))
 
 
 def _moves(messages: Iterable[pb.Move], numbers: list[int]) -> list[Move]:
@@ -93,20 +114,20 @@ def _moves(messages: Iterable[pb.Move], numbers: list[int]) -> list[Move]:
     return moves
 
 
-class RemoteFacts:
+class RemoteFacts(BoardMembers):
     """What a remote solution knows without a further call."""
 
     _puzzle: RemotePuzzle
 
-    @cached_property
+    @lazy
     def disks(self) -> int:
         return self._puzzle.puzzle.disks
 
-    @cached_property
+    @lazy
     def pegs(self) -> int:
         return self._puzzle.puzzle.pegs
 
-    @cached_property
+    @lazy
     def rules(self) -> str:
         return self._puzzle.puzzle.rules.name
 
@@ -125,3 +146,6 @@ class RemoteFacts:
     @property
     def proven_shortest(self) -> bool:
         return self._puzzle.proven_shortest
+
+    def placements_at(self, numbers: Iterable[int]) -> Array:
+        return LocalSolution(self._puzzle.puzzle).placements_at(numbers)

@@ -5,12 +5,14 @@ import random
 import grpc
 
 from hanoi_api.statuses import CALLER_ERRORS
-from hanoi_client.errors import OlderServerError, ServerError, other_rules
+from hanoi_client.errors import OlderServerError, ServerError
 from hanoi_client.settings import Settings
+from hanoi_core import HanoiError, InvalidInputError
+from hanoi_core.puzzle import Puzzle
 
 _Code = grpc.StatusCode
 # A proxy that loses its backend in mid-stream reports any of these, not only UNAVAILABLE.
-_PASSING = {
+_RETRYABLE = {
     _Code.UNAVAILABLE,
     _Code.RESOURCE_EXHAUSTED,
     _Code.DEADLINE_EXCEEDED,
@@ -19,6 +21,8 @@ _PASSING = {
     _Code.UNKNOWN,
 }
 _FIRST_DELAY, _LONGEST_DELAY = 0.05, 2.0
+# One address may stand for any number of replicas, and each try may meet the same one again.
+_REPLICAS_TRIED, _REPLICA_DELAY = 20, 0.003
 _jitter = random.Random()  # apart from the program's own, perhaps seeded, generator
 
 # Long enough for a server that was started a moment ago; short enough to report within 5 s.
@@ -32,14 +36,29 @@ def failure_of(error: grpc.RpcError) -> Failure:
     return error.code(), error.details() or ""
 
 
-class RetryBudget:
-    """The time left for one wait: for a look-up's answer, or for a stream's next message."""
+class _OtherRulesError(grpc.RpcError):
+    """An older server has solved the classic puzzle. Past its end, it says this status itself."""
 
-    def __init__(self, settings: Settings, seconds: float, rules: str = "") -> None:
-        self.failures = 0
-        self._address, self._rules = settings.address, rules
+    def code(self) -> grpc.StatusCode:
+        return _Code.OUT_OF_RANGE
+
+    def details(self) -> str:
+        return "the answer is for other rules"
+
+
+def check_rules(answered: str, puzzle: Puzzle) -> None:
+    if answered != puzzle.restriction:
+        raise _OtherRulesError
+
+
+class Deadline:
+    """One wait, with back-off between its tries: for an answer, or for a stream's next message."""
+
+    def __init__(self, settings: Settings, seconds: float, puzzle: Puzzle) -> None:
+        self._address, self._puzzle = settings.address, puzzle
         self._seconds = seconds
         self._clock, self._began = settings.clock, settings.clock()
+        self._failures = self._refusals = 0
         self._cause = ""
 
     @property
@@ -52,21 +71,38 @@ class RetryBudget:
     def delay_after(self, failure: Failure, at_least_once: bool = False) -> float:
         """How long to wait before the next try. Raises where there should be none."""
         code, details = failure
-        # We checked the number, so this server has solved the classic puzzle, which is shorter.
-        if code is _Code.OUT_OF_RANGE and self._rules:
-            raise ServerError(f"the server at {self._address} {other_rules(self._rules)}") from None
+        if refusal := self._refusal(failure):
+            self._refusals += 1
+            if self._refusals >= _REPLICAS_TRIED or self.remaining <= 0:
+                raise refusal from None
+            return _REPLICA_DELAY * self._refusals
         if code in CALLER_ERRORS:
             raise CALLER_ERRORS[code](details) from None
         if code is not _Code.DEADLINE_EXCEEDED or not self._cause:  # keep the telling cause
             self._cause = f"{code.name}: {' '.join(details.split())}"
-        if code not in _PASSING:
+        if code not in _RETRYABLE:
             error = OlderServerError if code is _Code.UNIMPLEMENTED else ServerError
             raise error(f"the server at {self._address} refused: {self._cause}") from None
-        ceiling = min(_FIRST_DELAY * 2 ** min(self.failures, 10), _LONGEST_DELAY)
+        ceiling = min(_FIRST_DELAY * 2 ** min(self._failures, 10), _LONGEST_DELAY)
         delay = _jitter.uniform(ceiling / 2, ceiling)
-        self.failures += 1
-        if self.remaining <= 0 and not (at_least_once and self.failures == 1):
+        self._failures += 1
+        if self.remaining <= 0 and not (at_least_once and self._failures == 1):
             raise ServerError(
                 f"gave up on the server at {self._address} after {self._seconds:g} s: {self._cause}"
             ) from None
         return max(0, min(delay, self.remaining - _FIRST_DELAY)) or _FIRST_DELAY
+
+    def _refusal(self, failure: Failure) -> HanoiError | None:
+        """We checked the request, so this replica lacks something that another may have."""
+        (code, details), server = failure, f"the server at {self._address}"
+        if code is _Code.OUT_OF_RANGE and (rules := self._puzzle.restriction):
+            return ServerError(
+                f"{server} does not know the rules {rules}, and would answer another puzzle: "
+                "upgrade it"
+            )
+        if code is _Code.INVALID_ARGUMENT and self._puzzle.is_searched:
+            return InvalidInputError(
+                f"this puzzle needs a search, which {server} will not make: upgrade it to 0.3.0, "
+                f"raise its limit on searches, or solve without a server. It said: {details}"
+            )
+        return None

@@ -16,12 +16,17 @@ def batch_limit(puzzle: Puzzle) -> int:
     return MAX_VECTORISED_BATCH if puzzle.is_vectorised else MAX_BATCH
 
 
+def number_bytes(numbers: NDArray[Any]) -> int:
+    """How many bytes each of them takes in a request."""
+    return 8 if numbers.dtype == np.uint64 else (int(max(numbers)).bit_length() + 7) // 8
+
+
 def encode_numbers(puzzle: pb.Puzzle, numbers: NDArray[Any]) -> pb.BatchGetColumnsRequest:
     if numbers.dtype == np.uint64:
         return pb.BatchGetColumnsRequest(
             puzzle=puzzle, numbers=np.asarray(numbers, "<u8").tobytes()
         )
-    size = (max(numbers).bit_length() + 7) // 8
+    size = number_bytes(numbers)
     data = b"".join(number.to_bytes(size, "little") for number in numbers)
     return pb.BatchGetColumnsRequest(puzzle=puzzle, numbers=data, number_bytes=size)
 

@@ -19,6 +19,7 @@ PUZZLES = [
     {"disks": 70, "rules": "adjacent"},
     {"disks": 4, "rules": "ca, ab, bc, ac", "start": "4,1/3/2"},
     {"disks": 30, "pegs": 5, "target": 2},
+    {"disks": 6, "pegs": 4, "rules": "cyclic", "start": "6,1/5,2/4/3"},
     {"disks": 3, "start": [[3], [], [2, 1]], "goal": [[2, 1], [], [3]]},
 ]
 
@@ -36,6 +37,12 @@ def questions(solution):
     for board in (solution.position(middle), solution.goal.stacks[::-1], [[2], [], []]):
         yield "locate", (board,)
         yield "moves_to_goal", (board,)
+    yield "shards", (3,)
+    yield "placements_at", ([0, middle, total],)
+    for member in ("legal_moves", "best_move"):
+        yield member, (solution.position(middle),)
+    yield "after_move", (solution.start, 1, 2)
+    yield "steps", (np.uint64(1), np.uint64(min(total, 3)))
     for ends in [(middle + 1, min(total, middle + 50)), (total + 1,), (total + 2,), (3, 1)]:
         yield "moves", ends
         yield "steps", ends
@@ -50,6 +57,8 @@ async def outcome(solution, method, arguments):
         return type(error), str(error)
     if isinstance(answer, dict):
         return {name: (column.dtype, column.tolist()) for name, column in answer.items()}
+    if isinstance(answer, np.ndarray):
+        return answer.tolist()
     if inspect.isasyncgen(answer):
         return [item async for item in answer]
     return list(answer) if inspect.isgenerator(answer) else answer
@@ -160,4 +169,5 @@ def test_columns_over_several_calls(start_server):
     with Client(server.address) as client:
         for found in (client.solve(64).columns_at(numbers), asyncio.run(awaited())):
             np.testing.assert_equal(found, solve(64).columns_at(numbers))
-    assert server.metric("hanoi_calls_total", method="BatchGetColumns") == 6
+    # Each client begins with a small call, and soon makes them of the full size.
+    assert 6 <= server.metric("hanoi_calls_total", method="BatchGetColumns") < 40

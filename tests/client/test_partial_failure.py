@@ -1,6 +1,7 @@
 """Look-ups and connections where only some of the way is broken."""
 
 import asyncio
+import os
 import signal
 import threading
 import time
@@ -8,10 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import grpc
+import numpy as np
 import pytest
 
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceServicer, HanoiServiceStub
 from hanoi_client import AsyncClient, Client, ServerError
+from hanoi_core import solve
 from hanoi_server import service
 from tests.support.network import nginx, stand_in
 from tests.support.processes import hanoi, wait_until
@@ -83,6 +86,26 @@ def test_a_costly_lookup_that_is_slow_is_not_multiplied(tmp_path, road):
         client = stack.enter_context(Client(",".join(addresses), timeout=60))
         assert len(client.solve(10_000).moves_at(range(1, 101))) == 100
     assert len(batches) == 1
+
+
+def test_columns_cross_a_slow_uplink_once(server):
+    numbers = np.arange(1, 2**17 + 1, dtype=np.uint64) << np.uint64(40)
+    # One call would need 4 s, and would be given up after a quarter of the 10.
+    with Relay(server, bits_up=8 * 250_000) as relay, Client(relay.address) as client:
+        np.testing.assert_equal(client.solve(64).columns_at(numbers), solve(64).columns_at(numbers))
+    assert relay.bytes_up < 1.5 * numbers.nbytes
+
+
+def test_either_end_works_on_a_python_without_zstd(server, start_server, tmp_path):
+    hide = "import sys; sys.modules['backports.zstd'] = sys.modules['compression.zstd'] = None"
+    (tmp_path / "sitecustomize.py").write_text(hide)
+    without = {"PYTHONPATH": str(tmp_path)}
+    command, expected = ["moves", 18, "--format", "pairs"], 2**18 - 1
+    lines = hanoi(*command).stdout
+    for end, variables in [(start_server(env=without), {}), (server, without)]:
+        with Relay(end) as relay:
+            done = hanoi(*command, "--server", relay.address, env=os.environ | variables)
+        assert (done.stdout == lines, relay.bytes_down > expected) == (True, True)
 
 
 def test_an_unanswered_connection_does_not_hide_the_server(server):

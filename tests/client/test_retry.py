@@ -5,17 +5,20 @@ import threading
 import grpc
 import pytest
 
+from hanoi_api.messages import decode_puzzle
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceServicer
 from hanoi_client import Client, ServerError
 from hanoi_client.attempts import Attempts
 from hanoi_client.cursor import Cursor
-from hanoi_client.retry import RetryBudget
+from hanoi_client.remote import Lookup
+from hanoi_client.retry import Deadline
 from hanoi_client.settings import Settings
 from tests.support.network import stand_in
 from tests.support.requests import COSTLY, ONE_MOVE
 
 DOWN = grpc.StatusCode.UNAVAILABLE, "down"
+THREE = decode_puzzle(pb.Puzzle(disks=3))
 
 
 class Clock:
@@ -26,8 +29,8 @@ class Clock:
 
 
 def test_the_back_off_doubles_from_50_ms_to_2_s_with_jitter():
-    budget = RetryBudget(Settings("a:1", None, 10, 60, 2**20, Clock()), 1000)
-    delays = [budget.delay_after(DOWN) for _ in range(12)]
+    deadline = Deadline(Settings("a:1", None, 10, 60, 2**20, Clock()), 1000, THREE)
+    delays = [deadline.delay_after(DOWN) for _ in range(12)]
     for delay, ceiling in zip(delays, [0.05, 0.1, 0.2, 0.4, 0.8, 1.6, *[2] * 6], strict=True):
         assert ceiling / 2 <= delay <= ceiling
     assert len(set(delays)) == 12
@@ -35,7 +38,7 @@ def test_the_back_off_doubles_from_50_ms_to_2_s_with_jitter():
 
 def test_the_time_to_give_up_starts_again_with_each_block():
     clock = Clock()
-    cursor = Cursor(Settings("a:1", None, 10, 60, 2**20, clock), pb.Puzzle(disks=3), 1, 7, False)
+    cursor = Cursor(Settings("a:1", None, 10, 60, 2**20, clock), THREE, 1, 7, False)
     for number in (1, 2, 3):
         assert cursor.seconds_to_wait() == 60
         clock.now += 50
@@ -81,6 +84,20 @@ class Ended(grpc.RpcError):
         self.code, self.details = lambda: grpc.StatusCode[name], lambda: ""
 
 
+def attempts_for(request, reached_before):
+    method = request.DESCRIPTOR.name.removesuffix("Request")
+    lookup = Lookup(decode_puzzle(request.puzzle), method, request, str)
+    return Attempts(Settings("a:1", None, 10, 60, 2**20, Clock()), lookup, reached_before)
+
+
+def test_a_first_call_that_searches_has_the_whole_timeout_unless_nobody_is_there():
+    searched = pb.GetSolutionRequest(puzzle={"disks": 12, "pegs": 4, "rules": "cyclic"})
+    attempts = attempts_for(searched, reached_before=False)
+    assert attempts.timeout == 10
+    attempts.delay_after(Ended("UNAVAILABLE"))
+    assert attempts.timeout == 3.5
+
+
 @pytest.mark.parametrize(
     ("asked", "failure", "tries"),
     [
@@ -92,11 +109,13 @@ class Ended(grpc.RpcError):
             "DEADLINE_EXCEEDED",
             [(1, 2.5), (1, 2.5), (1, 10)],
         ),
+        (pb.LocatePositionRequest(puzzle={"disks": 11, "pegs": 4}), "DEADLINE_EXCEEDED", [(1, 10)]),
+        (pb.LocatePositionRequest(puzzle={"disks": 30, "pegs": 4}), "DEADLINE_EXCEEDED", [(1, 1)]),
     ],
-    ids=["cheap", "busy", "costly", "large"],
+    ids=["cheap", "busy", "costly", "large", "a search", "too large to search"],
 )
 def test_the_copies_and_the_time_that_each_try_gets(asked, failure, tries):
-    attempts = Attempts(Settings("a:1", None, 10, 60, 2**20, Clock()), asked, reached_before=True)
+    attempts = attempts_for(asked, reached_before=True)
     for expected in tries:
         assert (attempts.copies, attempts.timeout) == expected
         attempts.delay_after(Ended(failure))

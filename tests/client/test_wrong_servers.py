@@ -88,6 +88,24 @@ def test_wrong_streams_fail_and_are_not_retried(read, then, error, words):
     assert ([block.packed for block in received], servicer.calls) == ([b"\x13\x12"], 1)
 
 
+def test_a_repeated_frame_is_checked_each_time():
+    class Repeating(Scripted):
+        def StreamBlocks(self, request, context):
+            for first, damage in [("1", 0), ("2", 0), ("3", 1)]:
+                yield pb.StreamBlocksResponse(**frames(ONE, damage=damage) | {"first": first})
+
+    received = []
+    with stand_in(Repeating(None)) as address, pytest.raises(ServerError, match="checksum"):
+        read_blocking(address, received)
+    assert [block.first for block in received] == [1, 2]
+
+
+def test_the_classic_stream_is_a_few_decoded_frames(server):
+    with Client(server.address) as client:
+        blocks = list(client.solve(64).blocks(2**63, 2**63 + 10**8))
+    assert len({id(block.packed) for block in blocks}) < len(blocks) / 8
+
+
 def test_an_answer_to_another_question_is_an_error():
     with stand_in(Scripted(None)) as address, Client(address) as client:
         solution = client.solve(3)

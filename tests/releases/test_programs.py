@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 
 from hanoi_client import AsyncClient, Client, ServerError
-from hanoi_core import solve
+from hanoi_core import HanoiError, solve
 from tests.support.oracles import checksum
 from tests.support.processes import hanoi
+from tests.support.releases import RELEASES
 
 pytestmark = pytest.mark.slow
 HERE = Path(__file__).parent
@@ -84,11 +85,50 @@ def test_columns_fall_back_on_a_released_server(released_server):
             np.testing.assert_equal(found, expected)
 
 
+WITHOUT_RULES = pytest.mark.parametrize("release", RELEASES[:1], indirect=True, ids=["0.1.0"])
+SEARCHED = {"disks": 4, "pegs": 4, "start": "4/3/2/1"}
+
+
+def test_a_refusal_to_search_is_explained(released_server):
+    with Client(released_server.address) as client:
+        for puzzle in (SEARCHED, {"disks": 3, "pegs": 4, "rules": "cyclic"}):
+            with pytest.raises(HanoiError, match="upgrade it"):
+                client.solve(**puzzle)
+
+
+@pytest.mark.parametrize("puzzle", [{"disks": 4, "rules": "adjacent"}, SEARCHED], ids=str)
+def test_an_older_replica_among_newer_ones_is_passed_over(released_server, server, puzzle):
+    local, address = solve(**puzzle), f"{released_server.address},{server.address}"
+    moves = list(local)
+
+    async def awaited():
+        async with AsyncClient(address) as client:
+            for _ in range(5):
+                solution = await client.solve(**puzzle)
+                assert [await solution.move(1), *[one async for one in solution.moves(2)]] == moves
+
+    asyncio.run(awaited())
+    asked_before = released_server.metric("hanoi_calls_total")
+    with Client(address) as client:
+        for _ in range(5):
+            solution = client.solve(**puzzle)
+            assert (
+                [solution.move(1), *solution.moves(2)]
+                == solution.moves_at(range(1, len(moves) + 1))
+                == moves
+            )
+            assert solution.move(len(moves)) == moves[-1]
+            assert solution.position(2) == local.position(2)
+    assert released_server.metric("hanoi_calls_total") > asked_before
+
+
+@WITHOUT_RULES
 def test_a_released_server_is_never_believed_about_other_rules(released_server):
     done = hanoi("info", 3, "--rules", "cyclic", "--server", released_server.address)
     assert (*result(done), "does not know the rules cyclic" in done.stderr) == (3, "", True)
 
 
+@WITHOUT_RULES
 def test_nor_is_it_once_it_has_taken_another_replicas_place(release, start_server):
     server = start_server()
     with Client(server.address, window_bytes=1 << 14) as client:

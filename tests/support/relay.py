@@ -10,13 +10,17 @@ from contextlib import suppress
 class Relay:
     """The first `unanswered` connections are accepted and then ignored.
 
+    `bits_a_second` limits the way down from the server, and `bits_up` the way to it.
     Past `stall_after` bytes from the server, the rest is lost, until `cut` ends the connections.
     """
 
-    def __init__(self, server, bits_a_second=None, unanswered=0, stall_after=math.inf):
+    def __init__(
+        self, server, bits_a_second=None, unanswered=0, stall_after=math.inf, bits_up=None
+    ):
         self._stall_after = stall_after
-        self.connections = self.bytes_down = 0
-        self._port, self._speed, self._unanswered = server.port, bits_a_second, unanswered
+        self.connections = self.bytes_down = self.bytes_up = 0
+        self._port, self._unanswered = server.port, unanswered
+        self._speeds = {True: bits_a_second, False: bits_up}
         self._sockets = [socket.create_server(("127.0.0.1", 0))]
         self.port = self._sockets[0].getsockname()[1]
         self.address = f"127.0.0.1:{self.port}"
@@ -46,9 +50,11 @@ class Relay:
                 if down:
                     data = data[: min(len(data), self._stall_after - self.bytes_down)]
                     self.bytes_down += len(data)
-                if down and self._speed:
+                else:
+                    self.bytes_up += len(data)
+                if speed := self._speeds[down]:
                     # Up to 5 ms that a late wake-up cost is made up; an idle link saves no more.
-                    due = max(due, time.monotonic() - 0.005) + 8 * len(data) / self._speed
+                    due = max(due, time.monotonic() - 0.005) + 8 * len(data) / speed
                     time.sleep(max(0, due - time.monotonic()))
                 sink.sendall(data)
             sink.shutdown(socket.SHUT_WR)

@@ -35,7 +35,9 @@ def decompress(frame: bytes) -> bytes:
     """Never makes more than the limit, whatever the frame claims."""
     if not HAS_ZSTD:
         raise InvalidInputError("a compressed frame, which was not asked for")
-    decoder = zstd.ZstdDecompressor(options={zstd.DecompressionParameter.window_log_max: _WINDOW_BITS})
+    decoder = zstd.ZstdDecompressor(
+        options={zstd.DecompressionParameter.window_log_max: _WINDOW_BITS}
+    )
     try:
         column = decoder.decompress(frame, MAX_BLOCK_BYTES + 1)
     except zstd.ZstdError as error:

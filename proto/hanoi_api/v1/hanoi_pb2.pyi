@@ -20,7 +20,11 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Puzzle(_message.Message):
-    """What to solve. With only `disks`, a tower goes from peg 1 to peg 3."""
+    """What to solve. With only `disks`, a tower goes from peg 1 to peg 3.
+
+    On more than three pegs, a board that is no tower, or other rules, need a search. A server refuses
+    one that is past its limit as INVALID_ARGUMENT, and a server before 0.3.0 refuses them all.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -42,8 +46,8 @@ class Puzzle(_message.Message):
     The same peg as `source` takes no moves. Excludes `goal`.
     """
     rules: _builtins.str
-    """"classic", "cyclic" (A to B to C to A), "adjacent" (never between A and C), or the allowed moves,
-    such as "AB,BC,CA,AC"; empty means classic. Other rules need three pegs and up to 1,000 disks.
+    """"classic", "cyclic" (round the pegs in order), "adjacent" (between neighbours in the row), or the
+    allowed moves, such as "AB,BC,CA,AC"; empty means classic. Other rules take up to 1,000 disks.
 
     An older server ignores this field and answers the classic puzzle. So where it is set, every
     message of the answer has `rules` too: the name if they have one, or else the moves in
@@ -51,15 +55,11 @@ class Puzzle(_message.Message):
     """
     @_builtins.property
     def start(self) -> Global___Position:
-        """Any legal board to start from; unset means the tower on `source`. On more than three pegs it
-        must be a tower.
-        """
+        """Any legal board to start from; unset means the tower on `source`."""
 
     @_builtins.property
     def goal(self) -> Global___Position:
-        """Any legal board to end on; unset means the tower on `target`. On more than three pegs it must
-        be a tower.
-        """
+        """Any legal board to end on; unset means the tower on `target`."""
 
     def __init__(
         self,
@@ -238,7 +238,7 @@ class GetSolutionResponse(_message.Message):
     total_moves: _builtins.str
     """The number of moves; "0" where the start is the goal."""
     proven_shortest: _builtins.bool
-    """True on three and four pegs. On more, the solution is presumed shortest."""
+    """True but for a tower on more than four pegs, whose solution is presumed shortest."""
     rules: _builtins.str
     """The rules that were followed; see `Puzzle.rules`."""
     @_builtins.property
@@ -542,7 +542,7 @@ class LocatePositionResponse(_message.Message):
     after: _builtins.str
     """After how many moves the solution shows the board; unset where it never does."""
     moves_to_goal: _builtins.str
-    """The fewest moves from the board to the goal; unset on more than three pegs."""
+    """The fewest moves from the board to the goal; unset where that needs a search past the limit."""
     rules: _builtins.str
     """The rules that were followed; see `Puzzle.rules`."""
     def __init__(
