@@ -9,9 +9,10 @@ from typing import Any
 import click
 
 from hanoi_core import InvalidInputError, Solution, solve
+from hanoi_core.notation import parse_peg
 from hanoi_core.numbering import Numbering
 from hanoi_text.formats import FORMAT_NAMES
-from hanoi_text.notation import parse_amount, parse_number, parse_peg, parse_position
+from hanoi_text.notation import parse_amount, parse_number, parse_position
 
 Command = Callable[..., None]
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)

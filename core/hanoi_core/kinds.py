@@ -11,7 +11,7 @@ from hanoi_core.arrays import Array, BestMove, Columns
 from hanoi_core.caches import KIB, MIB, cached
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.leg import Leg
-from hanoi_core.limits import MAX_RESTRICTED_DISKS
+from hanoi_core.limits import MAX_PEGS, MAX_RESTRICTED_DISKS, MIN_PEGS, number_between
 from hanoi_core.position import tower_peg
 from hanoi_core.routes import Route
 from hanoi_core.routes.any_to_any import AnyToAny, best_to_tower
@@ -177,6 +177,7 @@ def _searched_route(rules: SearchedRules, start: bytes, goal: bytes) -> Listed:
 
 
 def rules_for(pegs: int, text: str = CLASSIC) -> Rules:
+    pegs = number_between(pegs, "the number of pegs", MIN_PEGS, MAX_PEGS)
     if not isinstance(text, str) or len(text) > _LONGEST_TEXT_A_PEG * pegs:
         raise unknown_rules(text)
     return _read(pegs, text)

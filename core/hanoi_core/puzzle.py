@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.kinds import rules_for
-from hanoi_core.limits import MAX_DISKS, MAX_PEGS, MIN_PEGS, number_between, whole_number
+from hanoi_core.limits import MAX_DISKS, number_between, whole_number
 from hanoi_core.position import Position, PositionLike, placement_of, position_of, tower_peg
 from hanoi_core.rules import CLASSIC, Rules
 from hanoi_core.solution_like import SolutionLike
@@ -101,8 +101,8 @@ def make_puzzle(
     rules_text: str,
 ) -> Puzzle:
     disks = number_between(disks, "the number of disks", 0, MAX_DISKS)
-    pegs = number_between(pegs, "the number of pegs", MIN_PEGS, MAX_PEGS)
     rules = rules_for(pegs, rules_text)
+    pegs = rules.pegs
 
     def end(peg: int | None, board: PositionLike | None, default: int, *names: str) -> bytes:
         peg_word, board_word = names

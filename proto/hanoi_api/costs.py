@@ -6,7 +6,7 @@ from hanoi_api.limits import MAX_BATCH, MAX_VECTORISED_BATCH
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import InvalidInputError
 from hanoi_core.kinds import rules_for
-from hanoi_core.limits import MAX_DISKS, MAX_PEGS, MIN_PEGS, number_between
+from hanoi_core.limits import MAX_DISKS
 
 TRIVIAL = 500  # up to here, a look-up takes about as long as its call does
 CHEAP = 100_000  # up to here, tens of milliseconds at most: any single look-up, and small batches
@@ -20,8 +20,7 @@ def cost_of(request: Any) -> int:
     """Before any work has gone into the request's boards or numbers."""
     puzzle, numbers = request.puzzle, len(getattr(request, "numbers", ()))
     try:
-        pegs = number_between(puzzle.pegs or 3, "the number of pegs", MIN_PEGS, MAX_PEGS)
-        rules = rules_for(pegs, puzzle.rules or "classic")
+        rules = rules_for(puzzle.pegs or 3, puzzle.rules or "classic")
     except InvalidInputError:
         return 0  # it will be refused as quickly
     disks, as_columns = min(puzzle.disks, MAX_DISKS), isinstance(request, pb.BatchGetColumnsRequest)

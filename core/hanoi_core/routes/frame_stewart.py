@@ -66,7 +66,7 @@ class Branch(NamedTuple):
     def parts(self) -> tuple["Branch", "Branch", "Branch"]:
         """Park on the first spare peg, cross, follow. A freed peg becomes the first spare."""
         source, target, parking, *others = self.pegs
-        parked = _plan(*self.shape)[1]
+        parked = _plan(self.disks, len(self.pegs))[1]
         return (
             Branch(self.smallest, parked, (source, parking, target, *others)),
             Branch(self.smallest + parked, self.disks - parked, (source, target, *others)),
@@ -77,9 +77,9 @@ class Branch(NamedTuple):
         branch = self
         while (leg := branch.leg) is None:
             for branch in branch.parts():  # noqa: B020
-                if k <= branch.total_moves:
+                if k <= (moves := branch.total_moves):
                     break
-                k -= branch.total_moves
+                k -= moves
         return leg.move(k)
 
     def placement(self, after: int) -> bytes:
@@ -87,9 +87,9 @@ class Branch(NamedTuple):
         branch = self
         while (leg := branch.leg) is None:
             for branch in branch.parts():  # noqa: B020
-                if after <= branch.total_moves:
+                if after <= (moves := branch.total_moves):
                     break
-                after -= branch.total_moves
+                after -= moves
                 placement[branch.span] = bytes([branch.pegs[1]]) * branch.disks
         placement[branch.span] = leg.placement(after)
         return bytes(placement)

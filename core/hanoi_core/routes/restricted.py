@@ -166,9 +166,13 @@ def _with_boards(
 
 def _ruler(allowed: Allowed, disks: int, ends: Ends) -> Pattern:
     """A transfer's disk column. It does not depend on the pegs' names, so transfers share it."""
+    return _pattern(_as_from_one_to_two(allowed, ends), disks, (1, 2), True)
+
+
+@cached(MIB // 4)
+def _as_from_one_to_two(allowed: Allowed, ends: Ends) -> Allowed:
     names = {ends[0]: 1, ends[1]: 2, 6 - sum(ends): 3}
-    renamed = frozenset([(names[source], names[target]) for source, target in allowed])
-    return _pattern(renamed, disks, (1, 2), True)
+    return frozenset((names[source], names[target]) for source, target in allowed)
 
 
 @cached(24 * MIB)  # holds the long ones of all 17 rules
