@@ -1,75 +1,30 @@
-"""The page, in Chromium."""
+"""The page's place: its puzzle, its move and its address, in Chromium."""
 
 import json
 import os
+import random
 import re
 import subprocess
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.support.browser import (
+    SlowLink,
+    drag,
+    enter,
+    is_at,
+    middle,
+    open_view,
+    press,
+    shows,
+    stacks,
+)
 from tests.support.oracles import descend
-from tests.support.processes import PATH, ROOT, tool
-from tests.support.web import WITH_HTTP
+from tests.support.processes import PATH, free_port, tool
+from tests.support.web import WITH_HTTP, get
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=20_000)
-AXE = ROOT / ".tools/node_modules/axe-core/axe.min.js"
-QUIET = [
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = tool("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture
-def visit(browser, server):
-    """Opens the page. Any script error, or any breach of its security policy, fails the test."""
-    contexts, faults = [], []
-
-    def open_page(query="", address=server.http_address, **options):
-        contexts.append(browser.new_context(**options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
-        page.on(
-            "console", lambda note: "Content Security" in note.text and faults.append(note.text)
-        )
-        page.goto(f"http://{address}/?{query}")
-        expect(page.locator("#headline")).not_to_contain_text("Loading")
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def press(page, *names):
-    for name in names:
-        page.get_by_role("button", name=name, exact=True).click()
-
-
-def enter(page, field, text):
-    page.fill(f"#{field}", text)
-    page.press(f"#{field}", "Enter")
-
-
-def shows(page, element, text):
-    expect(page.locator(f"#{element}")).to_contain_text(text)
-
-
-def stacks(page):
-    """The board as a screen reader is told it."""
-    labels = page.locator(".peg").evaluate_all("pegs => pegs.map(peg => peg.ariaLabel)")
-    return "/".join(",".join(re.findall(r"\d+", label)) for label in labels)
 
 
 def test_it_opens_ready_and_runs_to_the_end(visit):
@@ -77,46 +32,39 @@ def test_it_opens_ready_and_runs_to_the_end(visit):
     assert stacks(page) == "4,3,2,1//"
     page.select_option("#speed", "20")
     press(page, "Run")
-    shows(page, "headline", "Move 15 of 15")
+    is_at(page, 15)
     assert stacks(page) == "//4,3,2,1"
     press(page, "Back", "Back", "Back", "Step")
-    shows(page, "headline", "Move 13 of")
+    is_at(page, 13)
     assert stacks(page) == "2/1/4,3"
-    expect(page).to_have_url(re.compile("after=13"))
     expect(page.locator("#nearby [aria-current]")).to_have_text("13 disk 1 from A to B")
 
 
 def test_a_disk_travels_unless_motion_is_reduced(visit):
-    for motion, count in (("no-preference", 1), ("reduce", 0)):
-        page = visit(reduced_motion=motion)
-        page.evaluate(
-            "() => { Element.prototype.animate = (path) => paths.push(path); paths = []; }"
-        )
+    page = visit()
+    page.evaluate("() => { Element.prototype.animate = (path) => paths.push(path); paths = []; }")
+    for move, motion in enumerate(["no-preference", "reduce"], 1):
+        page.emulate_media(reduced_motion=motion)
         press(page, "Step")
-        shows(page, "headline", "Move 1 ")
-        assert page.evaluate("paths.map(path => path.length)") == [4] * count
+        is_at(page, move)
+        assert page.evaluate("paths.length") == 1
 
 
 def test_any_move_of_64_disks_exactly_and_back(visit):
     page = visit("disks=64")
     shows(page, "time-left", "292 billion years")
     enter(page, "after", "2^53+1")
-    shows(page, "headline", f"Move {2**53 + 1:,} of")
-    shows(
-        page,
-        "subline",
-        "disk {} from {} to {}".format(
-            *(n if i == 0 else " ABC"[n] for i, n in enumerate(descend(64, 2**53 + 1)))
-        ),
-    )
-    page.locator("#slider").fill("5000")
-    shows(page, "headline", f"Move {2**63 - 1:,} of")
-    press(page, "Step")
+    is_at(page, 2**53 + 1)
+    disk, source, target = descend(64, 2**53 + 1)
+    shows(page, "subline", f"disk {disk} from {' ABC'[source]} to {' ABC'[target]}")
+    enter(page, "after", "2^63")
+    is_at(page, 2**63)
+    page.reload()
     shows(page, "subline", "disk 64 from A to C")
-    expect(page).to_have_url(re.compile(f"after={2**63}"))
-    shows(visit(page.url.partition("?")[2]), "subline", "disk 64 from A to C")
     page.go_back()
-    shows(page, "headline", f"Move {2**53 + 1:,} of")
+    is_at(page, 2**53 + 1)
+    page.go_forward()
+    is_at(page, 2**63)
 
 
 def test_choosing_puzzles_and_bad_input(visit):
@@ -125,91 +73,227 @@ def test_choosing_puzzles_and_bad_input(visit):
     shows(page, "summary", "80 moves")
     for field, text, words in [
         ("after", "<b>81</b>", "'<b>81</b>' is not a whole number"),
-        ("start", "1,2,3,4//", "listed top to bottom"),
         ("last", "81", "Move 81 does not exist"),
+        ("start", "1,2,3,4//", "listed top to bottom"),
     ]:
         enter(page, field, text)
         shows(page, f"{field}-error", words)
     enter(page, "start", "B")
     shows(page, "summary", "40 moves")
     expect(page.locator("#start-error")).to_be_empty()
-    enter(page, "pegs", "4")
-    shows(page, "rules-error", "three pegs")
     shows(visit("disks=10000&after=2^9999"), "tower", "9,999 disks")
     shows(visit("disks=3&rules=<img>"), "rules-error", "'<img>'")
+    shows(visit("disks=3&after=8"), "after-error", "Move 8 does not exist")
+    shows(visit("disks=0"), "subline", "This is the goal already")
 
 
-def test_a_late_answer_never_overwrites_a_newer_one(visit):
-    page, held = visit("disks=10"), []
-    page.route("**/position?*after=100", lambda route: held.append(route))
-    with page.expect_request("**/position?*after=100"):
-        enter(page, "after", "100")
-    enter(page, "after", "200")
-    shows(page, "headline", "Move 200 ")
-    held[0].continue_()
-    press(page, "Step")
-    shows(page, "headline", "Move 201 ")
-
-
-def test_a_lost_server_is_waited_for(visit, start_server):
-    server = start_server(*WITH_HTTP)
-    page = visit("disks=20", server.http_address)
-    server.kill()
-    enter(page, "after", "5000")
-    expect(page.locator("#lost")).to_be_visible()
-    server.start()
-    shows(page, "headline", "Move 5,000 ")
-    expect(page.locator("#lost")).to_be_hidden()
-
-
-def test_understanding(visit):
-    page = visit("view=understand&after=12")
-    expect(page.locator("#bits .picks")).to_have_text("1 3")
-    shows(page, "recursion", "7 + 1 + 7")
-    expect(page.locator("#graph .board")).to_have_count(81)
-    page.locator("#bits button").nth(2).click()
-    shows(page, "headline", "Move 14 ")
-    expect(page.locator("#recursion .here")).to_have_text(["7", "3", "1"])
-    route = page.get_attribute("#graph .route", "points").split()
-    assert route[14] == ",".join(page.get_attribute("#graph .present", c) for c in ("cx", "cy"))
-    shows(visit("view=understand&rules=cyclic"), "bits-text", "classic")
-
-
-def test_playing_by_keyboard_tap_and_drag(visit):
-    page = visit("view=play&disks=2", has_touch=True)
-    pegs = page.locator(".peg")
-    page.keyboard.type("ac")
-    for peg in (0, 2):
-        pegs.nth(peg).tap()
-    shows(page, "subline", "Disk 2 cannot go on the smaller disk 1")
-    assert stacks(page) == "2//1"
-    press(page, "Undo", "Hint")
-    shows(page, "subline", "disk 1 from A to B")
-    pegs.nth(0).drag_to(pegs.nth(1))
-    for peg in (0, 2):
-        pegs.nth(peg).press("Enter")
-    expect(page).to_have_url(re.compile("board=/1/2"))
-    page.reload()
-    shows(page, "headline", "2 moves taken")
-    for peg in (1, 2):
-        pegs.nth(peg).click()
-    shows(page, "headline", "Solved in 3 moves; the fewest possible is 3")
+def test_an_error_stays_at_its_field(visit):
+    page = visit()
+    page.fill("#pegs", "2")
+    page.keyboard.press("Tab")
+    shows(page, "pegs-error", "pegs")
+    with page.expect_response("**/info?disks=5&pegs=2"):
+        enter(page, "disks", "5")
+    press(page, "Step")  # on the last puzzle, which is still on show
+    is_at(page, 1)
+    expect(page.locator("[aria-invalid=true]")).to_have_id("pegs")
+    enter(page, "pegs", "3")
+    shows(page, "summary", "31 moves")
+    expect(page.locator("[aria-invalid=true]")).to_have_count(0)
 
 
 @pytest.mark.parametrize(
-    ("puzzle", "keys", "remark", "taken"),
+    ("disks", "button", "headline"),
     [
-        ("disks=2&rules=cyclic", "abac", "do not allow a move from A to C", 7),
-        ("disks=2&source=C", "ca", "Moved", 4),
-        ("disks=2&pegs=4", "ad", "Moved", 3),
+        (8, "Run", r"Move [2-9] of 255"),
+        (8, "Go", "Move 100 of 255"),
+        (8, "Step", "Move 1 of 255"),
+        (64, "Step", "Move 1 of 18,446"),
     ],
 )
-def test_finishing_from_wherever_the_player_is(visit, puzzle, keys, remark, taken):
-    page = visit(f"view=play&{puzzle}")
-    page.keyboard.type(keys)
-    shows(page, "subline", remark)
-    press(page, "Finish it for me")
-    shows(page, "headline", f"Solved in {taken} moves")
+def test_a_press_straight_after_typing_acts_on_the_new_puzzle(visit, disks, button, headline):
+    page = visit()
+    page.fill("#after", "100")
+    with SlowLink(page):
+        page.fill("#disks", str(disks))
+        press(page, button)
+    shows(page, "headline", re.compile(headline))
+
+
+def test_the_slider_and_the_address_agree(visit):
+    page = visit("disks=14")
+    for _ in range(8):
+        before = page.url
+        page.press("#slider", "ArrowRight")
+        assert page.url != before
+    is_at(page, 8 * 2**14 // 10_000)
+    page.press("#slider", "End")
+    is_at(page, 2**14 - 1)
+
+    page = visit("disks=3&after=7")
+    box = page.locator("#slider").bounding_box()
+    end = box["x"] + box["width"] - 4, box["y"] + box["height"] / 2
+    drag(page, end, middle(page, "#slider"), end)
+    is_at(page, 7)
+    assert stacks(page) == "//3,2,1"
+
+    page = visit("disks=64")
+    page.locator("#slider").fill("5000")
+    is_at(page, 2**63)
+
+
+def test_the_outlined_disk_is_the_one_in_the_caption(visit):
+    page = visit("disks=3&after=7")
+    for move in range(6, 0, -1):
+        press(page, "Back")
+        is_at(page, move)
+        disk = descend(3, move)[0]
+        shows(page, "subline", f"disk {disk} ")
+        expect(page.locator(".moved")).to_have_text(str(disk))
+
+
+def test_a_change_of_speed_leaves_a_solved_puzzle_solved(visit):
+    page = visit("disks=2&after=1")
+    page.clock.install()
+    page.clock.pause_at("2100-01-01")
+    press(page, "Run")
+    shows(page, "headline", "Move 2 ")
+    page.clock.run_for(500)
+    shows(page, "subline", "Solved")
+    page.select_option("#speed", "1")
+    page.clock.run_for(1500)
+    is_at(page, 3)
+    expect(page.locator("#run")).to_have_text("Run")
+
+
+def test_a_middle_click_on_a_view_opens_the_same_place(visit):
+    page = visit("disks=6&rules=cyclic")
+    enter(page, "after", "9")
+    is_at(page, 9)
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Understand").click(button="middle")
+    is_at(opened.value, 9)
+    assert stacks(opened.value) == stacks(page)
+
+
+def test_a_late_answer_never_overwrites_a_newer_one(visit):
+    page = visit("disks=10")
+    with SlowLink(page, "**/position?*after=100") as link:
+        enter(page, "after", "100")
+        link.wait_for_request()
+        enter(page, "after", "200")
+        is_at(page, 200)
+    press(page, "Step")
+    is_at(page, 201)
+
+
+def test_back_while_running_leaves_the_address_alone(visit):
+    page = visit("disks=3")
+    enter(page, "disks", "8")
+    page.select_option("#speed", "20")
+    press(page, "Run")
+    expect(page).to_have_url(re.compile("after="))
+    page.go_back()
+    shows(page, "summary", "7 moves")
+    open_view(page, "Understand")
+    expect(page).to_have_url(re.compile(r"\?disks=3&view=understand$"))
+
+
+def test_an_address_that_the_browser_refuses_is_written_later(visit):
+    page = visit()
+    page.evaluate("() => { history.replaceState = () => { throw new Error('too often'); }; }")
+    press(page, "Step")
+    shows(page, "headline", "Move 1 ")
+    page.evaluate("delete history.replaceState")
+    is_at(page, 1)
+
+
+def test_back_to_a_refused_puzzle_gives_the_reason(visit):
+    page = visit("disks=3&pegs=2")
+    enter(page, "pegs", "3")
+    shows(page, "summary", "7 moves")
+    page.go_back()
+    shows(page, "headline", "no such puzzle")
+    shows(page, "subline", "pegs")
+    assert stacks(page) == ""
+    expect(page.locator("#run")).to_be_disabled()
+    page.go_forward()
+    press(page, "Step")
+    is_at(page, 1)
+
+
+def test_a_lost_server_is_waited_for_and_never_leaves_the_wrong_board(visit, start_server):
+    server = start_server(*WITH_HTTP)
+    page = visit("disks=20&after=300", server.http_address)
+    first = stacks(page)
+    enter(page, "after", "5000")
+    is_at(page, 5000)
+    server.kill()
+    page.go_back()
+    is_at(page, 300)
+    assert stacks(page) == first
+    page.evaluate("history.pushState(0, '', '?disks=7&after=5'), history.pushState(1, '', '?')")
+    page.go_back()  # to a place that the page has never asked about
+    shows(page, "lost", "not answering")
+    assert stacks(page) == ""
+    server.start()
+    shows(page, "headline", "Move 5 of 127")
+    expect(page.locator("#lost")).to_be_hidden()
+
+
+@pytest.mark.parametrize(("status", "reason"), [(404, "proxy answered 404"), (200, "not answer")])
+def test_a_run_says_what_a_proxy_answered_and_carries_on(visit, status, reason):
+    page = visit("disks=10&after=240")
+    page.route("**/v1/**", lambda route: route.fulfill(status=status, body="<h1>Proxy</h1>"))
+    page.select_option("#speed", "20")
+    press(page, "Run")
+    shows(page, "lost", reason)
+    page.unroute("**/v1/**")
+    shows(page, "headline", re.compile("Move 2[6-9]. "))
+    expect(page.locator("#lost")).to_be_hidden()
+
+
+def test_a_refused_first_board_gives_the_reason(visit):
+    page = visit()
+    page.route("**/v1/moves?*", lambda route: route.fulfill(status=414))
+    page.reload()
+    shows(page, "lost", "proxy answered 414")
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_whatever_is_done_a_reload_shows_the_same(visit, seed):
+    page, rng = visit("disks=3"), random.Random(seed)
+
+    def use(selector):
+        controls = page.locator(f"{selector}:visible")
+        if count := controls.count():
+            controls.nth(rng.randrange(count)).dispatch_event("click")
+
+    def shown():
+        expect(page.locator("#picture")).to_have_attribute("aria-busy", "false")
+        return page.url, page.inner_text("#headline"), page.inner_text("#summary"), stacks(page)
+
+    deeds = [
+        lambda: use("nav a"),
+        lambda: use(".buttons button"),
+        lambda: use(".buttons button"),
+        lambda: use(":is(#bits, #nearby) button"),
+        lambda: page.keyboard.type("".join(rng.sample("abc", 2))),
+        lambda: page.select_option("#named-rules", rng.choice(["classic", "cyclic"])),
+    ]
+    for _ in range(4):
+        for _ in range(12):
+            rng.choice(deeds)()
+        shown()
+        use("nav [aria-current]")  # which ends a run
+        before = shown()
+        page.reload()
+        assert shown() == before
+
+
+def run(*command, folder=None):
+    env = {**os.environ, "PATH": PATH, "no_proxy": "127.0.0.1"}
+    return subprocess.check_output(command, cwd=folder, env=env, text=True)
 
 
 def test_every_way_of_taking_a_range_away_gives_the_same_moves(visit, tmp_path):
@@ -220,13 +304,9 @@ def test_every_way_of_taking_a_range_away_gives_the_same_moves(visit, tmp_path):
     with page.expect_download() as download:
         page.get_by_role("link", name="Download 3 moves").click()
     rows = download.value.path().read_text()
+    expect(page.locator("#size")).to_have_text(f"{len(rows)} bytes.")
     curl, grpcurl, python = page.locator("#lines pre").all_inner_texts()
-
-    def run(*command):
-        env = {**os.environ, "PATH": PATH, "no_proxy": "127.0.0.1"}
-        return subprocess.check_output(command, cwd=tmp_path, env=env, text=True)
-
-    assert run("bash", "-c", f"{curl} -s && cat hanoi.csv") == rows
+    assert run("bash", "-c", f"{curl} -s && cat hanoi.csv", folder=tmp_path) == rows
     fields = re.findall(r"\d+", rows)
     assert fields[::4] == ["2", "3", "4"]
     assert re.findall(r"\d+", run("python", "-c", python)) == fields
@@ -234,55 +314,36 @@ def test_every_way_of_taking_a_range_away_gives_the_same_moves(visit, tmp_path):
     assert [str(value) for move in moves for value in move.values()] == fields
 
 
-@pytest.mark.parametrize("view", ["explore", "understand", "play"])
-@pytest.mark.parametrize(("scheme", "width", "disks"), [("light", 1200, 4), ("dark", 360, 64)])
-def test_accessible_and_no_wider_than_the_screen(visit, view, scheme, width, disks):
-    if not AXE.exists():
-        pytest.skip("axe-core is missing: run .ci/tools")
-    size = {"width": width, "height": 800}
-    page = visit(f"view={view}&disks={disks}&after=last-3", color_scheme=scheme, viewport=size)
-    shows(page, "subline", "disk")
-    page.wait_for_load_state("networkidle")
-    page.evaluate(AXE.read_text())
-    violations = page.evaluate("axe.run()")["violations"]
-    assert [(one["id"], one["nodes"][0]["html"]) for one in violations] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+def test_the_grpcurl_line_follows_a_server_to_its_new_port(visit, start_server):
+    tool("grpcurl")
+    server = start_server(*WITH_HTTP)
+    page = visit("disks=1", server.http_address)
+    shows(page, "grpcurl", server.address)
+    for come_back in (lambda: page.hover("#grpcurl"), page.reload):
+        server.kill()
+        server.address = f"127.0.0.1:{free_port()}"
+        server.start()
+        come_back()
+        shows(page, "grpcurl", server.address)
+    assert json.loads(run("bash", "-c", page.inner_text("#grpcurl")))["moves"][0]["disk"] == 1
 
 
-def test_back_while_running_leaves_the_address_alone(visit):
-    page = visit("disks=3")
-    enter(page, "disks", "8")
-    shows(page, "summary", "255 moves")
-    page.select_option("#speed", "20")
-    press(page, "Run")
-    expect(page).to_have_url(re.compile("after="))
-    page.go_back()
-    shows(page, "summary", "7 moves")
-    page.get_by_role("link", name="Understand").click()
-    expect(page).to_have_url(re.compile(r"\?disks=3&view=understand$"))
-
-
-def test_a_view_keeps_a_puzzle_that_is_still_loading_and_the_moves_to_undo(visit):
-    page, held = visit(), []
-    page.route("**/info?disks=6", lambda route: held.append(route), times=1)
-    with page.expect_request("**/info?disks=6"):
-        enter(page, "disks", "6")
-    page.get_by_role("link", name="Play").click()
-    shows(page, "headline", "is 63")
-    page.keyboard.type("ac")
-    for view in ("Explore", "Play"):
-        page.get_by_role("link", name=view).click()
-    shows(page, "headline", "1 move taken")
-    press(page, "Undo")
-    assert stacks(page) == "6,5,4,3,2,1//"
-
-
-def test_a_tap_that_slips_is_still_a_tap(visit):
-    page = visit("view=play&disks=2")
-    for peg in (0, 1):
-        box = page.locator(".peg").nth(peg).bounding_box()
-        page.mouse.move(box["x"] + 40, box["y"] + 40)
-        page.mouse.down()
-        page.mouse.move(box["x"] + 55, box["y"] + 45)
-        page.mouse.up()
-    assert stacks(page) == "2/1/"
+def test_a_download_gives_its_size_and_is_ready_only_when_it_is(visit, site):
+    page = visit("disks=64")
+    download = page.locator("#download")
+    formats = json.loads(get(site, "/page/server.json").body)["formats"]
+    expect(page.locator("#format option")).to_have_text([one["name"] for one in formats])
+    with SlowLink(page):
+        page.fill("#last", "1e5")
+        expect(download).to_be_disabled()
+        assert download.get_attribute("href") is None
+    shows(page, "download", "100,000 moves")
+    real = len(get(site, "/v1/moves?disks=64&last=1e5&format=csv").body)
+    told = re.fullmatch(r"About ([\d.]+) MB\.", page.inner_text("#size"))
+    assert float(told[1]) * 1e6 == pytest.approx(real, rel=0.05)
+    page.fill("#last", "last")
+    shows(page, "size", "endless")
+    page.fill("#first", "1 0")
+    shows(page, "first-error", "not a whole number")
+    expect(page.locator("#first-error")).not_to_contain_text("URL")
+    expect(download).to_be_disabled()

@@ -1,54 +1,60 @@
-// The page's state lives in its address, so that a link shows the same board and Back works.
+// The place, as the page's address: a link or a reload shows the same, and Back works.
 
 import { queryText } from "./server.js";
 
-/** @typedef {import("./server.js").Query} Query */
+/** @import {Place, State} from "./state.js" */
 
 const PUZZLE_NAMES = ["disks", "pegs", "rules", "source", "target", "start", "goal"];
-const SETTLE_MS = 400; // browsers refuse an address that changes too often
-
-/** @type {Query} */
-let state = {};
+const PAUSE_MS = 400; // browsers refuse an address that changes too often
 let timer = 0;
+let writtenAt = 0;
 
-/** Reads the address anew, after loading or Back. */
+/** @returns {Place} */
 export function readAddress() {
+  const given = new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
+  const { view, after, moves, board, taken } = Object.fromEntries(given);
+  const puzzle = Object.fromEntries([...given].filter(([name]) => PUZZLE_NAMES.includes(name)));
+  return {
+    view: ["understand", "play"].includes(view) ? view : "explore",
+    puzzle: { disks: "4", ...puzzle },
+    after: 0n,
+    jump: after ?? "",
+    game: {
+      moves: moves?.match(/[A-Z]{2}|[a-z]{2}|-/g) ?? [],
+      board: board ?? "",
+      taken: /^\d{1,9}$/.test(taken) ? Number(taken) : 0,
+    },
+    visit: history.state ?? 0,
+  };
+}
+
+/** The game follows the `#`, which no server is sent, so it can be of any length.
+ * @param {State} state */
+export function linkTo({ view, puzzle, after, jump, game, solution }) {
+  const place = { view: view !== "explore" && view, after: solution ? after : jump };
+  const played = queryText(filled({ ...game, moves: game.moves.join("") }));
+  return `?${queryText({ ...puzzle, ...filled(place) })}${played && `#${played}`}`;
+}
+
+/** @param {State} state */
+export function writeAddress(state) {
   clearTimeout(timer);
-  timer = 0;
-  state = { disks: "4", ...Object.fromEntries(new URLSearchParams(location.search)) };
-  return state;
+  const link = new URL(linkTo(state), location.href).href;
+  if (link === location.href || state.jump) return;
+  const isSameVisit = state.visit === (history.state ?? 0);
+  const isStreaming = isSameVisit && (state.doing === "run" || state.isHeldDown);
+  if (!isStreaming || performance.now() - writtenAt >= PAUSE_MS) {
+    writtenAt = performance.now();
+    try {
+      history[isSameVisit ? "replaceState" : "pushState"](state.visit, "", link);
+    } catch {
+      // Some browsers refuse with an error, and others in silence.
+    }
+  }
+  if (link !== location.href) timer = setTimeout(writeAddress, PAUSE_MS, state);
 }
 
-export function currentState() {
-  return state;
-}
-
-/** @param {Query} query @returns {Query} */
-export function puzzleOf(query) {
-  return Object.fromEntries(Object.entries(query).filter(([name]) => PUZZLE_NAMES.includes(name)));
-}
-
-/** A new place, which Back leaves again. An empty value is left out. @param {Query} next */
-export function visit(next) {
-  const before = write();
-  state = withoutEmpty(next);
-  if (`?${queryText(state)}` !== before) history.pushState(null, "", `?${queryText(state)}`);
-}
-
-/** A small change to the same place. @param {Query} changes */
-export function amend(changes) {
-  state = withoutEmpty({ ...state, ...changes });
-  timer ||= setTimeout(write, SETTLE_MS);
-}
-
-function write() {
-  if (timer) history.replaceState(null, "", `?${queryText(state)}`);
-  clearTimeout(timer);
-  timer = 0;
-  return location.search;
-}
-
-/** @param {Query} query */
-function withoutEmpty(query) {
-  return Object.fromEntries(Object.entries(query).filter(([, value]) => value));
+/** @param {object} values */
+function filled(values) {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value));
 }

@@ -1,20 +1,46 @@
-// Boards, and which moves are legal on them. Pegs count from 1.
+// Boards, which moves are legal on them, and the board that a game has reached. Pegs count from 1.
 
-import { pegName } from "./words.js";
+import { pegName, pegNumber } from "./words.js";
 
+/** @import {Solution} from "./server.js" */
 /** @typedef {number[][]} Stacks each peg's disks, from bottom to top */
 
-/** @type {Record<string, string>} */
-const NAMED_RULES = { cyclic: "AB,BC,CA", adjacent: "AB,BA,BC,CB" };
+/**
+ * @typedef {object} Game
+ * @property {string[]} moves "AC" by the player, "ac" by "Finish it for me", or AGAIN
+ * @property {string} board where the list begins, if a link gave a board and not its moves
+ * @property {number} taken how many moves led to that board
+ */
+
+export const AGAIN = "-";
+/** @type {Game} */
+export const NEW_GAME = { moves: [], board: "", taken: 0 };
 
 /** @param {Stacks} stacks */
 export function boardText(stacks) {
   return stacks.join("/");
 }
 
-/** Of text that the server has accepted. @param {string} text @returns {Stacks} */
-export function readBoard(text) {
-  return text.split("/").map((stack) => (stack.match(/\d+/g) ?? []).map(Number));
+/** @param {number} source @param {number} target */
+export function moveText(source, target) {
+  return pegName(source) + pegName(target);
+}
+
+/** @param {number} disks @param {number} pegs @param {(disk: number) => number} pegOf */
+export function makeBoard(disks, pegs, pegOf) {
+  const stacks = Array.from({ length: pegs }, () => /** @type {number[]} */ ([]));
+  for (let disk = disks; disk > 0; disk--) stacks[pegOf(disk) - 1]?.push(disk);
+  return stacks;
+}
+
+/** As text, and neither of `ends`. The server will refuse a size that this has to correct.
+ * @param {number} disks @param {number} pegs @param {Stacks[]} ends */
+export function randomBoard(disks, pegs, ends) {
+  const [count, width] = [Math.min(disks, 10_000), Math.min(Math.max(pegs, 3), 15)].map(Math.floor);
+  for (;;) {
+    const text = boardText(makeBoard(count, width, () => 1 + Math.floor(Math.random() * width)));
+    if (!(count > 0 && ends.map(boardText).includes(text))) return text;
+  }
 }
 
 /** The peg that holds every disk, or 0. @param {Stacks} stacks */
@@ -31,19 +57,61 @@ export function afterMove(stacks, source, target) {
     .with(target - 1, [...stacks[target - 1], ...from.slice(-1)]);
 }
 
-/** The allowed moves, such as "AB", or null for all. @param {string} rules */
-export function allowedMoves(rules) {
-  return rules === "classic" ? null : (NAMED_RULES[rules] ?? rules).split(",");
+/** Such as "AB". @param {string} rules as the server spells them @param {number} pegs */
+export function allowedMoves(rules, pegs) {
+  /** @type {Record<string, (source: number, target: number) => boolean>} */
+  const named = {
+    classic: (source, target) => source !== target,
+    cyclic: (source, target) => target === (source % pegs) + 1,
+    adjacent: (source, target) => Math.abs(source - target) === 1,
+  };
+  if (!named[rules]) return rules.split(",");
+  const all = Array.from({ length: pegs }, (_, index) => index + 1);
+  return all.flatMap((source) =>
+    all.filter((target) => named[rules](source, target)).map((target) => moveText(source, target)),
+  );
 }
 
 /** Why a move is illegal, or "".
- * @param {Stacks} stacks @param {string} rules @param {number} source @param {number} target */
-export function foul(stacks, rules, source, target) {
-  const [disk, under] = [source, target].map((peg) => stacks[peg - 1].at(-1));
-  const [from, to] = [source, target].map(pegName);
-  if (!disk) return `Peg ${from} is empty.`;
-  if (allowedMoves(rules)?.includes(from + to) === false) {
-    return `These rules do not allow a move from ${from} to ${to}.`;
+ * @param {Stacks} stacks @param {string[]} allowed @param {number} source @param {number} target */
+export function foul(stacks, allowed, source, target) {
+  if (!allowed.includes(moveText(source, target))) {
+    return `These rules do not allow a move from ${pegName(source)} to ${pegName(target)}.`;
   }
+  const [disk, under] = [source, target].map((peg) => stacks[peg - 1].at(-1));
+  if (!disk) return `Peg ${pegName(source)} is empty.`;
   return under && under < disk ? `Disk ${disk} cannot go on the smaller disk ${under}.` : "";
+}
+
+/** Where a game stands. A link can hold anything, so `game` comes back cut to what is legal.
+ * @param {Game} game @param {Solution} solution */
+export function replay(game, solution) {
+  const given = readBoard(game.board, solution);
+  const legal = { ...(given ? game : NEW_GAME), moves: /** @type {string[]} */ ([]) };
+  let [stacks, before] = [given ?? solution.start, legal.taken];
+  for (const move of game.board && !given ? [] : game.moves) {
+    const [source, target] = [...move].map(pegNumber);
+    if (move !== AGAIN && foul(stacks, solution.allowed, source, target)) break;
+    stacks = move === AGAIN ? solution.start : afterMove(stacks, source, target);
+    if (move === AGAIN) before = 0;
+    legal.moves.push(move);
+  }
+  const attempt = legal.moves.slice(legal.moves.lastIndexOf(AGAIN) + 1);
+  const [source, target] = [...(attempt.at(-1) ?? "")].map(pegNumber);
+  return {
+    game: legal,
+    stacks,
+    taken: before + attempt.length,
+    last: target ? { disk: stacks[target - 1].at(-1) ?? 0, source, target } : null,
+    wasHelped: attempt.map((move) => move === move.toLowerCase()),
+    isSolved: boardText(stacks) === boardText(solution.goal),
+  };
+}
+
+/** Null unless it is a board of this puzzle. @param {string} text @param {Solution} solution */
+function readBoard(text, { disks, pegs }) {
+  const listed = text.split("/").map((stack) => (stack.match(/\d+/g) ?? []).map(Number));
+  const pegOf = new Map(listed.flatMap((stack, index) => stack.map((disk) => [disk, index + 1])));
+  const stacks = makeBoard(disks, pegs, (disk) => pegOf.get(disk) ?? 0);
+  return stacks.flat().length === disks && boardText(stacks) === boardText(listed) ? stacks : null;
 }

@@ -1,4 +1,4 @@
-// Finding and making elements. Text is only ever set as text.
+// Finding, making and rewriting elements. Text is only ever set as text.
 
 /**
  * @template {HTMLElement} [T=HTMLElement]
@@ -22,23 +22,24 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
-/** Leaves the same text alone, or a screen reader would say it again.
- * @param {string} id @param {string} text */
-export function say(id, text) {
-  if (byId(id).textContent !== text) byId(id).textContent = text;
+/** Leaves the same text alone, or a screen reader would say it again, and a selection be lost.
+ * @param {string | Element} target an element, or its id @param {string} text */
+export function say(target, text) {
+  const element = typeof target === "string" ? byId(target) : target;
+  if (element.textContent !== text) element.textContent = text;
 }
 
-/** Shows a message beside a field, or clears it. @param {string} id @param {string} message */
-export function complain(id, message) {
-  say(
-    `${id}-error`,
-    message && `${message[0].toUpperCase()}${message.slice(1).replace(/\.$/, "")}.`,
-  );
-  byId(id).ariaInvalid = message ? "true" : null;
+/** Gives `parent` this many children. They are kept, so that a press or the focus outlasts a move.
+ * @template {Element} T
+ * @param {Element} parent @param {number} count @param {() => T} create */
+export function childrenOf(parent, count, create) {
+  while (parent.children.length > count) parent.lastElementChild?.remove();
+  while (parent.children.length < count) parent.append(create());
+  return /** @type {T[]} */ ([...parent.children]);
 }
 
 /** Unlike `disabled`, this does not drop the keyboard's focus.
- * @param {string} id @param {boolean} isUsable */
+ * @param {string} id @param {unknown} isUsable */
 export function enable(id, isUsable) {
   byId(id).ariaDisabled = String(!isUsable);
 }

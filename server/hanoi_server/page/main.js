@@ -1,106 +1,158 @@
-// Joins the parts: the address says what to show, and each view shows it.
+// Turns what the user does into actions on the one state. Start at state.js.
 
-import { currentState, puzzleOf, readAddress, visit } from "./address.js";
-import { byId, say } from "./dom.js";
-import { Explorer } from "./explore.js";
-import { drawGraph } from "./graph.js";
-import { Latest } from "./latest.js";
-import { showNearby } from "./nearby.js";
-import { Game } from "./play.js";
-import { queryText, Refusal } from "./server.js";
-import { fillSettings, onPuzzleChosen, showRefusal, summarise } from "./settings.js";
-import { Solution } from "./solution.js";
-import { offer } from "./takeaway.js";
-import { Tower } from "./tower.js";
-import { explain } from "./understand.js";
+import { readAddress, writeAddress } from "./address.js";
+import { byId } from "./dom.js";
+import { afterNotch, draw } from "./draw.js";
+import { errandsOf, pursue } from "./errands.js";
+import * as actions from "./state.js";
+import { copyLine } from "./takeaway.js";
+import { pegAt } from "./tower.js";
+import { moveAmongBits } from "./understand.js";
+import { pegNumber } from "./words.js";
 
-/** @typedef {import("./server.js").Query} Query */
+/** @import {Action} from "./state.js" */
 
-const tower = new Tower();
-const [loading, panels] = [new Latest(), new Latest()];
-const links = [...byId("views").querySelectorAll("a")];
-/** @type {Solution | null} */
-let solution = null;
-/** @type {Explorer | Game | null} */
-let view = null;
-/** @type {Query | null} a puzzle that was chosen, and is still on its way */
-let chosen = null;
+const SLIP_PIXELS = 20; // a tap may wander this far
+let state = actions.opened(readAddress());
 
-/** Shows a state. A puzzle that is refused leaves the last one on show.
- * @param {Query} state @param {string} changed the field that led here @param {() => void} record */
-function open(state, changed = "", record = () => {}) {
-  chosen = changed ? state : null;
-  loading.run(async (signal) => {
-    const puzzle = puzzleOf(state);
-    try {
-      if (!solution || queryText(solution.query) !== queryText(puzzle)) {
-        const next = await Solution.load(puzzle, signal);
-        solution?.close();
-        solution = next;
-        summarise(next);
-        offer(next);
-      }
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      if (!solution) say("headline", "There is no such puzzle: please correct it.");
-      chosen = null;
-      return showRefusal(error, changed);
-    }
-    chosen = null;
-    showRefusal(null, "");
-    view?.close();
-    panels.cancel();
-    record();
-    await showView(solution, state, signal);
-  });
+/** The only way in which the page changes. @param {Action} action */
+function act(action) {
+  state = action(state);
+  const errands = [...errandsOf(state)];
+  // An outage is news only for as long as its errand is.
+  if (!errands.some(({ name }) => name === state.outage?.errand))
+    state = { ...state, outage: null };
+  draw(state);
+  writeAddress(state);
+  pursue(errands, act);
 }
 
-/** @param {Solution} solution @param {Query} state @param {AbortSignal} signal */
-async function showView(solution, state, signal) {
-  const name = links.some((link) => link.dataset.view === state.view) ? state.view : "explore";
-  for (const link of links) link.ariaCurrent = link.dataset.view === name ? "page" : null;
-  for (const part of document.querySelectorAll("div")) {
-    if (part.dataset.views) part.hidden = !part.dataset.views.includes(name);
-  }
-  if (name === "play") {
-    view = new Game(solution, tower, state.board ?? "", state.taken ?? "");
-    return;
-  }
-  const mark = name === "understand" ? await drawGraph(solution, signal) : null;
-  const goTo = (/** @type {string} */ after) => explorer.goTo(after);
-  const explorer = new Explorer(solution, tower, state.after ?? "", (moment) => {
-    mark?.(moment.stacks);
-    if (mark) explain(solution, moment, goTo);
-    else panels.run((signal) => showNearby(solution, moment.after, goTo, signal));
-  });
-  view = explorer;
+/** @param {Action} action */
+function actWhenReady(action) {
+  act(actions.whenReady(action));
 }
 
-function followAddress() {
-  view?.close(); // or it would go on writing to the address that Back has just left
-  const state = readAddress();
-  fillSettings(state);
-  open(state);
+/** @param {Event} event */
+function buttonOf({ target }) {
+  return /** @type {Element} */ (target).closest("button");
 }
 
-onPuzzleChosen((puzzle, changed) => {
-  const state = { ...puzzle, view: currentState().view ?? "" };
-  open(state, changed, () => visit(state));
-});
-for (const link of links) {
-  link.addEventListener("click", (event) => {
-    const state = { ...(chosen ?? currentState()), view: link.dataset.view ?? "" };
-    link.search = queryText(state); // for a click that opens a new tab
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+// The address and the fields
+
+addEventListener("popstate", () => act(({ fields }) => actions.opened(readAddress(), fields)));
+for (const link of byId("views").querySelectorAll("a")) {
+  link.onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    fillSettings(state);
-    open(state, "", () => visit(state));
-  });
+    act(actions.show(link.dataset.view ?? ""));
+  };
 }
-byId("settings").addEventListener("keydown", ({ key, target }) => {
-  // Keys now name pegs, so they must not go on into the field.
-  if (key === "Enter" && view instanceof Game && target instanceof HTMLInputElement) target.blur();
-});
 addEventListener("submit", (event) => event.preventDefault());
-addEventListener("popstate", followAddress);
-followAddress();
+addEventListener("input", noteField);
+addEventListener("change", noteField, { capture: true }); // before the form acts on it
+byId("settings").onchange = () => act(actions.choose);
+
+/** @param {Event} event */
+function noteField({ target }) {
+  const { id, value } = /** @type {HTMLInputElement} */ (target);
+  if (id !== "slider" && value !== state.fields[id]) act(actions.type(id, value));
+}
+
+// The buttons
+
+for (const [id, action] of Object.entries({
+  restart: actions.leapTo(() => 0n),
+  back: actions.moveTo((after) => after - 1n),
+  forward: actions.moveTo((after) => after + 1n),
+  run: actions.toggleRun,
+  undo: actions.undo,
+  hint: actions.askForHint,
+  finish: actions.toggleFinish,
+  again: actions.startAgain,
+})) {
+  byId(id).onclick = () => actWhenReady(action);
+}
+byId("shuffle").onclick = () => act(actions.shuffle);
+byId("jump").onsubmit = () =>
+  act(actions.jumpTo(state.fields.after.trim() || byId("after", HTMLInputElement).placeholder));
+byId("nearby").onclick = (event) => {
+  const number = buttonOf(event)?.value;
+  if (number) actWhenReady(actions.leapTo(() => BigInt(number)));
+};
+byId("bits").onclick = (event) => {
+  const worth = buttonOf(event)?.value;
+  if (worth) actWhenReady(actions.leapTo((after) => after ^ BigInt(worth)));
+};
+byId("bits").onkeydown = moveAmongBits;
+byId("lines").onclick = (event) => copyLine(buttonOf(event));
+addEventListener("focus", () => act(actions.renewOffer));
+byId("take").onpointerenter = () => act(actions.renewOffer);
+
+// The slider, and keys that repeat
+
+/** @param {boolean} isHeldDown */
+function holdDown(isHeldDown) {
+  if (isHeldDown !== state.isHeldDown) act((state) => ({ ...state, isHeldDown }));
+}
+
+const slider = byId("slider", HTMLInputElement);
+slider.oninput = () => {
+  const notch = BigInt(slider.value);
+  actWhenReady(actions.moveTo((_, total) => afterNotch(notch, total)));
+};
+slider.onpointerdown = () =>
+  act((state) => ({ ...state, isHeldDown: true, visit: state.visit + 1 }));
+addEventListener("keydown", ({ repeat }) => holdDown(repeat));
+for (const type of ["keyup", "pointerup", "pointercancel"]) {
+  addEventListener(type, () => holdDown(false));
+}
+
+// The hand: a peg's key, a tap or a drag
+
+addEventListener("keydown", (event) => {
+  const { key, target, ctrlKey, metaKey, altKey, repeat } = event;
+  if (state.view !== "play" || ctrlKey || metaKey || altKey || repeat) return;
+  const isLetter = /^[a-o]$/i.test(key);
+  if (target instanceof HTMLInputElement && !(target.type === "number" && isLetter)) {
+    if (key === "Enter") target.blur(); // so that the next keys name pegs
+  } else if (key === "Escape") {
+    actWhenReady(actions.putDown(0));
+  } else if (isLetter || /^[1-9]$/.test(key)) {
+    event.preventDefault(); // or a list with the focus would choose by this letter
+    if (target instanceof HTMLInputElement) target.blur(); // which makes its number count
+    actWhenReady(actions.press(isLetter ? pegNumber(key) : Number(key)));
+  }
+});
+
+const tower = byId("tower");
+/** @type {{peg: number, x: number, y: number, isDrag: boolean} | null} */
+let grip = null;
+let wasPointed = false;
+
+tower.onpointerdown = (event) => {
+  const peg = pegAt(event);
+  if (state.view !== "play" || event.button || !event.isPrimary || !peg) return;
+  grip = { peg, x: event.x, y: event.y, isDrag: false };
+  tower.setPointerCapture(event.pointerId);
+};
+tower.onpointermove = (event) => {
+  const { x, y, isPrimary } = event;
+  if (!grip || !isPrimary) return;
+  if (grip.isDrag) return act((state) => ({ ...state, pointer: { x, y } }));
+  grip.isDrag = Math.hypot(x - grip.x, y - grip.y) > SLIP_PIXELS;
+  if (grip.isDrag) actWhenReady(actions.pickUp(grip.peg, { x, y }));
+};
+tower.onpointerup = tower.onpointercancel = (event) => {
+  if (!grip || !event.isPrimary) return;
+  const peg = event.type === "pointerup" ? pegAt(event) : 0;
+  actWhenReady(grip.isDrag || !peg ? actions.putDown(peg) : actions.press(grip.peg));
+  [grip, wasPointed] = [null, true];
+};
+// From a keyboard or a screen reader. A pointer's click has been dealt with already.
+tower.onclick = (event) => {
+  const peg = buttonOf(event)?.value;
+  if (peg && !(event.detail && wasPointed)) actWhenReady(actions.press(Number(peg)));
+  wasPointed = false;
+};
+
+act((state) => state);

@@ -1,137 +1,132 @@
 // The picture of a board: pegs that can be pressed, and disks that lift, cross and drop.
 
-import { towerPeg } from "./boards.js";
-import { byId, make } from "./dom.js";
+import { byId, childrenOf, make, say } from "./dom.js";
 import { counted, pegName } from "./words.js";
 
-/** @typedef {import("./boards.js").Stacks} Stacks */
+/** @import {Stacks} from "./boards.js" */
+/** @import {Move} from "./server.js" */
+/** @typedef {{left: string, bottom: string}} Spot */
 
-const MOST_DRAWN_DISKS = 64;
+/**
+ * @typedef {object} Picture
+ * @property {Stacks} stacks
+ * @property {number} [target] the peg to call the goal
+ * @property {number} [moved] the disk to outline
+ * @property {number} [milliseconds] how long a disk takes to travel
+ * @property {{held: number, pointer: {x: number, y: number} | null, hinted: Move | null}} [hand]
+ */
+
+const MOST_DRAWN_DISKS = 64; // beyond it, each peg has one bar
 const STACK_HEIGHT = 80; // per cent; disks cross above it
 const LIFTED = "86%";
+const REACH_PIXELS = 48; // how far off the board a drop still counts
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
-export class Tower {
-  element = byId("tower");
-  /** @type {HTMLButtonElement[]} */
-  pegs = [];
-  /** @type {HTMLElement[]} one a disk; for a tower too large for that, one a peg */
-  #shapes = [];
-  #tops = make("div", { className: "piles", ariaHidden: "true" });
-  #disks = 0;
-  #thickness = 0;
-
-  /** @param {Stacks} goal @param {boolean} isPlayable */
-  setUp(goal, isPlayable) {
-    const disks = goal.flat().length;
-    const column = 100 / goal.length;
-    this.#disks = disks;
-    this.#thickness = Math.min(11.5, STACK_HEIGHT / disks);
-    this.pegs = goal.map((stack, index) => {
-      const note = disks && stack.length === disks ? [make("small", {}, " goal")] : [];
-      const name = make("b", {}, pegName(index + 1), ...note);
-      const peg = make("button", { type: "button", className: "peg", disabled: !isPlayable }, name);
-      Object.assign(peg.style, { left: `${index * column}%`, width: `${column}%` });
-      return peg;
-    });
-    const isDrawn = disks <= MOST_DRAWN_DISKS;
-    this.#shapes = isDrawn
-      ? Array.from({ length: disks }, (_, index) => this.#disk(index + 1))
-      : goal.map(() => this.#shape("disk pile", 0.6));
-    // A goal that is no tower is shown in outline.
-    const outlines = (isDrawn && !towerPeg(goal) ? goal : []).flatMap((stack, index) =>
-      stack.map((disk, level) => {
-        const outline = this.#disk(disk);
-        outline.classList.add("outline");
-        Object.assign(outline.style, this.#place(index, level));
-        return outline;
-      }),
-    );
-    this.element.classList.toggle("tall", disks > 10);
-    this.element.classList.toggle("crowded", isDrawn && disks > 16);
-    this.element.classList.toggle("many-pegs", goal.length > 5);
-    this.#tops.replaceChildren();
-    this.element.replaceChildren(...this.pegs, ...outlines, ...this.#shapes, this.#tops);
-  }
-
-  /** With a time, disk `moved` is seen to travel to its place.
-   * @param {Stacks} stacks @param {number} [moved] @param {number} [milliseconds] */
-  show(stacks, moved = 0, milliseconds = 0) {
-    stacks.forEach((stack, index) => {
-      this.pegs[index].ariaLabel = `${this.pegs[index].textContent}: ${describeStack(stack)}`;
-    });
-    if (this.#disks > MOST_DRAWN_DISKS) return this.#summarise(stacks);
-    stacks.forEach((stack, index) => {
-      stack.forEach((disk, level) => {
-        const shape = this.#shapes[disk - 1];
-        shape.classList.toggle("moved", disk === moved);
-        travel(shape, this.#place(index, level), disk === moved ? milliseconds : 0);
-      });
-    });
-  }
-
-  /** Holds a disk above its peg, or under the pointer.
-   * @param {number} disk @param {PointerEvent} [pointer] */
-  lift(disk, pointer) {
-    if (this.#disks > MOST_DRAWN_DISKS) return;
-    const shape = this.#shapes[disk - 1];
-    const box = this.element.getBoundingClientRect();
-    const within = (/** @type {number} */ share) => `${Math.max(0, Math.min(share, 0.95)) * 100}%`;
-    const place = pointer && {
-      left: within((pointer.clientX - box.left) / box.width),
-      bottom: within((box.bottom - pointer.clientY) / box.height),
-    };
-    travel(shape, place ?? { left: shape.style.left, bottom: LIFTED }, 0);
-  }
-
-  /** @param {number} disk */
-  #disk(disk) {
-    return this.#shape("disk", (disk - 1) / Math.max(this.#disks - 1, 1), String(disk));
-  }
-
-  /** @param {string} className @param {number} size from 0 to 1 */
-  #shape(className, size, label = "") {
-    const shape = make("div", { className, ariaHidden: "true" }, label);
-    shape.style.setProperty("--hue", String(35 + 255 * size));
-    shape.style.width = `${(26 + 66 * size) / this.pegs.length}%`;
-    shape.style.height = `${this.#thickness}%`;
-    return shape;
-  }
-
-  /** @param {number} index the peg's, from 0 @param {number} level from 0 */
-  #place(index, level) {
-    return {
-      left: `${((index + 0.5) * 100) / this.pegs.length}%`,
-      bottom: `${level * this.#thickness}%`,
-    };
-  }
-
-  /** One bar a peg, as high as its share of the disks. @param {Stacks} stacks */
-  #summarise(stacks) {
-    const captions = stacks.map((stack, index) => {
-      const height = stack.length && 1 + ((STACK_HEIGHT - 1) * stack.length) / this.#disks;
-      Object.assign(this.#shapes[index].style, this.#place(index, 0), { height: `${height}%` });
-      return stack.length ? `${counted(stack.length, "disk")}\ntop ${stack.at(-1)}` : "";
-    });
-    this.#tops.replaceChildren(...captions.map((text) => make("span", {}, text)));
-  }
+/** @param {HTMLElement} tower @param {Picture} picture */
+export function drawTower(tower, picture) {
+  const [pegs, disks] = childrenOf(tower, 2, () => make("div"));
+  disks.ariaHidden = "true";
+  drawPegs(pegs, picture, tower.id === "tower");
+  const count = picture.stacks.flat().length;
+  if (count > MOST_DRAWN_DISKS) drawPiles(disks, picture.stacks, count);
+  else drawDisks(disks, picture, count);
 }
 
-/** @param {HTMLElement} shape @param {{left: string, bottom: string}} place
- * @param {number} milliseconds */
-function travel(shape, place, milliseconds) {
+/** The peg at a point of the window, or 0. @param {{x: number, y: number}} point */
+export function pegAt({ x, y }) {
+  const boxes = [...byId("tower").querySelectorAll(".peg")].map((p) => p.getBoundingClientRect());
+  const isUnder = (/** @type {DOMRect} */ { left, right, top, bottom }) =>
+    left <= x && x <= right && top - REACH_PIXELS <= y && y <= bottom + REACH_PIXELS;
+  return boxes.findIndex(isUnder) + 1;
+}
+
+/** @param {Element} row @param {Picture} picture @param {boolean} areButtons */
+function drawPegs(row, { stacks, target, hand }, areButtons) {
+  const create = () =>
+    areButtons
+      ? make("button", { className: "post peg" }, make("span"), make("b"), make("small"))
+      : make("div", { className: "post", role: "img" }, make("span"), make("b"), make("small"));
+  childrenOf(row, stacks.length, create).forEach((post, index) => {
+    const [peg, stack] = [index + 1, stacks[index]];
+    const [pile, name, note] = post.children;
+    const isPile = stack.length && stacks.flat().length > MOST_DRAWN_DISKS;
+    say(pile, isPile ? `${counted(stack.length, "disk")}\ntop ${stack.at(-1)}` : "");
+    say(name, pegName(peg));
+    say(note, peg === target ? " goal" : "");
+    Object.assign(post, {
+      value: peg,
+      disabled: !hand,
+      ariaLabel: `${name.textContent}${note.textContent}: ${describeStack(stack)}`,
+      ariaPressed: hand ? String(peg === hand.held) : null,
+    });
+    post.classList.toggle("hinted", peg === hand?.hinted?.source || peg === hand?.hinted?.target);
+  });
+}
+
+/** @param {HTMLElement} layer @param {Picture} picture @param {number} count */
+function drawDisks(layer, { stacks, moved, milliseconds = 0, hand }, count) {
+  const thickness = Math.min(13, STACK_HEIGHT / count);
+  const shapes = childrenOf(layer, count, () => make("div", {}, make("span")));
+  const journeys = stacks.flatMap((stack, index) =>
+    stack.map((disk, level) => {
+      const shape = shapes[disk - 1];
+      shape.className = disk === moved ? "disk moved" : "disk";
+      say(shape.children[0], String(disk));
+      sizeUp(shape, (disk - 1) / Math.max(count - 1, 1), stacks.length, thickness);
+      const left = middleOf(index, stacks.length);
+      if (index + 1 !== hand?.held || level < stack.length - 1) {
+        return { shape, spot: { left, bottom: `${level * thickness}%` } };
+      }
+      return { shape, spot: hand.pointer ? spotAt(layer, hand.pointer) : { left, bottom: LIFTED } };
+    }),
+  );
+  const changed = journeys.filter(({ shape, spot }) => shape.dataset.spot !== JSON.stringify(spot));
+  const isOneMove = changed.length === 1 && !hand?.held && !stillness.matches;
+  for (const { shape, spot } of changed) travel(shape, spot, isOneMove ? milliseconds : 0);
+}
+
+/** One bar a peg, as high as its share of the disks.
+ * @param {HTMLElement} layer @param {Stacks} stacks @param {number} count */
+function drawPiles(layer, stacks, count) {
+  childrenOf(layer, stacks.length, () => make("div", {}, make("span"))).forEach((shape, index) => {
+    const { length } = stacks[index];
+    shape.className = "disk pile";
+    sizeUp(shape, 0.6, stacks.length, length && 1 + ((STACK_HEIGHT - 8) * length) / count);
+    travel(shape, { left: middleOf(index, stacks.length), bottom: "0%" }, 0);
+  });
+}
+
+/** @param {HTMLElement} shape @param {number} size from 0 to 1 @param {number} pegs
+ * @param {number} height per cent */
+function sizeUp(shape, size, pegs, height) {
+  shape.style.setProperty("--hue", String(35 + 255 * size));
+  Object.assign(shape.style, { width: `${(26 + 66 * size) / pegs}%`, height: `${height}%` });
+}
+
+/** @param {number} index the peg's, from 0 @param {number} pegs */
+function middleOf(index, pegs) {
+  return `${((index + 0.5) * 100) / pegs}%`;
+}
+
+/** @param {Element} layer @param {{x: number, y: number}} point @returns {Spot} */
+function spotAt(layer, { x, y }) {
+  const { left, bottom, width, height } = layer.getBoundingClientRect();
+  const within = (/** @type {number} */ share) => `${Math.max(0, Math.min(share, 0.95)) * 100}%`;
+  return { left: within((x - left) / width), bottom: within((bottom - y) / height) };
+}
+
+/** @param {HTMLElement} shape @param {Spot} spot @param {number} milliseconds */
+function travel(shape, spot, milliseconds) {
   const before = { left: shape.style.left, bottom: shape.style.bottom };
-  if (shape.dataset.place === JSON.stringify(place)) return; // it may still be on its way there
-  shape.dataset.place = JSON.stringify(place);
+  shape.dataset.spot = JSON.stringify(spot);
   for (const animation of shape.getAnimations()) animation.cancel();
-  Object.assign(shape.style, place);
-  if (milliseconds && !stillness.matches) {
-    const path = [before, { ...before, bottom: LIFTED }, { ...place, bottom: LIFTED }, place];
-    shape.animate(
-      path.map((stop) => ({ ...stop, easing: "ease-in-out" })),
-      milliseconds,
-    );
-  }
+  Object.assign(shape.style, spot);
+  if (!milliseconds || !before.left) return;
+  const path = [before, { ...before, bottom: LIFTED }, { ...spot, bottom: LIFTED }, spot];
+  shape.animate(
+    path.map((stop) => ({ ...stop, easing: "ease-in-out" })),
+    milliseconds,
+  );
 }
 
 /** @param {number[]} stack */

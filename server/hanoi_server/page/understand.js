@@ -1,76 +1,227 @@
-// Why the present move is what it is: its bits, and the recursion. For the classic puzzle.
+// Why the present move is what it is: its bits, its pegs, the recursion and the graph of boards.
 
-import { towerPeg } from "./boards.js";
-import { byId, make, say } from "./dom.js";
-import { counted, grouped } from "./words.js";
+import { afterMove, boardText, foul, makeBoard, towerPeg } from "./boards.js";
+import { byId, childrenOf, make, say } from "./dom.js";
+import { counted, grouped, pegName, pegNumber } from "./words.js";
 
-/** @typedef {import("./explore.js").Moment} Moment */
+/** @import {Stacks} from "./boards.js" */
+/** @import {Moment, Move, Solution} from "./server.js" */
 
 const MOST_BITS = 64;
 const CALLS_AT_EACH_END = 3;
+const MOST_GRAPHED_DISKS = 5; // their longest solution, of 242 moves, is all in one Moment
+const CORNERS = [
+  [50, 9],
+  [6, 85.2],
+  [94, 85.2],
+];
+/** @type {Solution | null} the graph is large, so it is drawn once a puzzle */
+let graphed = null;
 
-/** @param {import("./solution.js").Solution} solution @param {Moment} moment
- * @param {(after: string) => void} goTo */
-export function explain({ rules, pegs, disks, start, goal, total }, moment, goTo) {
-  if (rules === "classic" && pegs === 3 && towerPeg(start) && towerPeg(goal) && total) {
-    showBits(disks, moment, goTo);
-    showRecursion(disks, moment);
-    return;
+/** @param {Solution} solution @param {Moment} moment */
+export function explain(solution, moment) {
+  const { rules, pegs, disks, total } = solution;
+  const [source, target] = [solution.start, solution.goal].map(towerPeg);
+  const hasFormula = Boolean(rules === "classic" && pegs === 3 && source && target && total);
+  const hasGraph = pegs === 3 && disks > 0 && disks <= MOST_GRAPHED_DISKS;
+  byId("bits-card").hidden = byId("recursion-card").hidden = !hasFormula;
+  byId("no-formula").hidden = hasFormula;
+  byId("graph-card").hidden = !hasGraph;
+  byId("no-graph").hidden = hasGraph;
+  if (hasFormula) {
+    drawBits(disks, moment);
+    drawPegs(disks, source, target, moment.move);
+    drawRecursion(disks, source, target, moment);
   }
-  for (const id of ["bits", "recursion"]) byId(id).replaceChildren();
-  const only = "Choose the classic rules, three pegs, and a tower at each end to see this.";
-  for (const id of ["bits-text", "recursion-text"]) say(id, only);
+  if (!hasGraph) return;
+  if (graphed !== solution) drawGraph(solution, moment.moves);
+  graphed = solution;
+  const [cx, cy] = point(moment.stacks);
+  for (const ring of byId("graph").querySelectorAll(".present")) setAll(ring, { cx, cy });
 }
 
-/** @param {number} disks @param {Moment} moment @param {(after: string) => void} goTo */
-function showBits(disks, { after, move }, goTo) {
-  const row = byId("bits");
-  const focused = [...row.children].indexOf(/** @type {Element} */ (document.activeElement));
+// The bits
+
+/** @param {number} disks @param {Moment} moment */
+function drawBits(disks, { after, move }) {
   const count = Math.min(disks, MOST_BITS);
-  const buttons = Array.from({ length: count }, (_, index) => {
+  const create = () => make("button", { tabIndex: -1 }, make("span"), make("small"));
+  const buttons = childrenOf(byId("bits"), count, create);
+  buttons.forEach((button, index) => {
     const bit = count - index;
     const worth = 1n << BigInt(bit - 1);
-    const picks = bit === move?.disk;
-    const properties = {
-      className: picks ? "picks" : "",
-      ariaPressed: String((after & worth) > 0n),
-      ariaLabel: `${after & worth ? 1 : 0} ${bit}: bit ${bit}${picks ? ", which picks the disk" : ""}`,
-      onclick: () => goTo(String(after ^ worth)),
-    };
-    return make("button", properties, after & worth ? "1 " : "0 ", make("small", {}, String(bit)));
+    const digit = after & worth ? 1 : 0;
+    Object.assign(button, {
+      value: worth,
+      className: bit === move?.disk ? "picks" : "",
+      ariaPressed: String(digit === 1),
+      ariaLabel: `${digit} ${bit}: bit ${bit}${bit === move?.disk ? ", which picks the disk" : ""}`,
+    });
+    say(button.children[0], `${digit} `);
+    say(button.children[1], String(bit));
   });
-  row.replaceChildren(...buttons);
-  buttons[focused]?.focus();
+  if (!buttons.some((button) => button.tabIndex === 0)) buttons[count - 1].tabIndex = 0;
   const shown = disks > MOST_BITS ? `The lowest ${MOST_BITS} bits of` : "This is";
+  const lowest =
+    move && move.disk > count ? "These are all 0. Its lowest 1" : "Its lowest 1, ringed,";
   const meaning = move
-    ? `Its lowest 1, ringed, is bit ${move.disk}: so disk ${move.disk} moves.`
+    ? `${lowest} is bit ${move.disk}: so disk ${move.disk} moves.`
     : "No move has been made.";
   say("bits-text", `${shown} ${grouped(after)} in binary. ${meaning} Press a bit to flip it.`);
 }
 
-/** @param {number} disks @param {Moment} moment */
-function showRecursion(disks, { after, move }) {
-  say(
-    "recursion-text",
-    "To move a tower, move all but its largest disk aside, move that disk, and bring the others back on top. Each of those smaller towers moves in the same way.",
-  );
-  const sizes = Array.from({ length: disks - (move?.disk ?? disks) + 1 }, (_, i) => disks - i);
-  const hidden = sizes.length - 2 * CALLS_AT_EACH_END;
-  const shown = hidden > 1 ? sizes.toSpliced(CALLS_AT_EACH_END, hidden, 0) : sizes;
-  const rows = shown.map((size) => {
-    if (!size) return make("li", {}, `… ${grouped(hidden)} more towers …`);
-    const half = size > 21 ? `2^${size - 1} − 1` : grouped(2 ** (size - 1) - 1);
-    const part = !move ? -1 : size === move.disk ? 1 : 2 * Number((after >> BigInt(size - 1)) & 1n);
-    const doing = [
-      `clearing ${size - 1} off disk ${size}`,
-      `moving disk ${size}`,
-      `bringing ${size - 1} back onto disk ${size}`,
-    ];
-    const [aside, middle, back] = [half, "1", half].map((text, index) =>
-      make("span", { className: index === part ? "here" : "" }, text),
-    );
-    const thirds = make("div", { className: "thirds" }, aside, " + ", middle, " + ", back);
-    return make("li", {}, `${counted(size, "disk")}${move ? `: ${doing[part]}` : ""}`, thirds);
-  });
+/** The bits are one stop for Tab, and the arrow keys move within them. @param {KeyboardEvent} event */
+export function moveAmongBits(event) {
+  const buttons = [...byId("bits").querySelectorAll("button")];
+  const here = buttons.findIndex((button) => button.matches(":focus"));
+  const row = buttons.filter(({ offsetTop }) => offsetTop === buttons[0].offsetTop).length;
+  const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -row, ArrowDown: row };
+  const step = { ...steps, Home: -here, End: buttons.length - 1 - here }[event.key];
+  if (step === undefined || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  const next = buttons[here + step] ?? buttons[here];
+  for (const button of buttons) button.tabIndex = button === next ? 0 : -1;
+  next.focus();
+}
+
+// The pegs
+
+/** @param {number} disks @param {number} source @param {number} target @param {Move} [move] */
+function drawPegs(disks, source, target, move) {
+  const spare = 6 - source - target;
+  const order = (disks % 2 ? [source, spare, target] : [source, target, spare]).map(pegName);
+  const parity = disks % 2 ? "odd" : "even";
+  const key = `With an ${parity} number of disks, 0, 1, 2 stand for ${order.join(", ")}.`;
+  say("pegs-text", `A peg is the remainder of a division by 3. ${key}`);
+  const k = move?.number ?? 0n;
+  const result = (/** @type {bigint} */ n) =>
+    move ? ` is ${grouped(n)}. Its remainder is ${n % 3n}: peg ${order[Number(n % 3n)]}.` : ".";
+  say("from-text", result(k & (k - 1n)));
+  say("to-text", result((k | (k - 1n)) + 1n));
+}
+
+// The recursion
+
+/** @param {number} disks @param {number} source @param {number} target @param {Moment} moment */
+function drawRecursion(disks, source, target, { after, move }) {
+  const calls = [];
+  const bits = after.toString(2).padStart(disks, "0");
+  for (let size = disks, [from, to] = [source, target]; size >= (move?.disk ?? disks); size--) {
+    const spare = 6 - from - to;
+    const part = !move ? -1 : size === move.disk ? 1 : 2 * Number(bits[disks - size]);
+    calls.push({ size, from, to, spare, part });
+    [from, to] = part ? [spare, to] : [from, spare];
+  }
+  const hidden = calls.length - 2 * CALLS_AT_EACH_END;
+  const gap = make("li", {}, `… ${grouped(hidden)} more towers …`);
+  const rows =
+    hidden > 1
+      ? calls.toSpliced(CALLS_AT_EACH_END, hidden).map(callRow).toSpliced(CALLS_AT_EACH_END, 0, gap)
+      : calls.map(callRow);
   byId("recursion").replaceChildren(...rows);
+}
+
+/** @param {Record<"size" | "from" | "to" | "spare" | "part", number>} call */
+function callRow({ size, from, to, spare, part }) {
+  const others = size === 2 ? "disk 1" : `the ${grouped(size - 1)} smaller disks`;
+  const doing = [
+    `: moving ${others} aside to ${pegName(spare)}`,
+    `: moving disk ${size}`,
+    `: bringing ${others} back on top`,
+  ];
+  const half = size > 21 ? `2^${size - 1} − 1` : grouped(2 ** (size - 1) - 1);
+  const [aside, middle, back] = [half, "1", half].map((text, index) =>
+    make("span", { className: index === part ? "here" : "" }, text),
+  );
+  const title = `${counted(size, "disk")} from ${pegName(from)} to ${pegName(to)}`;
+  const sum = make("div", { className: "thirds" }, aside, " + ", middle, " + ", back, " moves");
+  return make("li", {}, title, doing[part] ?? "", sum);
+}
+
+// The graph
+
+/** Every board is a dot, every legal move a line, and the solution a path through them.
+ * @param {Solution} solution @param {Move[]} moves */
+function drawGraph({ disks, allowed, start, goal, total }, moves) {
+  const boards = Array.from({ length: 3 ** disks }, (_, index) =>
+    makeBoard(disks, 3, (disk) => 1 + (Math.floor(index / 3 ** (disk - 1)) % 3)),
+  );
+  const [lines, arrows] = [/** @type {string[]} */ ([]), /** @type {string[]} */ ([])];
+  for (const board of boards) {
+    for (const [source, target] of allowed.map((move) => [...move].map(pegNumber))) {
+      if (foul(board, allowed, source, target)) continue;
+      const next = afterMove(board, source, target);
+      lines.push(`M${point(board)}L${point(next)}`);
+      if (foul(next, allowed, target, source)) arrows.push(arrowhead(point(board), point(next)));
+    }
+  }
+  const route = [start];
+  for (const { source, target } of moves)
+    route.push(afterMove(route[route.length - 1], source, target));
+  const dots = boards.map((board) => {
+    const [cx, cy] = point(board);
+    const title = shape("title", {}, boardText(board));
+    return shape("circle", { class: "board", cx, cy, r: 2.2 / disks }, title);
+  });
+  const names = CORNERS.map(([x, y], i) =>
+    shape("text", { x: x + [0, 3, -3][i], y: i ? y + 8 : y - 5 }, `all on ${pegName(i + 1)}`),
+  );
+  byId("graph").replaceChildren(
+    shape("polyline", { class: "route", points: route.map(point).join(" ") }),
+    shape("path", { class: "edges", d: lines.join("") }),
+    shape("path", { class: "arrows", d: arrows.join("") }),
+    ...dots,
+    ...names,
+    endMark("start", start),
+    endMark("goal", goal),
+    shape("circle", { class: "present", r: 3.2 }),
+  );
+  const oneWay = arrows.length ? " An arrow’s move can be made in that direction only." : "";
+  say(
+    "graph-text",
+    `Each of the ${boards.length} dots is a board, and each line a legal move.${oneWay} The thick path is the solution, of ${counted(total, "move")}, from the start S to the goal G. The ring is the present board.`,
+  );
+}
+
+/** @param {string} name @param {Stacks} stacks */
+function endMark(name, stacks) {
+  const place = { class: `end ${name}`, transform: `translate(${point(stacks)})` };
+  return shape("g", place, shape("circle", { r: 2.2 }), shape("text", {}, name[0].toUpperCase()));
+}
+
+/** A triangle half-way along a line. @param {number[]} from @param {number[]} to */
+function arrowhead([x, y], [toX, toY]) {
+  const length = Math.hypot(toX - x, toY - y);
+  const [dx, dy] = [toX - x, toY - y].map((d) => d * Math.min(0.22, 1.8 / length));
+  const [tailX, tailY] = [(x + toX) / 2 - dx, (y + toY) / 2 - dy];
+  const wings = [0.7, -0.7].map((side) => [tailX - side * dy, tailY + side * dx]);
+  return `M${tailX + 2 * dx},${tailY + 2 * dy}L${wings.join("L")}Z`;
+}
+
+/** Each disk, largest first, picks a corner's triangle, within which the other two corners swap.
+ * @param {Stacks} stacks */
+function point(stacks) {
+  const disks = stacks.flat().length;
+  let [x, y, corners] = [0, 0, CORNERS];
+  for (let disk = disks; disk > 0; disk--) {
+    const peg = stacks.findIndex((stack) => stack.includes(disk));
+    const weight = 2 ** (disk - 1) / (2 ** disks - 1);
+    [x, y] = [x + weight * corners[peg][0], y + weight * corners[peg][1]];
+    corners = corners.map((corner, other, all) => (other === peg ? corner : all[3 - peg - other]));
+  }
+  return [x, y];
+}
+
+/** @param {string} tag @param {Record<string, string | number>} attributes
+ * @param {...(Node | string)} children */
+function shape(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  setAll(element, attributes);
+  element.append(...children);
+  return element;
+}
+
+/** @param {Element} element @param {Record<string, string | number>} attributes */
+function setAll(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
 }

@@ -1,4 +1,4 @@
-// Numbers, times and moves as text for people.
+// Numbers, times, sizes and moves as text for people.
 
 const YEAR = 31_557_600n;
 /** @type {[string, bigint][]} */
@@ -31,9 +31,24 @@ export function duration(seconds) {
   return `${grouped((seconds + unit[1] / 2n) / unit[1])} ${unit[0]}`;
 }
 
+/** @param {bigint} bytes */
+export function size(bytes) {
+  if (bytes < 1000n) return counted(bytes, "byte");
+  const digits = String(bytes).length;
+  const power = Math.floor((digits - 1) / 3);
+  const unit = ["kB", "MB", "GB", "TB", "PB", "EB"][power - 1];
+  if (!unit) return `10^${digits - 1} bytes`;
+  return `${Number((Number(bytes) / 1000 ** power).toPrecision(3))} ${unit}`;
+}
+
 /** @param {number} peg */
 export function pegName(peg) {
   return String.fromCharCode(64 + peg);
+}
+
+/** @param {string} letter */
+export function pegNumber(letter) {
+  return letter.toUpperCase().charCodeAt(0) - 64;
 }
 
 /** @param {{disk: number, source: number, target: number}} move */
@@ -41,7 +56,9 @@ export function describeMove({ disk, source, target }) {
   return `disk ${disk} from ${pegName(source)} to ${pegName(target)}`;
 }
 
-/** The server counts boards as positions, where this page asks for a move. @param {string} message */
-export function asAboutMoves(message) {
-  return message.replace(/^position/, "move");
+/** The server's message as a sentence for this page, which has no URLs to type, and calls a board
+ * by the move before it. @param {string} message */
+export function sentence(message) {
+  const text = message.replace(/; in a URL.*|\.$/, "").replace(/^position/, "move");
+  return text && `${text[0].toUpperCase()}${text.slice(1)}.`;
 }

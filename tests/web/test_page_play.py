@@ -1,0 +1,220 @@
+"""The page's game, in Chromium."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import SlowLink, drag, enter, middle, open_view, press, shows, stacks
+from tests.support.oracles import distances
+
+pytestmark = pytest.mark.slow
+
+
+def board_of(text):
+    return tuple(tuple(map(int, re.findall(r"\d+", stack))) for stack in text.split("/"))
+
+
+def test_playing_by_keyboard_and_tap_and_drag(visit):
+    page = visit("view=play&disks=2", has_touch=True)
+    pegs = page.locator(".peg")
+    page.keyboard.type("ac")
+    for peg in (0, 2):
+        pegs.nth(peg).tap()
+    shows(page, "subline", "Disk 2 cannot go on the smaller disk 1")
+    assert stacks(page) == "2//1"
+    press(page, "Undo", "Hint")
+    shows(page, "subline", "disk 1 from A to B")
+    pegs.nth(0).drag_to(pegs.nth(1))
+    for peg in (0, 2):
+        pegs.nth(peg).press("Enter")
+    for peg in (1, 2):
+        pegs.nth(peg).click()
+    shows(page, "headline", "Solved in 3 moves; the fewest possible is 3")
+    shows(page, "subline", "Perfect")
+
+
+@pytest.mark.parametrize("disks", [3, 2000])
+def test_a_game_outlasts_a_reload_a_link_and_another_view(visit, disks):
+    page = visit(f"view=play&disks={disks}")
+    page.keyboard.type("abacbc")
+    board = stacks(page)
+    page.reload()  # at once
+    shows(page, "headline", "3 moves taken")
+    assert stacks(page) == board
+    page = visit(page.url.partition("?")[2])
+    for view in ("Explore", "Play"):
+        open_view(page, view)
+    press(page, "Undo", "Hint")
+    shows(page, "headline", "2 moves taken")
+    shows(page, "subline", "Hint: move disk 1 from B to")
+
+
+def test_a_long_game_fits_the_address(visit):
+    page = visit(f"view=play&disks=3#moves={'ABBA' * 5000}AC")
+    shows(page, "headline", "10,001 moves taken")
+
+
+def test_on_a_slow_link_no_fresh_board_comes_before_the_game(visit):
+    page = visit("view=play&disks=3")
+    page.keyboard.type("acab")
+    with SlowLink(page):
+        page.reload()
+        page.keyboard.type("cb")
+        assert stacks(page) == ""
+        assert page.url.endswith("#moves=ACAB")
+    shows(page, "headline", "3 moves taken")
+    assert stacks(page) == "3/2,1/"
+
+
+def test_the_links_of_release_0_2_still_open(visit):
+    page = visit("disks=3&view=play&board=3/2/1&taken=2")
+    page.keyboard.type("cb")
+    page.reload()
+    shows(page, "headline", "3 moves taken")
+    press(page, "Start again")
+    assert stacks(page) == "3,2,1//"
+    press(page, "Undo", "Undo")
+    assert stacks(page) == "3/2/1"
+    large = ",".join(map(str, range(2000, 1, -1)))
+    shows(visit(f"disks=2000&view=play&board={large}/1/&taken=1"), "headline", "1 move taken")
+    page = visit("disks=3&rules=cyclic&source=B&target=A&view=understand&after=4")
+    shows(page, "headline", "Move 4 of 21")
+
+
+@pytest.mark.parametrize(
+    ("game", "board"),
+    [("#moves=ACACAB", "3,2//1"), ("#moves=AZ", "3,2,1//"), ("&board=1,2/3/&taken=4", "3,2,1//")],
+)
+def test_a_damaged_game_is_cut_to_what_is_legal(visit, game, board):
+    page = visit(f"view=play&disks=3{game}")
+    assert stacks(page) == board
+    page.keyboard.type("ab")
+    assert stacks(page) != board
+
+
+def test_starting_again_and_a_refused_puzzle_lose_nothing(visit):
+    page = visit("view=play&disks=3&pegs=3#moves=ACAB")
+    enter(page, "pegs", "2")
+    shows(page, "pegs-error", "pegs")
+    enter(page, "pegs", "3")
+    press(page, "Start again")
+    shows(page, "headline", "0 moves taken")
+    page.reload()
+    press(page, "Undo")
+    assert stacks(page) == "3/2/1"
+
+
+def test_a_game_that_was_finished_for_you_says_so_for_good(visit):
+    page = visit("view=play&disks=2")
+    press(page, "Finish it for me")
+    shows(page, "subline", "Finished for you")
+    page.reload()
+    for key in "acb":
+        page.keyboard.type(key)
+        shows(page, "subline", "Finished for you")
+    press(page, "Undo")
+    page.keyboard.type("bc")
+    shows(page, "subline", "some moves made for you")
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "keys"),
+    [
+        ("disks=2&rules=cyclic", "abac"),
+        ("disks=2&source=C", "ca"),
+        ("disks=3&pegs=4", "acabadbd"),
+        ("disks=2&pegs=4&rules=adjacent", "abbcab"),
+    ],
+)
+def test_a_hint_and_finishing_are_best_from_wherever_the_player_is(visit, puzzle, keys):
+    page = visit(f"view=play&{puzzle}")
+    page.keyboard.type(keys)
+    board, taken = board_of(stacks(page)), int(page.inner_text("#headline").split()[0])
+    press(page, "Hint")
+    shows(page, "subline", "Hint")
+    hint = page.inner_text("#subline")
+    press(page, "Finish it for me")
+    shows(page, "subline", "Finished for you")
+    pairs = re.findall(r"(\w) to (\w)", page.inner_text("#allowed"))
+    allowed = frozenset((" ABCD".index(one), " ABCD".index(other)) for one, other in pairs)
+    left = distances(board, allowed or None)[board_of(stacks(page))]
+    assert f"is {left} move" in hint
+    shows(page, "headline", f"Solved in {taken + left} moves")
+
+
+def test_past_the_servers_search_finishing_first_goes_back_to_the_solution(visit):
+    page = visit("view=play&disks=30&pegs=4")
+    press(page, "Hint")
+    shows(page, "subline", "Hint")
+    peg = re.search(r"to (\w)\.", page.inner_text("#subline"))[1]
+    page.keyboard.type(f"a{peg}")
+    press(page, "Hint")
+    shows(page, "subline", "Hint: move disk 2")
+    wrong = min(set("BCD") - {peg})
+    page.keyboard.type(peg + wrong)
+    press(page, "Hint")
+    shows(page, "subline", "undo your last move")
+    press(page, "Finish it for me")
+    expect(page).to_have_url(re.compile(f"#moves=A{peg}[a-d]{{4}}"))
+    page.go_back()
+    expect(page).to_have_url(re.compile(f"#moves=A{peg}{peg}{wrong}$"))
+
+
+def test_a_drag_that_ends_on_no_other_peg_puts_the_disk_back(visit):
+    page = visit("view=play&disks=3")
+    a, b, c = (middle(page, ".peg", index) for index in range(3))
+    for path in [(b, a), ((1270, c[1]),), ((c[0], 700),), ((a[0], a[1] - 60),)]:
+        drag(page, a, *path)
+        shows(page, "subline", "Put back")
+        drag(page, b, c)
+        assert stacks(page) == "3,2,1//"
+    page.keyboard.type("a")
+    drag(page, b, c)  # a drag means its own peg, whatever is in the hand
+    assert stacks(page) == "3,2,1//"
+
+
+def test_a_tap_that_slips_is_still_a_tap(visit):
+    page = visit("view=play&disks=2")
+    for x, y in (middle(page, ".peg", index) for index in (0, 1)):
+        drag(page, (x, y), (x + 15, y + 5))
+    assert stacks(page) == "2/1/"
+
+
+def test_letters_are_moves_straight_after_a_puzzle_is_chosen(visit):
+    page = visit("view=play&disks=3")
+    page.focus("#named-rules")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.type("ab")
+    shows(page, "headline", "1 move taken; the fewest possible is 21")
+    expect(page.locator("#named-rules")).to_have_value("cyclic")
+    page.fill("#disks", "2")
+    page.keyboard.type("ab")
+    shows(page, "headline", "1 move taken; the fewest possible is 7")
+    page.locator("#goal").press_sequentially("b")
+    expect(page.locator("#goal")).to_have_value("b")
+
+
+@pytest.mark.parametrize("pegs", [3, 4])
+def test_shuffle_gives_a_random_start(visit, pegs):
+    page, seen = visit(f"view=play&disks=5&pegs={pegs}"), set()
+    for _ in range(3):
+        before = page.url
+        press(page, "Shuffle")
+        expect(page).not_to_have_url(before)
+        expect(page.locator("#start")).to_have_value(stacks(page))
+        seen.add(stacks(page))
+    assert len(seen) > 1
+    fewest = distances(board_of(stacks(page)))[((),) * (pegs - 1) + ((5, 4, 3, 2, 1),)]
+    shows(page, "headline", f"is {fewest}")
+    page.fill("#disks", "6")  # which the last shuffle no longer fits
+    press(page, "Shuffle")
+    shows(page, "summary", "6 disks")
+
+
+def test_shuffle_past_the_servers_search_says_why_and_changes_nothing(visit):
+    page = visit("view=play&disks=30&pegs=4#moves=AB")
+    press(page, "Shuffle")
+    shows(page, "puzzle-error", "Cannot shuffle")
+    shows(page, "headline", "1 move taken")
+    expect(page.locator("#start")).to_be_empty()
