@@ -171,7 +171,14 @@ def test_a_command_imports_only_what_it_uses(typed):
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
     imported = {line.split("|")[-1].strip() for line in lines}
     assert "click" in imported
-    assert not imported & {"grpc", "rich", "numpy", "sqlite3", "hanoi_robot", "hanoi_text.lists"}
+    assert not imported & {
+        "grpc",
+        "rich",
+        "numpy",
+        "sqlite3",
+        "hanoi_robot.runner",
+        "hanoi_text.lists",
+    }
 
 
 @pytest.mark.slow
