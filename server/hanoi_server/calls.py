@@ -2,6 +2,10 @@
 
 gRPC gives each call a thread, on which it waits. HTTP's calls share an event loop, and use the
 `_async` forms, which hold no thread while they wait.
+
+Whether a call needs a search shows only as it is worked out, and depends on which tables are
+cached. So each call is first tried in its usual place. If a search is about to begin there, the
+work is dropped, and done again in the queue for searches, where it holds up nothing else.
 """
 
 import asyncio
@@ -9,13 +13,14 @@ import threading
 import time
 from collections.abc import AsyncGenerator, Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import partial
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from hanoi_api.costs import CHEAP, TRIVIAL
 from hanoi_api.statuses import code_of
 from hanoi_core import HanoiError
+from hanoi_core.routes.search import searching
 from hanoi_server.admission import Caller, Job, StreamLimiter, WorkQueue
 from hanoi_server.log import log
 from hanoi_server.metrics import Metrics
@@ -23,85 +28,120 @@ from hanoi_server.metrics import Metrics
 T = TypeVar("T")
 Messages = Iterator[tuple[T, int]]  # each message, with the number of moves in it
 
-_QUEUE_LIMITS = {"single look-ups": 256, "cheap batches": 256, "costly batches": 32}
+_QUEUE_LIMITS = {"single look-ups": 256, "cheap batches": 256, "costly batches": 32, "searches": 32}
 # Beyond one for each stream and each queued call, so that a full server still answers.
 LOOKUP_THREADS = sum(_QUEUE_LIMITS.values()) + 64
 
 
+class _SearchNeededError(Exception):
+    def __init__(self, steps: int) -> None:
+        self.steps = steps
+
+
+def _postpone_search(_done: int, steps: int) -> NoReturn:
+    raise _SearchNeededError(steps)
+
+
 class Calls:
-    def __init__(self, max_streams: int) -> None:
-        self.streams = StreamLimiter(max_streams)
+    def __init__(self, max_streams: int, max_search: int) -> None:
+        self.streams, self._max_search = StreamLimiter(max_streams), max_search
         queues = [WorkQueue(kind, limit) for kind, limit in _QUEUE_LIMITS.items()]
-        self._singles, self._cheap, self._costly = queues
+        self._singles, self._cheap, self._costly, self._searches = queues
         # Streams make one message at a time: gRPC's under this lock, and HTTP's on this thread.
         self._stream_lock, self._stream_thread = threading.Lock(), ThreadPoolExecutor(1)
         self.metrics = Metrics(lambda: self.streams.open, lambda: sum(map(len, queues)))
 
     @contextmanager
     def lookup(self, method: str) -> Iterator[None]:
-        began, status = time.perf_counter(), "UNKNOWN"
+        """Goes round the whole of a look-up: reading its request, and then `compute`."""
+        began, status = time.perf_counter(), "OK"
         try:
-            yield
-            status = "OK"
+            with searching(self._max_search, _postpone_search):
+                yield
         except BaseException as error:
             status = _status(error)
             raise
         finally:
             self.metrics.count_lookup(method, status, time.perf_counter() - began)
 
-    def compute(
-        self, caller: Caller, cost: int, work: Callable[[], T], is_batch: bool = False
-    ) -> T:
+    def compute(self, caller: Caller, cost: int, work: Callable[[], T], is_batch: bool) -> T:
         """A look-up's work, which waits only for others of its own kind."""
-        if cost <= TRIVIAL:
-            return work()
-        queue, job = self._queue_for(caller, cost, is_batch)
-        return queue.run(job, work)
+        try:
+            if cost <= TRIVIAL:
+                return work()
+            if cost > CHEAP:
+                return self._costly.run(self._job(caller, cost), work)
+            # These end soon enough to be answered even by a server that is stopping.
+            job = Job(cost, caller.deadline, caller.check_waiting)
+            return (self._cheap if is_batch else self._singles).run(job, work)
+        except _SearchNeededError as search:
+            return self._searches.run(*self._as_search(caller, search.steps, work))
 
     async def compute_async(self, caller: Caller, cost: int, work: Callable[[], T]) -> T:
         self.streams.check_serving()  # HTTP has no health check to tell a proxy
-        if cost <= TRIVIAL:
-            return work()
-        job = Job(cost, caller.deadline, partial(self.check_wanted, caller))
-        return await (self._costly if cost > CHEAP else self._singles).run_async(job, work)
+        try:
+            if cost <= TRIVIAL:
+                return work()
+            return await self._singles.run_async(self._job(caller, cost), work)
+        except _SearchNeededError as search:
+            return await self._searches.run_async(*self._as_search(caller, search.steps, work))
 
-    def turn(self, caller: Caller, cost: int) -> AbstractContextManager[None]:
-        """Until the HTTP routes use `compute_async`."""
-        return nullcontext()
+    def stream(
+        self, method: str, caller: Caller, start: Callable[[], Messages[T]]
+    ) -> Generator[T, None, None]:
+        begin = partial(self._begin, caller, start)
+        with self._open_stream(method, caller) as count_sent:
+            try:
+                with self._stream_lock:
+                    messages, made = self._watched(_postpone_search, begin)
+            except _SearchNeededError as search:
+                messages, made = self._searches.run(*self._as_search(caller, search.steps, begin))
+            while made:
+                yield made[0]
+                count_sent(made[1])
+                with self._stream_lock:
+                    made = self._next(caller, messages)
 
-    def _queue_for(self, caller: Caller, cost: int, is_batch: bool) -> tuple[WorkQueue, Job]:
-        if cost > CHEAP:
-            return self._costly, Job(cost, caller.deadline, partial(self.check_wanted, caller))
-        queue = self._cheap if is_batch else self._singles
-        return queue, Job(cost, caller.deadline, caller.check_waiting)
+    async def stream_async(
+        self, method: str, caller: Caller, start: Callable[[], Messages[T]]
+    ) -> AsyncGenerator[T, None]:
+        begin = partial(self._begin, caller, start)
+        in_thread = partial(asyncio.get_running_loop().run_in_executor, self._stream_thread)
+        with self._open_stream(method, caller) as count_sent:
+            try:
+                messages, made = await in_thread(self._watched, _postpone_search, begin)
+            except _SearchNeededError as search:
+                queued = self._as_search(caller, search.steps, begin)
+                messages, made = await self._searches.run_async(*queued)
+            while made:
+                yield made[0]
+                count_sent(made[1])
+                made = await in_thread(self._next, caller, messages)
 
     def check_wanted(self, caller: Caller) -> None:
         """Long work calls this as it goes."""
         self.streams.check_serving()
         caller.check_waiting()
 
-    def stream(
-        self, method: str, caller: Caller, start: Callable[[], Messages[T]]
-    ) -> Generator[T, None, None]:
-        with self._open_stream(method, caller) as count_sent:
-            messages = start() if callable(start) else start
-            while True:
-                with self._stream_lock:
-                    made = self._next(caller, messages)
-                if not made:
-                    return
-                yield made[0]
-                count_sent(made[1])
+    def _job(self, caller: Caller, cost: int) -> Job:
+        return Job(cost, caller.deadline, partial(self.check_wanted, caller))
 
-    async def stream_async(
-        self, method: str, caller: Caller, start: Callable[[], Messages[T]]
-    ) -> AsyncGenerator[T, None]:
-        in_thread = partial(asyncio.get_running_loop().run_in_executor, self._stream_thread)
-        with self._open_stream(method, caller) as count_sent:
-            messages = await in_thread(start)
-            while made := await in_thread(self._next, caller, messages):
-                yield made[0]
-                count_sent(made[1])
+    def _as_search(
+        self, caller: Caller, steps: int, work: Callable[[], T]
+    ) -> tuple[Job, Callable[[], T]]:
+        job = self._job(caller, steps)
+        return job, partial(self._watched, lambda *_: job.check(), work)
+
+    def _watched(self, watch: Callable[[int, int], None], work: Callable[[], T]) -> T:
+        with searching(self._max_search, watch):
+            return work()
+
+    def _begin(
+        self, caller: Caller, start: Callable[[], Messages[T]]
+    ) -> tuple[Messages[T], tuple[T, int] | None]:
+        """Any search comes before the first message, since that needs the route."""
+        messages = start()
+        return messages, self._next(caller, messages)
 
     def _next(self, caller: Caller, messages: Messages[T]) -> tuple[T, int] | None:
         caller.check_waiting()

@@ -8,20 +8,24 @@ from typing import Any, NoReturn
 
 import click
 
-from hanoi_api.transport.address import DEFAULT_ADDRESS, Address, parse_address
+from hanoi_api.transport.address import DEFAULT_ADDRESS, parse_address
 from hanoi_core import InvalidInputError
 from hanoi_server.log import log, start_logging
 from hanoi_server.options import Options
 from hanoi_server.process import exit_within, prepare_process, wait_for_signal
+from hanoi_text.notation import parse_number
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-def _address(text: str) -> Address:
-    try:
-        return parse_address(text)
-    except InvalidInputError as error:  # some versions of click drop a ValueError's message
-        raise click.BadParameter(str(error)) from None
+def _parsed(parse: Callable[[str], object]) -> Callable[[str], object]:
+    def convert(text: str) -> object:
+        try:
+            return parse(text)
+        except InvalidInputError as error:  # some versions of click drop a ValueError's message
+            raise click.BadParameter(str(error)) from None
+
+    return convert
 
 
 def _option(flag: str, **settings: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -48,14 +52,14 @@ class _Command(click.Command):
 @click.command(cls=_Command, context_settings={"help_option_names": ["-h", "--help"]})
 @_option(
     "--listen",
-    type=_address,
+    type=_parsed(parse_address),
     metavar="HOST:PORT",
     default=DEFAULT_ADDRESS,
     help="Where to serve; port 0 takes a free one.",
 )
 @_option(
     "--http-listen",
-    type=_address,
+    type=_parsed(parse_address),
     metavar="HOST:PORT",
     help="Also serve HTTP, and the browser page, here.",
 )
@@ -65,6 +69,13 @@ class _Command(click.Command):
     metavar="N",
     default=Options.max_streams,
     help="Refuse streams beyond this many.",
+)
+@_option(
+    "--max-search",
+    type=_parsed(parse_number),
+    metavar="STEPS",
+    default=str(Options.max_search),
+    help="Make no larger search; 0 makes none. Each board is a step for each pair of pegs.",
 )
 @_option(
     "--grace",
@@ -81,7 +92,7 @@ class _Command(click.Command):
 )
 @_option(
     "--metrics-listen",
-    type=_address,
+    type=_parsed(parse_address),
     metavar="HOST:PORT",
     help="Serve Prometheus metrics here, over plain HTTP.",
 )

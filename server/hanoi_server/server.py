@@ -16,7 +16,7 @@ class Server:
 
     def __init__(self, options: Options) -> None:
         self._grace = options.grace
-        self.calls = Calls(options.max_streams)
+        self.calls = Calls(options.max_streams, options.max_search)
         self._grpc = GrpcServer(options, self.calls)
         self.addresses: dict[str, Address] = {"listening": self._grpc.address}
         self._metrics = self._http = None

@@ -100,7 +100,7 @@ def test_a_small_call_that_was_slow_does_not_condemn_a_large_one():
 
 
 def test_no_kind_of_call_waits_for_another():
-    calls = Calls(max_streams=1)
+    calls = Calls(max_streams=1, max_search=0)
 
     def stream(work):
         list(calls.stream("test", PATIENT, lambda: ((work(), 1) for _ in range(1))))
@@ -113,7 +113,7 @@ def test_no_kind_of_call_waits_for_another():
 
 
 def test_on_the_event_loop_only_calls_at_work_hold_a_thread():
-    calls, may_end = Calls(max_streams=100), threading.Event()
+    calls, may_end = Calls(max_streams=100, max_search=0), threading.Event()
 
     def open_stream():
         messages = ((may_end.wait(), 1) for _ in range(1))
