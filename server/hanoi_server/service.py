@@ -18,7 +18,9 @@ from hanoi_api.messages import (
     decode_range,
     encode_move,
     encode_position,
+    rules_field,
 )
+from hanoi_api.transport.frames import HAS_ZSTD
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import InvalidInputError
 from hanoi_core.local import LocalSolution
@@ -30,7 +32,6 @@ Messages = Iterator[tuple[bytes, int]]
 
 _NUMBERS_A_CHECK = 32
 _MOVES_MESSAGE_BYTES = 32 << 10
-_RULES_BYTES = 16  # the most that the server adds to name the rules
 _FRAMING_BYTES = 13  # the most that a move or a message needs beyond its digits and packed bytes
 
 
@@ -99,7 +100,8 @@ def locate_position(request: pb.LocatePositionRequest) -> pb.LocatePositionRespo
 def stream_moves(request: pb.StreamMovesRequest) -> Messages:
     solution = _solve(request.puzzle)
     first, last = decode_range(request.range, solution.numbering)
-    batch_size = (_MOVES_MESSAGE_BYTES - _RULES_BYTES) // (len(str(last)) + _FRAMING_BYTES)
+    room = _MOVES_MESSAGE_BYTES - len(rules_field(pb.StreamMovesResponse, request.puzzle))
+    batch_size = room // (len(str(last)) + _FRAMING_BYTES)
     for block in solution.sized_blocks(first, last, True, batch_size):
         yield encode_moves(block), len(block.packed)
 
@@ -112,9 +114,10 @@ def stream_blocks(request: pb.StreamBlocksRequest) -> Messages:
             f"max_bytes must be 0 to {MAX_BLOCK_BYTES:,}, not {request.max_bytes}"
         )
     max_bytes = min(request.max_bytes or DEFAULT_BLOCK_BYTES, MAX_BLOCK_BYTES)
-    room = max_bytes - len(str(last)) - _FRAMING_BYTES - _RULES_BYTES * bool(request.puzzle.rules)
+    rules = rules_field(pb.StreamBlocksResponse, request.puzzle)  # which is added to each message
+    room = max_bytes - len(str(last)) - _FRAMING_BYTES - len(rules)
     bytes_a_move = 3 if request.with_disks else 1
-    if request.accept_zstd and max_bytes >= LEAST_BYTES:
+    if request.accept_zstd and HAS_ZSTD and max_bytes >= LEAST_BYTES:
         pieces = solution.pieces(first, last, request.with_disks)
         frame_bytes = max_bytes if request.max_bytes else MAX_BLOCK_BYTES
         yield from compressed_messages(

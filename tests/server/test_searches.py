@@ -110,3 +110,10 @@ def test_stopping_ends_a_search(start_server):
         wait_until(lambda: server.metric("hanoi_queued_calls") == 1)
         server.process.terminate()
     assert (answer.result().status, server.process.wait(30)) == (503, 0)
+
+
+def test_a_long_name_of_the_rules_counts_towards_a_messages_size(stub):
+    moves = [f"{one}{other}" for one in "ABCDEF" for other in "ABCDEF" if one != other]
+    wanted = {"disks": 5, "pegs": 6, "rules": ",".join(moves[1:])}
+    request = pb.StreamBlocksRequest(puzzle=wanted, max_bytes=120, with_disks=True)
+    assert max(block.ByteSize() for block in stub.StreamBlocks(request)) <= 120
