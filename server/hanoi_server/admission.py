@@ -10,7 +10,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
@@ -20,6 +20,7 @@ from hanoi_api.statuses import CallerGoneError, QueueFullError, ServerFullError,
 T = TypeVar("T")
 
 _POLL_SECONDS = 0.25
+_QUICK_SECONDS = 0.001
 _DECAY = 0.8  # the weight that older calls keep in the moving average, after each new one
 _MARGIN = 1.5  # a full queue sits at the edge of its deadlines, where any slow call wastes the next
 
@@ -120,6 +121,26 @@ class WorkQueue:
 
 def _busy(cause: str) -> QueueFullError:
     return QueueFullError(f"the server is busy: {cause}; try again later, or another replica")
+
+
+class LoopSlot:
+    """Runs an event loop's work one piece at a time, and lets the loop go round between pieces."""
+
+    def __init__(self) -> None:
+        self._thread, self._on_loop = ThreadPoolExecutor(1), asyncio.Lock()
+
+    async def run(self, work: Callable[[], T], is_quick: bool = False) -> tuple[T, bool]:
+        """Also says if it was quick. Quick work is not worth a hand-over to a thread."""
+        if not is_quick:
+            return await asyncio.wrap_future(self._thread.submit(_timed, work))
+        async with self._on_loop:
+            await asyncio.sleep(0)
+            return _timed(work)
+
+
+def _timed(work: Callable[[], T]) -> tuple[T, bool]:
+    began = time.thread_time()
+    return work(), time.thread_time() - began < _QUICK_SECONDS
 
 
 class StreamLimiter:

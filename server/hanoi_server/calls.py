@@ -12,7 +12,6 @@ import asyncio
 import threading
 import time
 from collections.abc import AsyncGenerator, Callable, Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from typing import NoReturn, TypeVar
@@ -21,7 +20,7 @@ from hanoi_api.costs import CHEAP, TRIVIAL
 from hanoi_api.statuses import code_of
 from hanoi_core import HanoiError
 from hanoi_core.routes.search import searching
-from hanoi_server.admission import Caller, Job, StreamLimiter, WorkQueue
+from hanoi_server.admission import Caller, Job, LoopSlot, StreamLimiter, WorkQueue
 from hanoi_server.log import log
 from hanoi_server.metrics import Metrics
 
@@ -47,8 +46,8 @@ class Calls:
         self.streams, self._max_search = StreamLimiter(max_streams), max_search
         queues = [WorkQueue(kind, limit) for kind, limit in _QUEUE_LIMITS.items()]
         self._singles, self._cheap, self._costly, self._searches = queues
-        # Streams make one message at a time: gRPC's under this lock, and HTTP's on this thread.
-        self._stream_lock, self._stream_thread = threading.Lock(), ThreadPoolExecutor(1)
+        # Streams make one message at a time: gRPC's under this lock, and HTTP's in this slot.
+        self._stream_lock, self._stream_slot = threading.Lock(), LoopSlot()
         self.metrics = Metrics(lambda: self.streams.open, lambda: sum(map(len, queues)))
 
     @contextmanager
@@ -105,18 +104,18 @@ class Calls:
     async def stream_async(
         self, method: str, caller: Caller, start: Callable[[], Messages[T]]
     ) -> AsyncGenerator[T, None]:
-        begin = partial(self._begin, caller, start)
-        in_thread = partial(asyncio.get_running_loop().run_in_executor, self._stream_thread)
+        begin, run = partial(self._begin, caller, start), self._stream_slot.run
         with self._open_stream(method, caller) as count_sent:
             try:
-                messages, made = await in_thread(self._watched, _postpone_search, begin)
+                (messages, made), _ = await run(partial(self._watched, _postpone_search, begin))
             except _SearchNeededError as search:
                 queued = self._as_search(caller, search.steps, begin)
                 messages, made = await self._searches.run_async(*queued)
+            is_quick = False
             while made:
                 yield made[0]
                 count_sent(made[1])
-                made = await in_thread(self._next, caller, messages)
+                made, is_quick = await run(partial(self._next, caller, messages), is_quick)
 
     def check_wanted(self, caller: Caller) -> None:
         """Long work calls this as it goes."""

@@ -127,8 +127,9 @@ def _stream(
 ) -> Iterator[bytes]:
     def messages() -> Iterator[tuple[bytes, int]]:
         request = _decode(method, data)
-        rules = _rules(method, request)
+        rules = None  # named only once the first message has shown that the puzzle is valid
         for message, moves in STREAMS[method](request):
+            rules = rules or _rules(method, request)
             yield message + rules, moves
 
     try:

@@ -1,5 +1,7 @@
 """The server's life: bind, serve, drain. It knows nothing of signals."""
 
+import time
+
 from prometheus_client import start_http_server
 
 from hanoi_api.transport.address import Address
@@ -35,11 +37,12 @@ class Server:
 
     def stop(self) -> None:
         closing_seconds = min(_EXIT_SECONDS, self._grace / 2)
+        end = time.monotonic() + self._grace
         self._grpc.announce_stopping()
         self.calls.streams.drain(self._grace - closing_seconds)
         self._grpc.stop(closing_seconds / 4)
         if self._http:
-            self._http.stop(closing_seconds / 2)
+            self._http.stop(cut_at=end - 3 * closing_seconds / 4)
         if self._metrics:
             self._metrics.shutdown()
             self._metrics.server_close()

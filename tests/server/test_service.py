@@ -47,9 +47,8 @@ def test_lookups(stub):
     ]
     found = call(stub, "LocatePosition", puzzle=FOUR, position=board([4, 3, 2, 1], [], []))
     assert (found.after, found.moves_to_goal) == ("0", "15")
-    lost = call(
-        stub, "LocatePosition", puzzle={"disks": 1, "pegs": 4}, position=board([], [1], [], [])
-    )
+    astray = board([], range(13, 0, -2), range(12, 0, -2), [])  # too many disks to search
+    lost = call(stub, "LocatePosition", puzzle={"disks": 13, "pegs": 4}, position=astray)
     assert not lost.ListFields()
 
 
@@ -116,6 +115,12 @@ REFUSALS = [
     ("LocatePosition", {"position": board([1, 2, 3, 4], [], [])}, Code.INVALID_ARGUMENT, "top to"),
     ("StreamMoves", {"range": {"first": "17"}}, Code.OUT_OF_RANGE, "move 17"),
     ("StreamSteps", {"range": {"last": "16"}}, Code.OUT_OF_RANGE, "move 16"),
+    (
+        "StreamSteps",
+        {"puzzle": {"disks": 3, "pegs": 99, "rules": "AB"}},
+        Code.INVALID_ARGUMENT,
+        "15",
+    ),
     ("StreamBlocks", {"max_bytes": -1}, Code.INVALID_ARGUMENT, "max_bytes"),
 ]
 

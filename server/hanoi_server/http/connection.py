@@ -12,7 +12,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from email.utils import formatdate
 from http import HTTPStatus
-from types import SimpleNamespace
 from urllib.parse import unquote
 
 import h11
@@ -120,8 +119,6 @@ class Connection:
 
 
 def _scope(request: h11.Request, caller: Caller) -> Scope:
-    # Until the routes use the caller.
-    transport = SimpleNamespace(is_closing=lambda: not caller.is_waiting(), abort=lambda: None)
     path, query = _TARGET.findall(request.target)[0]
     return {
         "type": "http",
@@ -132,7 +129,7 @@ def _scope(request: h11.Request, caller: Caller) -> Scope:
         "raw_path": path,
         "query_string": query,
         "headers": list(request.headers),
-        "state": {"caller": caller, "transport": transport},
+        "state": {"caller": caller},
     }
 
 

@@ -41,10 +41,10 @@ class HttpListener:
     def start(self) -> None:
         self._thread.start()
 
-    def stop(self, seconds: float) -> None:
-        """Answers that are under way have half of that time to end, and are then cut off."""
-        self._stop_at = time.monotonic() + seconds / 2
-        self._thread.join(seconds)
+    def stop(self, cut_at: float) -> None:
+        """Answers that are under way may go on until then, by time.monotonic()."""
+        self._stop_at = cut_at
+        self._thread.join()
 
     async def _serve(self) -> None:
         accepting = asyncio.create_task(self._accept())
