@@ -139,7 +139,7 @@ class Lines:
 
     def _text(self, block: Block) -> bytes:
         count, disks = len(block.packed), block.disks or b""
-        if self._heights is None and self._pegs < 10 and (marks := marked(disks)):
+        if self._heights is None and self._pegs == 3 and (marks := marked(disks)):
             column, wide = marks
             text = self._sheet.fill(self._parts(block, [column]), count)
             return spliced(text, wide, len(text) // count)
@@ -154,7 +154,7 @@ class Lines:
             fields |= {"pick_level": [*padded(picks)], "place_level": [*padded(places)]}
         for text, name in self._layout:
             parts.append(text)
-            if name in self._peg_tables:
+            if name and name in self._peg_tables:
                 parts += map(moves.translate, self._peg_tables[name])
             elif name:
                 parts += fields[name]

@@ -25,9 +25,6 @@ class VirtualFile:
     levels: bool = False
     chunk_bytes: int = DEFAULT_CHUNK_BYTES
 
-    def size(self) -> int:
-        return max(self.sizes())
-
     def sizes(self) -> Iterator[int]:
         """How many bytes have been measured so far. The last is the file's size."""
         if self.format == "packed":

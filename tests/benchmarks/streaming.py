@@ -55,21 +55,13 @@ def baseline_in_c(folder):
 
 def run(folder):
     in_c = baseline_in_c(folder)
-    comparisons("Streaming")
+    comparisons("Every move read")
     with Server() as server, Client(server.address) as client:
-        blocks(client, in_c("packed", 3 * 10**8))
+        text(in_c)
+        checksums(client)
         move_objects(client)
-        for name, c_name, count, target in [
-            ("csv", "csv", 2 * 10**7, "≥ 1x"),
-            ("text", "csv", 2 * 10**7, ""),
-            ("jsonl", "csv", 2 * 10**7, ""),
-            ("pairs", "pairs", 3 * 10**8, "≥ 10x"),
-        ]:
-            ours = rate(count, lambda n, name=name: quietly(*command(name, n)))
-            rival = f"C, `printf` of {c_name}"
-            compare(
-                f"`hanoi moves --format {name}`", ours, rival, in_c(c_name, 4 * 10**6), target, 5
-            )
+        comparisons("Blocks that nobody reads, and calls")
+        blocks(client, in_c("packed", 3 * 10**8))
         with grpc.insecure_channel(server.address) as channel:
             calls(channel)
             amounts("Other calls, start-up and memory")
@@ -78,12 +70,55 @@ def run(folder):
     memory()
 
 
-def command(name, count, first=MIDDLE, disks=64):
-    return [HANOI, "moves", str(disks), f"--first={first}", f"--count={count}", f"--format={name}"]
+def command(name, count, first=MIDDLE, disks=64, program=HANOI):
+    return [
+        program,
+        "moves",
+        str(disks),
+        f"--first={first}",
+        f"--count={count}",
+        f"--format={name}",
+    ]
 
 
 def reading(method, count):
     return rate(count, lambda n: drain(method(MIDDLE, MIDDLE + n - 1)))
+
+
+def text(in_c):
+    def ours(name, count):
+        return f"`hanoi moves --format {name}`", rate(count, lambda n: quietly(*command(name, n)))
+
+    seq = (
+        "GNU `seq`, the numbers alone",
+        rate(5 * 10**7, lambda n: quietly("seq", MIDDLE, MIDDLE + n - 1)),
+    )
+    compare(*ours("csv", 2 * 10**8), *seq, "≥ 1x", 5)
+    compare(*ours("text", 10**8), *seq, "≥ 0.5x", 5)
+    compare(*ours("jsonl", 10**8), *seq, "≥ 0.5x", 5)
+    compare(*ours("csv", 10**8), "C, with `printf`", in_c("csv", 4 * 10**6), "≥ 1x", 3)
+    compare(*ours("pairs", 10**9), "C, with `printf`", in_c("pairs", 4 * 10**6), "≥ 10x", 3)
+
+
+def checksums(client):
+    def crc(blocks):
+        checksum = 0
+        for block in blocks:
+            checksum = zlib.crc32(block.packed, checksum)
+        return checksum
+
+    remote, count = client.solve(64), 2**31
+    assert crc(remote.blocks(MIDDLE, MIDDLE + 10**8)) == crc(
+        solve(64).blocks(MIDDLE, MIDDLE + 10**8)
+    )
+    block = next(solve(64).blocks(MIDDLE))
+    compare(
+        "a CRC-32 of every byte, through the client",
+        rate(count, lambda n: crc(remote.blocks(MIDDLE, MIDDLE + n - 1))),
+        "the same CRC of one block in memory",
+        rate(count, lambda n: crc([block] * (n // len(block.packed)))),
+        "≥ 0.8x",
+    )
 
 
 def blocks(client, in_c):
@@ -92,10 +127,6 @@ def blocks(client, in_c):
         "`blocks()` in process", reading(solve(64).blocks, 10**10), "C, bit formula", in_c, "≥ 30x"
     )
     compare("`blocks()` through the client", remote, "C, bit formula", in_c, "≥ 12x")
-    summed = reading(
-        lambda *ends: (zlib.crc32(b.packed) for b in client.solve(64).blocks(*ends)), 10**9
-    )
-    compare("the same, with a CRC-32 of every byte", summed, "C, bit formula", in_c, rounds=3)
     with (
         background(sys.executable, HERE / "bare_server.py", stdout=subprocess.PIPE) as bare,
         grpc.insecure_channel(bare.stdout.readline().decode().strip()) as channel,

@@ -1,4 +1,4 @@
-"""Compressed ranges, columns and the readable paths, against rivals and the first release."""
+"""Compressed ranges, columns and text, against rivals and earlier releases."""
 
 import grpc
 import numpy as np
@@ -19,9 +19,9 @@ from tests.benchmarks.measuring import (
     rate,
 )
 from tests.benchmarks.streaming import PUZZLE, command
-from tests.support.processes import Server
+from tests.support.processes import HANOI, Server
 from tests.support.relay import Relay
-from tests.support.releases import RELEASES
+from tests.support.releases import RELEASES, Release
 
 RELEASE = RELEASES[0]
 OLD = f"release {RELEASE.version}"
@@ -44,13 +44,13 @@ with Client(sys.argv[1]) as client:
 
 def run(_):
     with Server() as server, RELEASE.server() as old, Client(server.address) as client:
-        comparisons("Against the first release")
+        comparisons("Against earlier releases")
         slow_link(server, old)
         more_pegs(server, old)
         stubs(server, old)
-        comparisons("Columns and levels")
+        other_csv()
+        comparisons("Columns")
         columns(client)
-        levels()
         amounts("Bytes on the wire")
         wire_bytes(server)
 
@@ -122,14 +122,27 @@ def columns(client):
         compare(f"`columns_at`, {name}", mine, "the formula in plain NumPy", formula, bound, 15)
 
 
-def levels():
-    def csv(count, *flags, **where):
-        return rate(count, lambda n: quietly(*command("csv", n, **where), *flags))
+def other_csv():
+    def csv(program, count, flags, where):
+        return rate(count, lambda n: quietly(*command("csv", n, program=program, **where), *flags))
 
-    compare("CSV with `--levels`", csv(10**7, "--levels"), "CSV without", csv(10**7), "≥ 0.15x", 3)
     far = {"first": "2^9999", "disks": 10_000}
-    mine, without = csv(10**6, "--levels", **far), csv(10**6, **far)
-    compare("the same at move 2^9999", mine, "CSV without", without, "≥ 0.15x", 3)
+    for name, flags, where, counts, target in [
+        ("3,000 disks on 4 pegs", ["--pegs=4"], {"disks": 3000}, (5 * 10**7, 10**7), "≥ 2x"),
+        (
+            "250 disks on 4 pegs",
+            ["--pegs=4"],
+            {"disks": 250, "first": 1},
+            (3 * 10**7, 10**7),
+            "≥ 2x",
+        ),
+        ("cyclic", ["--rules=cyclic"], {}, (10**8, 10**7), "≥ 2x"),
+        ("with `--levels`", ["--levels"], {}, (10**7, 10**7), "≥ 1x"),
+        ("with `--levels`, at move 2^9999", ["--levels"], far, (5 * 10**5, 5 * 10**5), "≥ 1x"),
+    ]:
+        mine = csv(HANOI, counts[0], flags, where)
+        rival = csv(Release("0.2.0").program("hanoi"), counts[1], flags, where)
+        compare(f"CSV, {name}", mine, "release 0.2.0", rival, target, 3)
 
 
 def wire_bytes(server):

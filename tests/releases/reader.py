@@ -32,7 +32,9 @@ def answers(solution):
             solution.moves_at([last, first]),
             list(solution.steps(first, last)),
         ),
-        *(board, solution.locate(board), solution.moves_to_goal(board), packed, disks),
+        *(board, solution.locate(board), packed, disks),
+        # On more pegs, the releases do not know it.
+        solution.moves_to_goal(board) if board.pegs == 3 else None,
     ]
 
 

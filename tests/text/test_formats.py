@@ -61,7 +61,7 @@ def test_the_bytes_are_those_of_a_plain_writer(case):
         expected = b"".join(plainly(steps, name, levels))
         assert b"".join(format_moves(solution, first, last, format=name, levels=levels)) == expected
         file = VirtualFile(solution, first, last, name, levels, chunk_bytes=1 << 15)
-        assert file.size() == len(expected)
+        assert max(file.sizes()) == len(expected)
         for begin in (0, 3, seeded.randint(0, len(expected)), max(0, len(expected) - 1)):
             end = begin + seeded.choice([0, 40, 50_000])
             assert b"".join(data for data, _ in file.read(begin, end)) == expected[begin : end + 1]

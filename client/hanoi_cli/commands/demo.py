@@ -3,6 +3,7 @@ import resource
 import subprocess
 import sys
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -20,7 +21,7 @@ _MIDDLE, _STREAMED = 2**63, 10**10
 def demo() -> None:
     """Example: hanoi demo
 
-    Start a hanoi-server, stream ten billion moves of 64 disks from it, and stop it.
+    Start a hanoi-server, stream and checksum ten billion moves of 64 disks, and stop it.
     """
     with _server() as address:
         from hanoi_client import Client  # only now: a child's peak memory starts at its parent's
@@ -56,16 +57,16 @@ def _server() -> Iterator[str]:
 
 
 def _stream(solution: Solution) -> None:
-    received, began = 0, time.perf_counter()
+    received, checksum, began = 0, 0, time.perf_counter()
     with ProgressBar(delay=0) as bar:
         bar.update(0, _STREAMED)
         for block in solution.blocks(_MIDDLE, _MIDDLE + _STREAMED - 1):
-            received += len(block.packed)
+            received, checksum = received + len(block.packed), zlib.crc32(block.packed, checksum)
             bar.update(received, _STREAMED)
     seconds = time.perf_counter() - began
     click.echo(
-        f"Streamed {received:,} moves from there in {seconds:.2f} s: "
-        f"{received / seconds / 1e9:.1f} billion moves a second."
+        f"Streamed {received:,} moves from there, and read each into a CRC-32 ({checksum:08x}).\n"
+        f"That took {seconds:.2f} s: {received / seconds / 1e9:.1f} billion moves a second."
     )
 
 
