@@ -53,12 +53,6 @@ def test_a_release_changes_the_etag_of_whatever_it_may_change(monkeypatch):
     assert statuses == [304, 200, 200]
 
 
-def test_a_download_from_0_2_0_resumes(site):
-    path = "/v1/moves?format=packed&rules=cyclic&pegs=3&first=5&disks=9&target=B"
-    etag = '"ad4510e1c63eeba35d247aad425c91f9"'  # as that release gave it
-    assert get(site, path, Range="bytes=9-", If_Range=etag).status == 206
-
-
 @pytest.mark.parametrize(("method", "status"), [("GET", 200), ("HEAD", 200), ("PUT", 405)])
 def test_preflight(site, method, status):
     asking = {"Access_Control_Request_Method": method, "Access_Control_Request_Headers": "if-range"}

@@ -1,15 +1,17 @@
 """What the routes answer and refuse, against the command line and the oracles."""
 
 import json
+import threading
 from urllib.parse import urlencode
 
 import pytest
 
 from hanoi_core import solve
+from hanoi_server.http import routes
 from hanoi_text.formats import FORMATS
-from tests.support.oracles import descend
+from tests.support.oracles import descend, distances, play
 from tests.support.processes import hanoi
-from tests.support.web import get, in_this_process, problem_of
+from tests.support.web import WITH_HTTP, get, in_this_process, problem_of
 
 
 @pytest.mark.parametrize(
@@ -118,3 +120,50 @@ def test_a_new_format_needs_only_its_row_in_the_table(monkeypatch):
     assert response.headers.get_filename().endswith(".pegs")
     assert offered[-1] == {"name": "pegs", "media_type": "text/x-pegs", "ending": ".pegs"}
     assert b"text/x-pegs" in described
+
+
+def test_a_trivial_look_up_needs_no_thread_of_its_own(monkeypatch):
+    monkeypatch.setattr(routes, "move_record", lambda _: {"thread": threading.get_ident()})
+    with in_this_process() as site:
+        threads = threading.active_count()
+        small = get(site, "/v1/move?disks=64&number=2^63").body
+        assert threading.active_count() <= threads
+        assert get(site, "/v1/move?disks=10000&number=1").body != small
+
+
+SCATTERED, TOWER = ((5, 1), (4,), (3, 2), ()), ((), (), (), (5, 4, 3, 2, 1))
+ON_FOUR_PEGS = "disks=5&pegs=4"
+SEARCHED = f"{ON_FOUR_PEGS}&start=5,1/4/3,2/"
+LOCATE = f"/v1/locate?{ON_FOUR_PEGS}&position=5,1/4/3,2/"
+
+
+def test_every_route_answers_for_a_searched_puzzle(site):
+    def ask(path):
+        return [json.loads(line) for line in get(site, f"/v1/{path}").body.splitlines()]
+
+    board, moves = SCATTERED, ask(f"moves?{SEARCHED}")
+    assert len(moves) == distances(SCATTERED)[TOWER]
+    for k, move in enumerate(moves, 1):
+        board = play(board, (move["disk"], move["source"], move["target"]))
+        assert ask(f"move?{SEARCHED}&number={k}") == [move]
+        assert ask(f"position?{SEARCHED}&after={k}")[0]["position"] == list(map(list, board))
+        typed = "/".join(",".join(map(str, stack)) for stack in board)
+        where = {"after": str(k), "moves_to_goal": str(len(moves) - k)}
+        assert ask(f"locate?{SEARCHED}&position={typed}") == [where]
+    assert board == TOWER
+    assert ask(f"info?{SEARCHED}")[0]["first_move"] == moves[0]
+    assert ask("info?disks=5&pegs=4&rules=adjacent")[0]["total_moves"] == "57"  # OEIS A160002
+
+
+def test_what_the_limit_on_searches_withholds_is_not_kept_for_long(site, start_server):
+    limited = start_server(*WITH_HTTP, "--max-search", 0).http_address
+    for route in ("info", "moves"):
+        refused = get(limited, f"/v1/{route}?{SEARCHED}")
+        assert (refused.status, refused.headers["Cache-Control"]) == (400, "no-store")
+        assert problem_of(refused)["parameter"] == "start"
+    unknown = get(limited, LOCATE)
+    assert json.loads(unknown.body) == {"after": None, "moves_to_goal": None}
+    assert unknown.headers["Cache-Control"] == "public, max-age=300"
+    known = get(site, LOCATE, If_None_Match=unknown.headers["ETag"])
+    assert json.loads(known.body)["moves_to_goal"] == str(distances(SCATTERED)[TOWER])
+    assert known.headers["Cache-Control"].endswith("immutable")
