@@ -89,11 +89,10 @@ class _App:
         method = request.headers.get("Access-Control-Request-Method")
         if not (self._policy.is_public and request.method == "OPTIONS" and method in _METHODS):
             return None
+        wanted = request.headers.get("Access-Control-Request-Headers", "")
         headers = {
             "Access-Control-Allow-Methods": ", ".join(_METHODS),
-            "Access-Control-Allow-Headers": request.headers.get(
-                "Access-Control-Request-Headers", ""
-            ),
+            "Access-Control-Allow-Headers": wanted,
             "Access-Control-Max-Age": "600",
             "Cache-Control": ASK_AGAIN,
         }

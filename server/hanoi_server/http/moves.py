@@ -60,7 +60,7 @@ def moves_answer(request: Request, query: Query, policy: Policy) -> Iterator[tup
     file = _file(query)
     moves = file.last - file.first + 1
     is_gzipped = policy.uses_gzip(request)
-    is_seekable = not is_gzipped and (moves <= _SHORT_RANGE or file.format == "packed")
+    is_seekable = moves <= _SHORT_RANGE or file.format == "packed"
     headers = policy.cache_headers(*_tag_and_life(query), is_gzipped)
     part = _asked_part(request, headers["ETag"]) if is_seekable else None
     if moves > _SHORT_RANGE and not (part or query["last"] or query["count"]):
@@ -75,14 +75,14 @@ def moves_answer(request: Request, query: Query, policy: Policy) -> Iterator[tup
 
     headers["Content-Disposition"] = f'inline; filename="{_file_name(file)}"'
     headers["Accept-Ranges"] = "bytes" if is_seekable else "none"
-    if is_seekable:
+    if is_gzipped:
+        headers["Content-Encoding"], chunks = "gzip", _gzipped(file.read())
+    elif is_seekable:
         for measured in file.sizes():
             size = measured
             yield None, 0
         extent, chunks = _part_of(file, size, part)
         headers |= extent
-    elif is_gzipped:
-        headers["Content-Encoding"], chunks = "gzip", _gzipped(file.read())
     else:
         chunks = file.read()
     yield Head(206 if part else 200, headers, FORMATS[file.format].media_type), 0

@@ -27,7 +27,6 @@ class Page:
         edition = digest(repr([(name, file.tag) for name, file in files.items()]).encode())[:12]
         index = files["index.html"]
         linked = index.body.replace(b'"page/', f'"page/{edition}/'.encode())
-        linked = linked.replace(b"GRPC_PORT", b"%d" % grpc_port)
         self._documents = {
             "/": replace(index, body=linked),
             "/page/server.json": _about_the_server(options, grpc_port),
