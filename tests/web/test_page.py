@@ -103,17 +103,17 @@ def test_an_error_stays_at_its_field(visit):
 
 
 @pytest.mark.parametrize(
-    ("disks", "button", "headline"),
+    ("disks", "after", "button", "headline"),
     [
-        (8, "Run", r"Move [2-9] of 255"),
-        (8, "Go", "Move 100 of 255"),
-        (8, "Step", "Move 1 of 255"),
-        (64, "Step", "Move 1 of 18,446"),
+        (8, "", "Run", r"Move [2-9] of 255"),
+        (8, "100", "Go", "Move 100 of 255"),
+        (8, "", "Go", "Move 128 of 255"),
+        (64, "", "Step", "Move 1 of 18,446"),
     ],
 )
-def test_a_press_straight_after_typing_acts_on_the_new_puzzle(visit, disks, button, headline):
+def test_a_press_after_typing_acts_on_the_new_puzzle(visit, disks, after, button, headline):
     page = visit()
-    page.fill("#after", "100")
+    page.fill("#after", after)
     with SlowLink(page):
         page.fill("#disks", str(disks))
         press(page, button)
@@ -306,6 +306,10 @@ def test_every_way_of_taking_a_range_away_gives_the_same_moves(visit, tmp_path):
     rows = download.value.path().read_text()
     expect(page.locator("#size")).to_have_text(f"{len(rows)} bytes.")
     curl, grpcurl, python = page.locator("#lines pre").all_inner_texts()
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    press(page, "Copy the curl line")
+    shows(page, "lines", "Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == curl
     assert run("bash", "-c", f"{curl} -s && cat hanoi.csv", folder=tmp_path) == rows
     fields = re.findall(r"\d+", rows)
     assert fields[::4] == ["2", "3", "4"]

@@ -86,8 +86,11 @@ def test_exploring(page):
     page.driver.back()
     page.shows("#headline", "The start")
     page.open("disks=14", "The start")
-    page.find("#slider").send_keys(Keys.END)
+    slider = page.find("#slider")
+    drag = ActionChains(page.driver).click_and_hold(slider).move_by_offset(50, 0)
+    drag.move_by_offset(slider.rect["width"] // 2 - 50, 0).release().perform()
     page.shows("#subline", "Solved")
+    assert page.driver.current_url.endswith("after=16383")
 
 
 def test_understanding(page):

@@ -8,7 +8,15 @@ import { pace } from "./state.js";
 import { drawOffer } from "./takeaway.js";
 import { drawTower } from "./tower.js";
 import { explain } from "./understand.js";
-import { counted, describeMove, duration, grouped, pegName, sentence } from "./words.js";
+import {
+  counted,
+  describeMove,
+  duration,
+  exampleMove,
+  grouped,
+  pegName,
+  sentence,
+} from "./words.js";
 
 /** @import {Moment, Solution} from "./server.js" */
 /** @import {State} from "./state.js" */
@@ -117,8 +125,7 @@ function drawMoment(state, solution, moment) {
   const rate = BigInt(Number(state.fields.speed));
   const left = duration((total - after + rate - 1n) / rate);
   say("time-left", solved ? "No moves left." : `About ${left} left at this speed.`);
-  const example = total > 1n ? `2^${total.toString(2).length - 1}` : "last";
-  byId("after", HTMLInputElement).placeholder = example;
+  byId("after", HTMLInputElement).placeholder = exampleMove(total);
 
   if (state.view === "understand") explain(solution, moment);
   else drawNearby(moment);

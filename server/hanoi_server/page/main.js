@@ -20,8 +20,8 @@ function act(action) {
   state = action(state);
   const errands = [...errandsOf(state)];
   // An outage is news only for as long as its errand is.
-  if (!errands.some(({ name }) => name === state.outage?.errand))
-    state = { ...state, outage: null };
+  const isOver = !errands.some(({ name }) => name === state.outage?.errand);
+  if (isOver) state = { ...state, outage: null };
   draw(state);
   writeAddress(state);
   pursue(errands, act);
@@ -73,8 +73,7 @@ for (const [id, action] of Object.entries({
   byId(id).onclick = () => actWhenReady(action);
 }
 byId("shuffle").onclick = () => act(actions.shuffle);
-byId("jump").onsubmit = () =>
-  act(actions.jumpTo(state.fields.after.trim() || byId("after", HTMLInputElement).placeholder));
+byId("jump").onsubmit = () => act(actions.jumpTo(state.fields.after.trim()));
 byId("nearby").onclick = (event) => {
   const number = buttonOf(event)?.value;
   if (number) actWhenReady(actions.leapTo(() => BigInt(number)));

@@ -5,7 +5,7 @@
 // pressed or answered, in whatever order, can leave two parts of the page at odds.
 
 import { AGAIN, foul, moveText, NEW_GAME, randomBoard, replay } from "./boards.js";
-import { counted, describeMove, pegName } from "./words.js";
+import { counted, describeMove, exampleMove, pegName } from "./words.js";
 
 /** @import {Game} from "./boards.js" */
 /** @import {Advice, Moment, Offer, Query, Refusal, Solution} from "./server.js" */
@@ -199,8 +199,9 @@ export function leapTo(where) {
   return (state) => ({ ...moveTo(where)(state), visit: state.visit + 1 });
 }
 
-/** @param {string} jump @returns {Action} */
+/** @param {string} jump empty for the example that the field shows @returns {Action} */
 export function jumpTo(jump) {
+  if (!jump) return whenReady((state) => jumpTo(exampleMove(state.solution?.total ?? 0n))(state));
   return (state) =>
     state.solution || state.chosen
       ? { ...leapTo((after) => after)(state), jump, waiting: [] }

@@ -41,6 +41,11 @@ export function size(bytes) {
   return `${Number((Number(bytes) / 1000 ** power).toPrecision(3))} ${unit}`;
 }
 
+/** The largest power of 2 among the moves, as one would type it. @param {bigint} total */
+export function exampleMove(total) {
+  return total > 1n ? `2^${total.toString(2).length - 1}` : "last";
+}
+
 /** @param {number} peg */
 export function pegName(peg) {
   return String.fromCharCode(64 + peg);
