@@ -1,12 +1,17 @@
 """Cyclic, adjacent and other restricted rules."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
+from pathlib import Path
 
+from hanoi_client import Client
 from hanoi_core import solve
 from tests.benchmarks.measuring import amount, amounts, compare, comparisons, drain, python, rate
 from tests.benchmarks.streaming import reading
 from tests.core.test_rules import RULES, text
 from tests.support.oracles import ADJACENT, CYCLIC, restricted
+from tests.support.processes import Server
 
 COLD = """
 import random, sys, time
@@ -46,6 +51,25 @@ def in_turn(rules):
     return rate(2**18 * 1_700, lambda moves: drain(map(next, islice(turns, moves >> 18))))
 
 
+def served(server, client, rules):
+    """Moves for each second of the server's CPU, as it serves 17 streams at once."""
+
+    def read(one):
+        drain(client.solve(64, rules=one).blocks(2**62, 2**62 + 10**8 - 1, with_disks=True))
+
+    def cpu_seconds():
+        fields = Path(f"/proc/{server.process.pid}/stat").read_text().split()
+        return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+
+    def measure():
+        before = cpu_seconds()
+        with ThreadPoolExecutor(17) as pool:
+            drain(pool.map(read, islice(cycle(rules), 17)))
+        return 17 * 10**8 / (cpu_seconds() - before)
+
+    return measure
+
+
 def run(_):
     comparisons("Other rules")
     classic = reading(solve(64).blocks, 3 * 10**9)
@@ -56,7 +80,13 @@ def run(_):
         compare(f"`blocks()`, {name}", blocks, "the classic puzzle", classic, "≥ 0.25x")
         compare(f"`moves()`, {name}", moves, "recursive generator", textbook, "≥ 5x")
     every = [text(allowed) for allowed in RULES if len(allowed) < 6]
-    compare("streams under all 17 rules", in_turn(every), "two", in_turn(SHAPES[:2]), "≥ 0.5x")
+    with Server() as server, Client(server.address) as client:
+        ours, two = (served(server, client, rules) for rules in (every, SHAPES[:2]))
+        compare("a server's CPU under all 17 rules", ours, "under two", two, "≥ 0.5x", rounds=3)
+    # Here the work is only copying, and only two rules' patterns fit the processor's cache.
+    compare(
+        "`blocks()` under all 17 rules in turn", in_turn(every), "under two", in_turn(SHAPES[:2])
+    )
     amounts("1,000 disks under other rules")
     times, sizes = zip(*(python(COLD, rules) for rules in SHAPES), strict=True)
     amount("cold solve, seek and first move: the worst rule", max(times), "s", "< 0.2")
