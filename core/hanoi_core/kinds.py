@@ -79,6 +79,9 @@ class SearchedRules(Rules):
     weight = 32  # a route is walked from end to end before its first move is known
 
     def check(self, start: bytes, goal: bytes) -> None:
+        self._check_known(start, goal)
+
+    def _check_known(self, start: bytes, goal: bytes) -> None:
         if not self.knows_shortest(start, goal):
             raise InvalidInputError(
                 f"on {self.pegs} pegs, unless a single tower goes to another peg under the classic "
@@ -87,7 +90,7 @@ class SearchedRules(Rules):
             )
 
     def route(self, start: bytes, goal: bytes) -> Route:
-        self.check(start, goal)
+        self._check_known(start, goal)
         return _searched_route(self, start, goal)
 
     def knows_shortest(self, start: bytes, goal: bytes) -> bool:
@@ -100,7 +103,7 @@ class SearchedRules(Rules):
         return 0 if start == goal else self.search(goal).distance(start)
 
     def best(self, start: bytes, goal: bytes) -> BestMove:
-        self.check(start, goal)
+        self._check_known(start, goal)
         return (0, 0, 0, 0) if start == goal else self.search(goal).best(start)
 
     def candidate(self, route: Route, placement: bytes) -> int:
@@ -136,7 +139,7 @@ class MorePegs(SearchedRules):
 
     def check(self, start: bytes, goal: bytes) -> None:
         if self.is_searched(start, goal):
-            super().check(start, goal)
+            self._check_known(start, goal)
 
     def route(self, start: bytes, goal: bytes) -> Route:
         if start != goal and not self.is_searched(start, goal):
@@ -154,10 +157,8 @@ class MorePegs(SearchedRules):
         return rest.total_moves if rest else super().distance(start, goal)
 
     def best(self, start: bytes, goal: bytes) -> BestMove:
-        if rest := self._rest(start, goal):
-            return rest.total_moves, *rest.move(1)
-        super().check(start, goal)  # which a tower does not pass where its way is only presumed
-        return super().best(start, goal)
+        rest = self._rest(start, goal)
+        return (rest.total_moves, *rest.move(1)) if rest else super().best(start, goal)
 
     def known(self, goal: bytes) -> Mapping[bytes, BestMove]:
         target = tower_peg(goal)

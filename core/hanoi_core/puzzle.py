@@ -1,6 +1,6 @@
 """A checked puzzle: what `solve` makes of its arguments."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.kinds import rules_for
@@ -78,12 +78,6 @@ class Puzzle:
 
     def placement(self, board: PositionLike, name: str = "the position") -> bytes:
         return placement_of(_fitting(board, len(self.start), self.rules.pegs, name))
-
-    def from_board(self, board: PositionLike) -> "Puzzle | None":
-        """The same goal from another board; None where no shortest route is known."""
-        placement = self.placement(board)
-        is_known = self.rules.knows_shortest(placement, self.goal)
-        return replace(self, start=placement) if is_known else None
 
     def distance(self, placement: bytes) -> int | None:
         """The fewest moves to the goal, where that is known."""

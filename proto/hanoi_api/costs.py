@@ -12,10 +12,6 @@ TRIVIAL = 500  # up to here, a look-up takes about as long as its call does
 CHEAP = 100_000  # up to here, tens of milliseconds at most: any single look-up, and small batches
 
 
-def cost(disks: int, numbers: int = 1, is_restricted: bool = False) -> int:
-    return rules_for(3, "cyclic" if is_restricted else "classic").cost(disks, numbers)
-
-
 def cost_of(request: Any) -> int:
     """Before any work has gone into the request's boards or numbers."""
     puzzle, numbers = request.puzzle, len(getattr(request, "numbers", ()))

@@ -87,7 +87,7 @@ def _to_boards(boards: Array, goals: Array) -> tuple[Array, Array, Array]:
     aside, aside_rest = _gather(boards, third)
     ahead, ahead_rest = _gather(boards, target)
     straight, round_about = aside + _gather(goals, third)[0], ahead + _gather(goals, source)[0]
-    crossing = np.uint64(1) << (largest - np.uint8(1))
+    crossing = np.uint64(1) << (largest - 1).astype(np.uint64)
     goes_round = (straight > crossing) & (round_about < straight - crossing)
 
     distance = np.where(goes_round, round_about + crossing, straight) + is_away
