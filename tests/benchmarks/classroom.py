@@ -16,15 +16,16 @@ import grpc
 
 from hanoi_api.transport.address import parse_address
 from tests.benchmarks.measuring import amount, amounts, mib, seconds
+from tests.benchmarks.overload import cpu_used
 from tests.support.network import Authority
-from tests.support.processes import Server, wait_until, wait_until_stalled
+from tests.support.processes import Server, wait_until
 from tests.support.requests import health
 from tests.support.web import WITH_HTTP, get
 
 USUAL_LIMIT = "-n 1024"
 FIRST_LOOK_UPS = ["/v1/info?disks=5", "/v1/position?disks=5&after=0"]
 # The sizing rule of docs/operating.md.
-STREAM_MIB, CONNECTION_KIB = 1.5, 160
+STREAM_MIB, CONNECTION_KIB = 1.5, 128
 
 
 def run(folder):
@@ -181,7 +182,7 @@ def crowd(count, sent, authority):
         before = mib(server.process.pid)
         for _ in range(count):
             clients.enter_context(connect(server, sent, tls))
-        wait_until_stalled(server)
+        wait_until(lambda: cpu_used(server, 0.5) < 0.05, seconds=120)
         assert server.metric("hanoi_http_connections") == count
         yield server, before, clients
 

@@ -15,7 +15,7 @@ import grpc
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client import Client
-from hanoi_core import solve
+from hanoi_core import Position, solve
 from tests.benchmarks.measuring import amount, amounts, background, drain, mib, row, seconds
 from tests.benchmarks.streaming import PUZZLE, lookups
 from tests.support.oracles import checksum, random_board
@@ -45,6 +45,7 @@ def run(_):
     latency()
     beside_other_rules(cyclic)
     costliest()
+    searches()
     with ThreadPoolExecutor() as pool:  # these only wait, so they can do it together
         waits = [pool.submit(wait) for wait in (frozen_client, frozen_replica, paused)]
     client, replica, broken = (wait.result() for wait in waits)
@@ -131,6 +132,19 @@ def costliest():
         solution = client.solve(10_000, pegs=4)
         taken = seconds(lambda: solution.moves_at(range(1, 1025)))
     amount("a full batch of the deepest moves: 10,000 disks, 4 pegs", taken, "s")
+
+
+def searches():
+    """Each goal needs a table of its own, so they fill the cache of tables."""
+    with Server() as server, Client(server.address) as client:
+        before, draw = mib(server.process.pid), random.Random(1)
+        goals = [Position.from_placement(draw.choices([1, 2, 3, 4], k=11), 4) for _ in range(12)]
+        times = [seconds(partial(client.solve, 11, pegs=4, goal=goal)) for goal in goals]
+        growth = mib(server.process.pid, "VmHWM") - before
+    amount(
+        "a search of 11 disks on 4 pegs, the default limit", statistics.median(times), "s", "< 1"
+    )
+    amount("the server's growth over 12 of those", growth, "MiB", "< 100")
 
 
 def frozen_client():

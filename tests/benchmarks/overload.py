@@ -74,7 +74,7 @@ def batches(server, channel):
         began = time.perf_counter()
         slowest = p99s(channel, 10)
         rate = len(finished) / (time.perf_counter() - began)
-    idle = cpu_afterwards(server)
+    idle = cpu_used(server)
     ratio = rate * (before + alone()) / 2
     amount("costly batches finished, against one after another", ratio, "x", "≥ 0.8")
     report("those batches", slowest, idle)
@@ -84,7 +84,7 @@ def streams(server, channel):
     with background(sys.executable, "-c", READERS, server.address):
         wait_until(lambda: server.metric("hanoi_open_streams") == 128, seconds=60)
         slowest = p99s(channel, 4)
-    report("128 `StreamMoves`", slowest, cpu_afterwards(server))
+    report("128 `StreamMoves`", slowest, cpu_used(server))
 
 
 def read_moves(address, count):
@@ -114,13 +114,13 @@ def report(load, slowest, idle):
     amount(f"CPU used once the callers of {load} have left", idle, "s", "< 0.2")
 
 
-def cpu_afterwards(server):
+def cpu_used(server, duration=1.5):
     def used():
         fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     before = used()
-    time.sleep(1.5)
+    time.sleep(duration)
     return used() - before
 
 
