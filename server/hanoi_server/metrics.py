@@ -17,7 +17,7 @@ class Metrics:
         registry.register(DROPPED_LINES)
         for name, meaning, count in [
             ("hanoi_open_streams", "Streams that are open.", open_streams),
-            ("hanoi_queued_calls", "Look-ups in a queue, or at work at its head.", queued_calls),
+            ("hanoi_queued_calls", "Calls in a queue, or at work at its head.", queued_calls),
         ]:
             Gauge(name, meaning, registry=registry).set_function(count)
         self.http_connections = Gauge(

@@ -89,7 +89,7 @@ def page_files(server):
     paths = ["/"]
     for path in paths:
         text = get(server.http_address, path).body.decode()
-        links = re.findall(r'(?:href=|src=|from |import )"([^":]+\.(?:js|css|svg)[^"]*)"', text)
+        links = re.findall(r'(?:href=|src=|from |import )"([^":]+\.(?:js|css|svg))"', text)
         paths += {urljoin(path, link) for link in links} - set(paths)
     return paths
 

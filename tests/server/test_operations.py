@@ -3,6 +3,7 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 from contextlib import suppress
 
 import grpc
@@ -16,7 +17,7 @@ from hanoi_server.main import main
 from hanoi_server.options import Options
 from hanoi_server.server import Server
 from tests.support.network import error_info
-from tests.support.processes import HANOI, HANOI_SERVER, wait_until, wait_until_stalled
+from tests.support.processes import HANOI, HANOI_SERVER, ROOT, wait_until, wait_until_stalled
 from tests.support.relay import Relay
 from tests.support.requests import SHORT, Health, code_of, health, opened
 
@@ -129,6 +130,7 @@ def test_gzip_is_opt_in(start_server, flags, compressed):
         ("--listen 50051", "HOST:PORT"),
         ("--listen 127.0.0.1:0 --grace nan", "--grace"),
         ("--listen 127.0.0.1:0 --max-streams 0", "--max-streams"),
+        ("--listen 127.0.0.1:0 --max-search -1", "--max-search"),
     ],
 )
 @pytest.mark.slow
@@ -145,6 +147,18 @@ def test_a_full_stdout_is_one_message(flag):
         done = subprocess.run([HANOI_SERVER, flag], stdout=full, stderr=subprocess.PIPE, timeout=30)
     assert done.stderr == b"Error: cannot write to stdout: No space left on device\n"
     assert done.returncode == 2
+
+
+def test_the_sizing_rule_covers_every_cache():
+    program = """
+import importlib, pkgutil, hanoi_api.columns, hanoi_core, hanoi_server.http.app, hanoi_server.server
+for module in pkgutil.walk_packages(hanoi_core.__path__, "hanoi_core."):
+    importlib.import_module(module.name)
+print(hanoi_core.caches.most_cached_bytes())
+"""
+    pytest.importorskip("starlette")
+    allowed = re.search(r"all its caches.*\| (\d+) MiB", (ROOT / "docs/operating.md").read_text())
+    assert int(subprocess.check_output([sys.executable, "-c", program])) <= int(allowed[1]) << 20
 
 
 def test_every_flag_has_a_variable():
