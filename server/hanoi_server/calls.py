@@ -139,13 +139,13 @@ class Calls:
         self, caller: Caller, start: Callable[[], Messages[T]]
     ) -> tuple[Messages[T], tuple[T, int] | None]:
         """Any search comes before the first message, since that needs the route."""
+        caller.check_waiting()
         messages = start()
         return messages, self._next(caller, messages)
 
     def _next(self, caller: Caller, messages: Messages[T]) -> tuple[T, int] | None:
-        caller.check_waiting()
-        if made := next(messages, None):
-            self.streams.check_serving()
+        if made := next(messages, None):  # a caller who leaves after the last one has it all
+            self.check_wanted(caller)
         return made
 
     @contextmanager

@@ -127,9 +127,8 @@ def _stream(
 ) -> Iterator[bytes]:
     def messages() -> Iterator[tuple[bytes, int]]:
         request = _decode(method, data)
-        rules = None  # named only once the first message has shown that the puzzle is valid
+        rules = _rules(method, request)
         for message, moves in STREAMS[method](request):
-            rules = rules or _rules(method, request)
             yield message + rules, moves
 
     try:

@@ -112,6 +112,15 @@ def test_no_kind_of_call_waits_for_another():
         assert calls.metrics.registry.get_sample_value("hanoi_queued_calls") == 3
 
 
+def test_a_caller_who_leaves_after_the_last_message_was_served():
+    calls, left = Calls(max_streams=1, max_search=0), threading.Event()
+    caller = Caller("test", lambda: not left.is_set())
+    for _ in calls.stream("test", caller, lambda: iter([("only", 1)])):
+        left.set()
+    labels = {"method": "test", "status": "OK"}
+    assert calls.metrics.registry.get_sample_value("hanoi_calls_total", labels) == 1
+
+
 def test_on_the_event_loop_only_calls_at_work_hold_a_thread():
     calls, may_end = Calls(max_streams=100, max_search=0), threading.Event()
 
