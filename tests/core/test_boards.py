@@ -103,7 +103,9 @@ def test_best_moves_of_large_boards(disks):
         goals[-index, index % disks :] = rows[-index, index % disks :]
     solution, pairs = solve(disks), (rows.tolist(), goals.tolist())
     assert table(solution.best_moves(rows, goals)) == list(map(first_of, *pairs))
-    assert table(solution.best_moves(np.asfortranarray(rows))) == [first_of(row, [3] * disks) for row in pairs[0]]
+    assert table(solution.best_moves(np.asfortranarray(rows))) == [
+        first_of(row, [3] * disks) for row in pairs[0]
+    ]
     assert solution.best_moves(rows)["moves_to_goal"].dtype == (np.uint64 if disks < 65 else object)
 
 
@@ -141,6 +143,7 @@ def test_arrays_longer_than_a_chunk(puzzle):
     [
         ([[1, 1], [1, 5], [0, 1]], r"row 2 \(.*\[1\]\): peg 5"),
         (np.array([[1, 1], [1, 1], [257, 1]]), "row 3 .* peg 257"),
+        (np.array([[1, 1], [0, 1]]), "row 2 .* peg 0"),
         ([[1, 1], [1, 2.0]], "row 2 .* not 2.0"),
         ([[1, 1], [1, True]], "row 2 .* not True"),
         ([[1, 1], [1, 2**70]], "row 2 .* does not exist"),
