@@ -97,7 +97,7 @@ def test_the_widest_lines_come_in_small_chunks_and_measuring_lets_others_go_on()
     request = Request({"type": "http", "method": "GET", "headers": []})
     items = [item for item, _ in islice(moves_answer(request, query, Policy(True, False)), 50)]
     assert items[:4] == [None] * 4
-    assert 3_011 < max(len(item) for item in items if isinstance(item, bytes)) <= 256 << 10
+    assert 3_011 < max(len(item) for item in items if isinstance(item, bytes)) <= 320 << 10
 
 
 def test_a_name_stays_short_enough_for_a_file_system(site):

@@ -25,7 +25,7 @@ from hanoi_text.virtual_file import VirtualFile
 _VERSION = version("hanoi-stream")
 # Measuring text takes a pass over its moves, and a careless URL must not start an endless download.
 _SHORT_RANGE = 1 << 20
-_CHUNK_BYTES = 256 << 10  # what a stalled reader holds
+_CHUNK_BYTES = 320 << 10  # 10,000 lines of CSV at 64 disks. A stalled reader holds three copies.
 _TOO_LARGE_TO_STATE = 2**63  # clients keep a size in a signed 64-bit integer
 _BYTE_RANGE = re.compile(rf"bytes=([0-9]{{0,{MAX_DIGITS}}})-([0-9]{{0,{MAX_DIGITS}}})", re.I)
 
