@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md, and exits 1 if a target is missed."""
+"""Prints each figure beside its target, and exits 1 if a target is missed."""
 
 import sys
 import tempfile
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.benchmarks.measuring import missed
 
-GROUPS = "streaming wire solving rules verifying operating overload web robots"
+GROUPS = "streaming wire solving rules boards verifying operating overload classroom web robots"
 
 for group in sys.argv[1:] or GROUPS.split():
     # Not the system's temporary folder, which may be in memory: writes must reach a disk.
