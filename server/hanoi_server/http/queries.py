@@ -6,10 +6,11 @@ from typing import Any, NamedTuple, TypeVar
 from urllib.parse import parse_qsl
 
 from hanoi_core import InvalidInputError, OutOfRangeError
+from hanoi_core.notation import parse_peg
 from hanoi_core.puzzle import Puzzle, make_puzzle
 from hanoi_core.words import brief
 from hanoi_server.http.problems import LONGEST_QUERY, ParameterError
-from hanoi_text.notation import parse_number, parse_peg, parse_position
+from hanoi_text.notation import parse_number, parse_position
 
 T = TypeVar("T")
 
