@@ -184,7 +184,7 @@ def test_shards():
 
 @pytest.mark.parametrize("pegs", [3, 4])
 def test_the_example_environment(pegs):
-    checker = pytest.importorskip("gymnasium.utils.env_checker")
+    checker = pytest.importorskip("gymnasium.utils.env_checker", reason="run .ci/tools")
     environment = runpy.run_path(ROOT / "examples/environment.py")["Hanoi"](4, pegs)
     checker.check_env(environment, skip_render_check=True)
     left, rng = distances(board([pegs] * 4, pegs)), random.Random(1)
