@@ -1,20 +1,21 @@
 """Judging a list of moves that is written down, and saying what was found."""
 
-import io
 import re
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from typing import BinaryIO, TextIO
 
 from hanoi_core import InvalidInputError, Solution, SolutionLike, Verdict
-from hanoi_core.board import Board
 from hanoi_core.puzzle import Puzzle
-from hanoi_core.verdict import replay
+from hanoi_core.verdict import Replay
 from hanoi_core.words import brief, counted, grouped, peg_name
 from hanoi_text.drawing import draw
-from hanoi_text.lists.names import Names
-from hanoi_text.lists.pattern import Pattern
-from hanoi_text.lists.reader import TextList, parts_of, read_packed
+from hanoi_text.lists import judge_extract, judge_whole
+from hanoi_text.lists.items import Options
+from hanoi_text.lists.own import skip_own_packed
+from hanoi_text.lists.reading import PART
+from hanoi_text.lists.template import check_pattern
 
 
 def verify_text(
@@ -40,58 +41,34 @@ def verify_text(
     is_file = hasattr(text, "readline") and hasattr(text, "read") and isinstance(text.read(0), str)
     if not (isinstance(text, str) or is_file):
         raise InvalidInputError(f"expected a string or an open text file, not {brief(text)}")
-    puzzle, form = Puzzle.of(solution), None if pattern is None else Pattern(pattern)
-
-    def judge(parts: Iterator[str], first_line: int = 1) -> Verdict:
-        board = Board(puzzle, zero_based=zero_based, zero_based_disks=zero_based_disks)
-        names = Names(puzzle, zero_based, zero_based_disks)
-        moves = TextList(parts, board, names, form, solution.total_moves, first_line)
-        return _with_notes(replay(solution, board, moves), moves, puzzle)
-
-    if not extract:
-        return judge(parts_of(io.StringIO(text, newline=None) if isinstance(text, str) else text))
-    from hanoi_text.lists.extraction.choice import judge_answer, read_text  # slow to compile
-
-    taken, verdict = judge_answer(
-        read_text(text), puzzle, form, lambda excerpt: judge(excerpt.parts(), excerpt.first_line)
-    )
-    cut_short = ", where it is cut short" if taken.missing_brackets else ""
-    note = f"took the list from {taken.named_lines()}{cut_short}"
-    return replace(verdict, notes=(note, *verdict.notes))
-
-
-def _with_notes(verdict: Verdict, moves: TextList, puzzle: Puzzle) -> Verdict:
-    notes = []
-    if verdict.illegal:
-        if verdict.illegal.reason == "not the top disk" and moves.leading_numbers_are_disks:
-            notes.append("the leading numbers do not count the moves, so they were read as disks")
-        illegal = replace(verdict.illegal, line=moves.line)
-        moves.check_illegal()
-        return replace(verdict, illegal=illegal, notes=tuple(notes))
-    for place, count in moves.counts.items():
-        if count != verdict.legal_moves:
-            miscount = (
-                f"the count on its {place} line is {grouped(count)}, "
-                f"but the list holds {counted(verdict.legal_moves, 'move')}"
-            )
-            if verdict.solved:  # a list that contradicts itself is never passed
-                raise InvalidInputError(miscount)
-            notes.append(miscount)
-    return replace(verdict, notes=(*notes, *_target_hint(verdict, puzzle)))
-
-
-def _target_hint(verdict: Verdict, puzzle: Puzzle) -> list[str]:
-    pegs = [peg for peg, stack in enumerate(verdict.position.stacks, 1) if stack]
-    if verdict.solved or verdict.illegal or len(pegs) != 1 or pegs[0] == puzzle.source:
-        return []
-    name = peg_name(pegs[0])
-    return [f"the list builds the tower on another peg: if that is its goal, use --target {name}"]
+    if pattern is not None:
+        check_pattern(pattern)
+    options = Options(bool(zero_based), bool(zero_based_disks), pattern)
+    verdict = (judge_extract if extract else judge_whole)(solution, text, options)
+    return _with_hint(verdict, solution)
 
 
 def verify_packed(solution: SolutionLike, file: BinaryIO) -> Verdict:
-    board = Board.at_start(solution)
-    verdict = replay(solution, board, read_packed(file))
-    return replace(verdict, notes=tuple(_target_hint(verdict, board.puzzle)))
+    made, taken = skip_own_packed(Puzzle.of(solution), file)
+    replay = Replay(solution, made)
+    for packed in chain(taken, chain.from_iterable(iter(partial(file.read, PART), b""))):
+        if replay.move(packed >> 4, packed & 15):
+            break
+    return _with_hint(replay.verdict(), solution)
+
+
+def _with_hint(verdict: Verdict, solution: SolutionLike) -> Verdict:
+    if verdict.solved or verdict.illegal:
+        return verdict
+    pegs = [peg for peg, stack in enumerate(verdict.position.stacks, 1) if stack]
+    if not verdict.legal_moves:
+        hint = "no move was read: the list is empty, or has only comments, a header or the start"
+    elif len(pegs) == 1 and pegs[0] != Puzzle.of(solution).source:
+        name = peg_name(pegs[0])
+        hint = f"the list builds the tower on another peg: if that is its goal, use --target {name}"
+    else:
+        return verdict
+    return replace(verdict, notes=(*verdict.notes, hint))
 
 
 def describe_verdict(

@@ -1,23 +1,41 @@
-"""`verify` on long lists, and `verify_text` on many replies."""
+"""`verify` on long lists, and `verify_text` on many replies, beside release 0.2.0."""
 
 import json
-import statistics
+import subprocess
+import sys
+from contextlib import contextmanager
 
 from hanoi_core import solve
 from hanoi_text import verify_text
 from tests.benchmarks.measuring import (
     amount,
     amounts,
+    background,
     compare,
     comparisons,
     python,
     quietly,
-    rate,
     seconds,
 )
 from tests.support.oracles import recursive
 from tests.support.processes import HANOI
+from tests.support.releases import Release
 
+# For each request: how many times a second it checks that file.
+TIMER = """
+import json, sys, time
+from hanoi_core import solve
+from hanoi_text.verdicts import verify_packed, verify_text
+for path, disks, times, options in map(json.loads, sys.stdin):
+    reply, began = times > 1 and open(path).read(), time.perf_counter()
+    for _ in range(times):
+        if path.endswith("packed"):
+            verdict = verify_packed(solve(disks), open(path, "rb"))
+        else:
+            verdict = verify_text(solve(disks), reply or open(path), **options)
+    assert verdict.legal_moves > 5
+    print(times / (time.perf_counter() - began), flush=True)
+"""
 PEAK = """
 import sys
 from hanoi_cli.main import main
@@ -25,53 +43,74 @@ from tests.benchmarks.measuring import mib
 main(["verify", *sys.argv[1:]], standalone_mode=False)
 print(mib(field="VmHWM"))
 """
+SENTENCE = "Move disk {d} from Peg {s} to Peg {t}"
+ANSWERS = {
+    "sentences": (SENTENCE, "\n", "{}", {}),
+    "sentences, the last one illegal": (SENTENCE, "\n", "{}\nMove disk 3 from Peg 3 to Peg 1", {}),
+    "in tags, with `extract`": (SENTENCE, "\n", "So:\n<answer>\n{}\n</answer>", {"extract": True}),
+    "`moves = [...]`": ("[{d}, {s}, {t}]", ", ", "moves = [{}]", {}),
+}
+OTHER_FORMS = {
+    "arrows": ("{s} -> {t}", "\n", "{}", {}),
+    "arrows on one line": ("{s}->{t}", ", ", "{}", {}),
+    "numbered sentences": ("{k}. " + SENTENCE, "\n", "{}", {}),
+    "numbered sentences, with `extract`": ("{k}. " + SENTENCE, "\n", "{}", {"extract": True}),
+    "`moves = [...]`": ANSWERS["`moves = [...]`"],
+    "a table": ("{k};{d};{s};{t}", "\n", "step;disk;from;to\n{}", {}),
+    "a pattern": ("{k}: {s} naar {t}", "\n", "{}", {"pattern": "{number}: {source} naar {target}"}),
+}
 PROSE = "To move {0} disks from peg 0 to peg 2, first move the top ones (all but disk {0}) aside.\n"
 
 
 def run(folder):
-    speeds(folder)
+    with timer(sys.executable) as ours, timer(Release("0.2.0").program("python")) as theirs:
+
+        def row(name, request, unit, target):
+            rates = [lambda ask=ask: unit * ask(request) for ask in (ours, theirs)]
+            compare(name, rates[0], "0.2.0", rates[1], target, rounds=5)
+
+        speeds(folder, row)
     amounts("Checking lists: memory, and many replies")
     memory(folder / "list")
-    pairs_speed(folder / "list")
     replies()
 
 
-def written(path, disks, format_name):
-    quietly(HANOI, "moves", disks, "--format", format_name, "-o", path)
-    return path
+@contextmanager
+def timer(interpreter):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with background(interpreter, "-I", "-c", TIMER, **pipes) as process:
+
+        def ask(request):
+            print(json.dumps(request), file=process.stdin, flush=True)
+            return float(process.stdout.readline())
+
+        yield ask
 
 
-def speed(path, disks):
-    return rate(2**disks - 1, lambda _: quietly(HANOI, "verify", disks, path))
+def typed(path, disks, form, between, around):
+    moves = enumerate(recursive(disks), 1)
+    lines = (form.format(k=k, d=d, s=s, t=t) for k, (d, s, t) in moves)
+    path.write_text(around.format(between.join(lines)))
+    return str(path)
 
 
-def speeds(folder):
-    comparisons("Checking lists")
-    pairs = speed(written(folder / "pairs", 22, "pairs"), 22)
-    for name in ("csv", "text", "jsonl"):
-        ours = speed(written(folder / "list", 20, name), 20)
-        compare(f"`verify` on `{name}`", ours, "`pairs`", pairs, "≥ 0.15x", rounds=3)
+def speeds(folder, row):
+    comparisons("Checking seven-move answers with `verify_text`")
+    for name, (*form, options) in ANSWERS.items():
+        row(name, [typed(folder / "list", 3, *form), 3, 300, options], 1, "≥ 5x")
+    comparisons("Checking long lists: moves")
+    for name in ("text", "csv", "jsonl", "pairs", "packed"):
+        quietly(HANOI, "moves", 19, "--format", name, "-o", folder / name)
+        row(f"`{name}`", [str(folder / name), 19, 1, {}], 2**19 - 1, "≥ 10x")
+    for name, (*form, options) in OTHER_FORMS.items():
+        row(name, [typed(folder / "list", 17, *form), 17, 1, options], 2**17 - 1, "≥ 0.5x")
 
 
 def memory(path):
-    def peak(disks, format_name, between):
-        written(path, disks, format_name)
-        if between != "\n":
-            path.write_text(path.read_text().replace("\n", between))
-        return python(PEAK, disks, path)[0]
-
-    for name, *form in (
-        ("`pairs` on one line", "pairs", ", "),
-        ("`pairs`", "pairs", "\n"),
-        ("`csv`", "csv", "\n"),
-    ):
-        growth = peak(23, *form) - peak(19, *form)
-        amount(f"growth for 16 times the list, {name}", growth, "MiB", "< 1")
-
-
-def pairs_speed(path):
-    pairs = speed(written(path, 23, "pairs"), 23)
-    amount("`pairs`", statistics.median(pairs() for _ in range(3)) / 1e6, "M moves/s", "≥ 1")
+    for name in ("arrows on one line", "numbered sentences"):
+        form = OTHER_FORMS[name][:3]
+        small, large = (python(PEAK, disks, typed(path, disks, *form))[0] for disks in (16, 20))
+        amount(f"growth for 16 times the list, {name}", large - small, "MiB", "< 1")
 
 
 def replies():

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from hanoi_cli.main import main
-from tests.support.oracles import recursive
+from tests.support.oracles import distances, play, recursive
 from tests.support.processes import hanoi
 
 
@@ -181,6 +181,17 @@ def test_what_cannot_be_read_is_named(text, words):
 def test_an_empty_list():
     assert check("")[1]["moves_to_goal"] == "7"
     assert check("", disks=0)[0] == 0
+
+
+def test_four_pegs_from_a_scattered_board():
+    start, goal = ((4, 1), (3,), (), (2,)), ((), (), (), (4, 3, 2, 1))
+    flags = ("--pegs", "4", "--start", "4,1/3//2")
+    _, verdict = check("A B\nB A", *flags, disks=4)
+    assert verdict["moves_to_goal"] == str(distances(start)[goal])
+    is_closer = distances(goal)[play(start, (1, 1, 2))] < distances(goal)[start]
+    assert verdict["first_wasted"] == ("2" if is_closer else "1")
+    written = hanoi("moves", 4, *flags).stdout
+    assert check(written, *flags, disks=4)[1]["optimal"]
 
 
 def test_the_options_reach_the_reader():

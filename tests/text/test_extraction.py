@@ -1,11 +1,12 @@
 import io
 import json
+from contextlib import suppress
 
 import pytest
 
 from hanoi_core import InvalidInputError, solve
 from hanoi_text import verify_text
-from hanoi_text.lists.extraction import choice
+from hanoi_text.lists import answer
 from tests.support.oracles import recursive
 
 MOVES = [list(move) for move in recursive(3)]
@@ -54,6 +55,18 @@ def extracted(*lines):
             "|-|-|-|",
             *("| {} | {} | {} |".format(*m) for m in MOVES),
         ),
+        (*SENTENCES[:6], SENTENCES[6] + " (done!)"),
+        ("First, " + SENTENCES[0], *SENTENCES[1:6], "", "Finally, " + SENTENCES[6] + "."),
+        tuple(f"{line} (to free disk 3)" for line in NUMBERED),
+        ("To move 3 disks from A to C: A->C, A->B, C->B, A->C, B->A, B->C, A->C",),
+        ("For example: " + SENTENCES[1], *SENTENCES),
+        ("The key is to " + SENTENCES[3], *SENTENCES, "Disk 3 moves from 1 to 3 only once."),
+        ("Goal: A -> C", *SENTENCES),
+        (*SENTENCES, "For example, with two disks:", "A -> B", "A -> C", "B -> C"),
+        (RIGHT, "- First move: " + SENTENCES[0], "- Last move: " + SENTENCES[6]),
+        ("A -> B", "A -> B", "Answer: " + SENTENCES[0], *SENTENCES[1:]),
+        ("<answer>A -> B, A -> C</answer>", "Oops.", "<answer>", *SENTENCES, "</answer>"),
+        (RIGHT, "```", "moves.append((source, target))", "hanoi(n-1, 1, 2)", "```"),
         (f"In halves: {[MOVES[:3], MOVES[3:]]}",),
     ],
     ids=lambda lines: lines[0][:25],
@@ -87,10 +100,20 @@ def test_a_list_that_is_cut_short_is_judged_as_far_as_it_goes(ending):
         ((CODE,), "no list"),
         ((f"<think>{RIGHT}</think>",), "no list"),
         ((RIGHT, "moves = [[1, 1, 3], [2, 1, x, y]]"), "line 2"),
-        (("moves = [[1, 1, 3], then [2, 1, 2]]",), "go on after"),
+        (("moves = [[1, 1, 3], but also [2, 1, 2]]",), "go on after"),
         ((f"moves = {MOVES[:3]}", f"moves += {MOVES[3:]}"), "added to another"),
         ((*SENTENCES[:3], "Now the largest, and the rest:", *SENTENCES[3:]), "the rest of one"),
-        ((*SENTENCES[:6], SENTENCES[6] + " (done!)"), "looks like a move"),
+        ((*SENTENCES[:6], "", SENTENCES[6] + " at last"), "line 8: .*looks like a move"),
+        (("Let us " + SENTENCES[0], "", *SENTENCES[1:]), "line 1: .*looks like a move"),
+        (("Move the smallest disk from 1 to 3", *SENTENCES[1:]), "looks like a move"),
+        (("Here we go " + SENTENCES[3], *SENTENCES), "line 1 .*looks like a move"),
+        ((*SENTENCES, "Then we " + SENTENCES[3]), "line 8 .*looks like a move"),
+        ((*SENTENCES, "Twice over: " + SENTENCES[0]), "without the moves that have words"),
+        ((*SENTENCES[:6], "And to finish:", SENTENCES[6]), "a part of one"),
+        ((RIGHT, "Hmm, that is wrong.", "Schijf 1 naar B"), "withdraw"),
+        ((RIGHT, "No, wait:", *SENTENCES[:3]), "in its place"),
+        ((RIGHT, "Nee, liever:", "A -> B", "A -> C"), "in its place"),
+        ((*SENTENCES, "Or:", *SENTENCES[:3]), "in its place"),
         (("The end of it:", *NUMBERED[4:]), "starts at number 5"),
         (("Try:", "moves = [[1, 0, 2], [2, 0, 1]]"), "line 2: there is a peg 0"),
         ((NUMBERED[4], "And then", *NUMBERED[5:]), "starts at number 5"),
@@ -110,13 +133,41 @@ def test_lines_that_are_cut_short_are_judged_as_far_as_they_go(lines, ending):
     assert (verdict.legal_moves, verdict.illegal) == (3, None)
 
 
+@pytest.mark.parametrize("first", [[RIGHT], SENTENCES, ["<answer>", *SENTENCES, "</answer>"]])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "No, that is wrong. Final answer:",
+        "Actually:",
+        "Scratch that.",
+        "Hmm.",
+        "Correction:",
+        "Nein!",
+    ],
+)
+@pytest.mark.parametrize("later", [["A -> B", "A -> C"], ["B -> C"] * 7, [WRONG], ["A->B, A->B"]])
+def test_a_list_that_is_withdrawn_never_passes(first, words, later):
+    with suppress(InvalidInputError):
+        assert not extracted(*first, words, *later).solved
+
+
+def test_a_final_answer_is_taken_in_any_form():
+    verdict = extracted(RIGHT, "No, that is wrong. **Final answer:**", "A -> C", "A -> B")
+    assert (verdict.legal_moves, verdict.notes) == (2, ("took the list from lines 3 to 4",))
+
+
+@pytest.mark.parametrize("before", ["<answer>", "Output: ", "Move 3 disks from A to C:\n"])
+def test_an_illegal_first_move_is_judged_whatever_stands_before_it(before):
+    assert extracted(before + SENTENCES[3], *SENTENCES).illegal.number == 1
+
+
 def test_a_list_on_a_line_longer_than_one_read():
     text = f"So: {[list(move) for move in recursive(13)]}. Done."
     assert verify_text(solve(13), io.StringIO(text), extract=True).optimal
 
 
 def test_text_past_the_limit_is_not_read_to_its_end(monkeypatch):
-    monkeypatch.setattr(choice, "LONGEST_TEXT", 1_000)
+    monkeypatch.setattr(answer, "LONGEST_TEXT", 1_000)
     file = io.StringIO(RIGHT + " " * 5_000)
     with pytest.raises(InvalidInputError, match="up to 1,000 characters"):
         verify_text(solve(3), file, extract=True)

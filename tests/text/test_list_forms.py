@@ -1,9 +1,10 @@
 """A list gets the verdict of its moves, in whatever form they are printed."""
 
-import json
+import io
+import random
 from contextlib import suppress
 from dataclasses import replace
-from itertools import permutations
+from itertools import islice, permutations
 
 import pytest
 from hypothesis import example, given, settings
@@ -12,85 +13,72 @@ from hypothesis import strategies as st
 from hanoi_core import InvalidInputError, solve, verify
 from hanoi_core.board import Board
 from hanoi_text import format_moves, verify_text
-from hanoi_text.lists.reader import read_move
+from hanoi_text.lists import read_move
+from hanoi_text.verdicts import verify_packed
+from tests.support.lists import (
+    AFTER,
+    BEFORE,
+    FORMS,
+    PLACES,
+    names_moves,
+    printed,
+    walk,
+    with_a_foul,
+)
 from tests.support.oracles import recursive
 
-LETTERS, NUMBERS, INITIALS = "ABC", "123", "LMR"
-PLACES, ROLES = ("left", "centre", "right"), ("source", "helper", "destination")
-NAMES = (LETTERS, PLACES, ROLES, INITIALS)
-ANY = (*NAMES, NUMBERS)
 
-# A move, the names that it may give pegs, what stands between moves, and what around them.
-FORMS = [
-    ("{s} {t}", ANY, "\n", "{moves}\n{count}"),
-    ("{s} -> {t}", ANY, ", ", "{moves}\nTotal moves: {count}"),
-    ("{k}. Moving disk {d} from {s} to {t}.", ANY, "\n", "{moves}"),
-    ("Step {k}: take ring {d} from peg {s} to peg {t}", ANY, "\n\n", "{moves}"),
-    ("Move 1 disk from {s} to {t}", ANY, "\n", "{moves}"),
-    ('Move the top disk from "{s}" to "{t}"', ANY, "\n", "{moves}"),
-    ("move disk {d} from the {s} peg to the {t} peg", NAMES, "\n", "{moves}"),
-    ("Move disk {d} to {t}", (LETTERS, PLACES, ROLES), "\n", "{moves}"),
-    ("{s}->{d}->{t}", NAMES, "\n", "{moves}"),
-    ("move({s},{t})", ANY, ",", "Ms = [{moves}]."),
-    ("move({d}, {s}, {t}).", ANY, "\n", "{moves}"),
-    ("[:{s} -> :{t}]", NAMES, " ", "({moves})"),
-    ("{k}. [{d}, {s}, {t}]", ANY, "\n", "{moves}"),
-    ("{s}{t}", (LETTERS, NUMBERS, INITIALS), "\n", "{moves}"),
-    ("{s}{t}", (LETTERS, NUMBERS, INITIALS), " ", "{moves}"),
-    ('"{s}{t}"', (LETTERS, NUMBERS), ", ", "[{moves}]"),
-    ("[{d}, {s}, {t}]", (NUMBERS,), ",\n", '{{\n"disks": 3,\n"moves": [\n{moves}],\n"n": 1\n}}'),
-    ('{{"from_peg": "{s}", "to_peg": "{t}"}}', ANY, ", ", '{{"moves": [{moves}]}}'),
-    ("{{'disk': {d}, 'from': '{s}', 'to': '{t}'}}", ANY, ", ", "[{moves}]"),
-    ("{k},{d},{s},{t}", ANY, "\n", "number,disk,from,to\n{moves}"),
-    ("{k},{d},{s},{t}", (LETTERS, NUMBERS), "\n", "{moves}"),
-    ("{stacks}", (LETTERS,), "\n", "{start}\n{moves}"),
-    ("{k}: {named}", ANY, "\n", "{moves}"),
-    ("{s} to {t}\n{named}", ANY, "\n\n", "{moves}"),
-    ("disk {d}: {s} -> {t}   {stacks}", ANY, "\n", "Start: {start}\n{moves}"),
-]
-
-
-def walk(disks, choices):
-    """Legal moves, each with the stacks after it."""
-    stacks = [list(range(disks, 0, -1)), [], []]
-    for choice in choices:
-        legal = [
-            (source, target)
-            for source, target in permutations(range(3), 2)
-            if stacks[source] and stacks[source][-1] < min(stacks[target], default=disks + 1)
-        ]
-        source, target = legal[choice % len(legal)]
-        stacks[target].append(stacks[source].pop())
-        yield (stacks[target][-1], source + 1, target + 1), json.loads(json.dumps(stacks))
-
-
-def printed(form, names, between, around, disks, steps):
-    moves = between.join(
-        form.format(
-            k=k,
-            d=disk,
-            s=names[source - 1],
-            t=names[target - 1],
-            stacks=" ".join(map(str, stacks)),
-            named=dict(zip(names, stacks, strict=True)),
-        )
-        for k, ((disk, source, target), stacks) in enumerate(steps, 1)
-    )
-    return around.format(moves=moves, count=len(steps), start=f"{[*range(disks, 0, -1)]} [] []")
-
-
-@pytest.mark.parametrize(("form", "namings", "between", "around"), FORMS)
-@settings(max_examples=12)
-@given(st.integers(1, 7), st.lists(st.integers(0, 5), min_size=3, max_size=40), st.data())
+@pytest.mark.parametrize("form", FORMS, ids=lambda form: form[0])
 @pytest.mark.slow
-def test_a_random_legal_list_in_any_form(form, namings, between, around, disks, choices, data):
-    steps = list(walk(disks, choices))
-    text = printed(form, data.draw(st.sampled_from(namings)), between, around, disks, steps)
-    expected = verify(solve(disks), [move for move, _ in steps])
-    assert expected.position.stacks == tuple(map(tuple, steps[-1][1]))
-    assert verify_text(solve(disks), text) == expected
-    reply = f"Here's what I'd do.\n\n{text}\n\nI hope that it helps!"
-    assert verify_text(solve(disks), reply, extract=True) == expected
+def test_a_random_legal_list_in_any_form(form):
+    rng = random.Random(form[0])
+    for _ in range(10):
+        disks = rng.randint(1, 7)
+        moves = list(walk(disks, rng.choices(range(6), k=rng.choice([3, 8, 40, 150]))))
+        text = printed(form, rng.choice(form[1]), disks, moves)
+        expected = verify(solve(disks), moves)
+        assert verify_text(solve(disks), text) == expected, text
+        reply = f"Here's what I'd do.\n\n{text}\n\nI hope that it helps!"
+        assert verify_text(solve(disks), reply, extract=True) == expected, text
+
+
+def wrapped(form, disks, moves, rng):
+    """The verdict, or None for a refusal, on a list with words round its ends; and its text."""
+    text = rng.choice(BEFORE) + printed(form, rng.choice(form[1]), disks, moves) + rng.choice(AFTER)
+    if rng.random() < 0.2:
+        text = text.replace("\n", "\n\n")
+    with suppress(InvalidInputError):
+        return verify_text(solve(disks), text, extract=rng.random() < 0.8), text
+    return None, text
+
+
+@pytest.mark.parametrize("form", FORMS, ids=lambda form: form[0])
+@pytest.mark.slow
+def test_words_round_a_right_list_never_fail_it(form):
+    rng, read = random.Random(form[0]), 0
+    for disks in [2, 3, 4] * 25:
+        verdict, text = wrapped(form, disks, list(recursive(disks)), rng)
+        assert verdict is None or verdict.optimal, text
+        read += verdict is not None
+    assert read > 10
+
+
+@pytest.mark.parametrize("form", [*filter(names_moves, FORMS)], ids=lambda form: form[0])
+@pytest.mark.slow
+def test_words_round_an_illegal_list_never_pass_it(form):
+    rng = random.Random(form[0])
+    for disks in [2, 3, 4] * 25:
+        place = rng.choice([0, rng.randrange(2**disks), 2**disks - 1])
+        verdict, text = wrapped(form, disks, with_a_foul(disks, place, rng), rng)
+        assert verdict is None or not verdict.solved, text
+
+
+@pytest.mark.parametrize("form", FORMS, ids=lambda form: form[0])
+@pytest.mark.parametrize("extract", [False, True])
+def test_tags_and_a_label_hide_no_move(form, extract):
+    text = printed(form, form[1][0], 3, list(recursive(3)))
+    for around in ("<answer>{}</answer>", "Output: {}", "<answer>\n{}\n</answer>"):
+        assert verify_text(solve(3), around.format(text), extract=extract).optimal
 
 
 @pytest.mark.parametrize(("source", "target"), list(permutations((1, 2, 3), 2)))
@@ -106,16 +94,53 @@ def test_l_and_m_are_letters_on_many_pegs():
 
 
 @pytest.mark.parametrize("name", ["csv", "text", "jsonl", "pairs"])
-@pytest.mark.parametrize("wrong", [20, 150, 254])
-def test_a_remembered_line_does_not_hide_a_wrong_move(name, wrong):
-    lines = b"".join(format_moves(solve(8), format=name)).decode().splitlines(keepends=True)
+@pytest.mark.parametrize(("disks", "wrong"), [(8, 20), (8, 254), (12, 2), (17, 100_001)])
+def test_no_shortcut_hides_a_wrong_move(name, disks, wrong):
+    lines = b"".join(format_moves(solve(disks), format=name)).decode().splitlines(keepends=True)
     header = name == "csv"
-    lines[header + wrong - 1] = lines[header + wrong - 2].replace(str(wrong - 1), str(wrong))
-    moves = [move if name != "pairs" else move[1:] for move in recursive(8)]
+    lines[header + wrong - 1] = lines[header + wrong - 2].replace(str(wrong - 1), str(wrong), 1)
+    moves = [move if name != "pairs" else move[1:] for move in islice(recursive(disks), wrong)]
     moves[wrong - 1] = moves[wrong - 2]
-    expected = verify(solve(8), moves)
-    verdict = verify_text(solve(8), "".join(lines))
+    if name == "pairs":
+        lines[wrong - 1] = lines[wrong - 2]
+    expected = verify(solve(disks), moves)
+    verdict = verify_text(solve(disks), "".join(lines))
     assert verdict == replace(expected, illegal=replace(expected.illegal, line=header + wrong))
+
+
+@pytest.mark.parametrize("name", ["csv", "text", "jsonl", "pairs"])
+def test_what_follows_a_long_list_of_ours_is_read(name):
+    text = b"".join(format_moves(solve(12), format=name)).decode()
+    assert verify_text(solve(12), f"{text}Total moves: 4095").optimal
+    last = text.splitlines()[-1]
+    assert verify_text(solve(12), text.removesuffix(f"{last}\n")).moves_to_goal == 1
+    assert verify_text(solve(12), text + last).illegal.line == text.count("\n") + 1
+
+
+@pytest.mark.parametrize("wrong", [1, 2**18, 2**18 + 1])
+def test_a_wrong_move_among_packed_ones(wrong):
+    packed = bytearray(b"".join(format_moves(solve(19), format="packed")))
+    packed[wrong - 1] = 0x11
+    verdict = verify_packed(solve(19), io.BytesIO(packed))
+    assert (verdict.illegal.number, verdict.position) == (wrong, solve(19).position(wrong - 1))
+
+
+@pytest.mark.parametrize(
+    "pattern", ["{source}{target}", "{disk}{source}{target}", "{number} {disk} {source}{target}"]
+)
+def test_a_number_is_not_confused_with_the_same_digits_in_a_move(pattern):
+    solution = solve(
+        9 if "disk" in pattern else 25, pegs=3 + ("disk" not in pattern), source=3, target=2
+    )
+    text = "\n".join(pattern.format(**move._asdict()) for move in solution)
+    assert verify_text(solution, text, pattern=pattern).optimal
+
+
+def test_a_long_number_may_be_a_disk():
+    solution = solve(150, pegs=12)
+    for form in ("{disk} {source} {target}", "{number}. disk {disk}: {source} -> {target}"):
+        text = "\n".join(form.format(**move._asdict()) for move in solution)
+        assert verify_text(solution, text).optimal
 
 
 @pytest.mark.parametrize(

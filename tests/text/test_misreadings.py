@@ -61,6 +61,14 @@ def lines(form, moves=RIGHT, names=" ABC"):
         ("A -> C  [3, 2, 1] [] []", "disagrees"),
         ("[3, 2] [] [1]\nA -> C", "the boards above stand for moves"),
         (lines("{s} {t}") + "\n8", "the count on its last line is 8"),
+        ("(1, 1, 1)\n(3, 1, 1)\n(3, 2, 2)", "each disk's peg"),
+        ("3 1 1\n3 2 1\n2 2 1\n2 2 3\n1 2 3\n1 3 3\n3 3 3", "each disk's peg"),
+        (lines("# disk {d} from {s} to {t}"), "looks like a move"),
+        ("# " + lines("{s} -> {t}"), "line 1: this line looks like a move"),
+        (f"<draft>{lines('{s} {t}', WRONG)}</draft>\n{lines('{s} {t}')}", "more than one list"),
+        (f"<think>{RIGHT}</think>", "cannot read"),
+        ("A -> C\nBetter: A -> B", "line 2: cannot read"),
+        ("1. A -> C\n2. C -> B\n4. A -> C", "neither list numbers nor disks"),
         ("A C\nC B\nB C\nC B\n4\nB C", "a move follows"),
     ],
     ids=lambda text: repr(text[:30]),
@@ -120,8 +128,14 @@ def test_details_number_things_as_the_list_does():
     assert detail("0 0") == "it starts and ends on peg 0"
 
 
+@pytest.mark.parametrize("text", ["", "# nothing yet", "from,to", "[3, 2, 1] [] []", "moves = []"])
+def test_a_text_with_no_move_gets_a_note(text):
+    (note,) = verify_text(solve(3), text).notes
+    assert note.startswith("no move was read")
+
+
 def test_a_tower_on_another_peg_gets_a_hint():
     (note,) = verify_text(solve(3), lines("{s} {t}", recursive(3, 1, 2))).notes
     assert "--target B" in note
-    for text in ("", "A B\nB A", "A B", lines("{s} {t}")):
+    for text in ("A B\nB A", "A B", lines("{s} {t}")):
         assert not verify_text(solve(3), text).notes

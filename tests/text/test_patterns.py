@@ -72,6 +72,14 @@ def test_refusals(pattern, text, words):
     assert words in str(caught.value)
 
 
+@pytest.mark.parametrize("around", ["<answer>{}</answer>", "Antwoord: {} (klaar!)"])
+def test_words_round_a_list_hide_no_move(around):
+    text = around.format(listing(DUTCH))
+    assert verify_text(solve(4), text, pattern=DUTCH, extract=True).optimal
+    with pytest.raises(InvalidInputError, match="line 1: this line looks like a move"):
+        verify_text(solve(4), "Dus " + listing(DUTCH), pattern=DUTCH, extract=True)
+
+
 def test_extract_takes_every_line_that_fits():
     moves = listing(DUTCH, disks=2).splitlines()
     text = "\n".join(["<think>", moves[1], "</think>", moves[0], "En dan:", *moves[1:], "Klaar!"])
@@ -83,9 +91,9 @@ def test_extract_takes_every_line_that_fits():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("1. A>B!\n2. A>C\n3. B>C", "no line with the number 1"),
+        ("1. A=B\n2. A>C\n3. B>C", "no line with the number 1"),
         ("Niets", "no line fits"),
-        ("1. A>B\n2. A>C!\n3. B>C", "no line with the number 2"),
+        ("1. A>B\n2. A=C\n3. B>C", "no line with the number 2"),
         ("1. A>B\n2. A>C\n3. B>C\nDus:\n1. A>B\n2. A>C\n3. B>C", "keep one list"),
     ],
 )

@@ -3,9 +3,10 @@
 Where two patterns fit, the earlier wins. `{leading}` may be the disk or the list number.
 """
 
-from hanoi_text.lists.phrases import Phrase
+from hanoi_text.lists.phrases import phrase
 
-ITEM_END = r'(?= ?(?:[,;\])"#]|//|$))'
+# Nothing may follow that would make this a part of a longer move.
+END = r"(?!\w|[.][0-9]| ?[-=]*[>→])"
 
 _SYNONYMS = {
     "move": "(?:mov(?:e[sd]?|ing)|take|transfer|shift)",
@@ -16,12 +17,10 @@ _SYNONYMS = {
     "->": "(?:[-=\u2013\u2014]{0,4}>|[→⟶⇒➔➡])",
     "#": "(?:#|no\\.|number|of size)?",
     ")": r"(?:[:)]|\.(?![0-9]))",
-    "•": "[-*•] ",
-    "$": rf"\.?{ITEM_END}",
+    "$": r"(?! (?:[0-9]+|[a-z]|to|from)\b)",
 }
 
 # A move is one pattern from each of these tables, in turn.
-_BULLETS = ("•", "")
 _MARKED_LABELS = ("step #{number})", "move #{leading})", "{leading})")
 _LABELS = (
     "move 1 disk",  # how many, not which
@@ -57,53 +56,32 @@ _PEGS = (
     "{source} {target} $",
 )
 
-MOVE = Phrase(
-    _BULLETS,
-    _LABELS,
-    _VERBS,
-    _DISKS,
-    _PREPOSITIONS,
-    _PEGS,
-    synonyms=_SYNONYMS,
-    end=rf"[.!]?(?:{ITEM_END}|(?= ))",
-)
+MOVE = phrase(_LABELS, _VERBS, _DISKS, _PREPOSITIONS, _PEGS, synonyms=_SYNONYMS) + END
 
 # With pegs that are numbers, these could mean other things, so they are read only with names.
-MOVE_BY_NAME = Phrase(
-    _BULLETS,
-    (*_MARKED_LABELS, ""),
-    _VERBS,
-    (
-        "{source} -> {disk} -> {target}",
-        "disk #{disk} to {target} from {source}",
-        "disk #{disk} to {target}",
-    ),
-    synonyms=_SYNONYMS,
-    end=rf"\.?{ITEM_END}",
+_BY_NAME = (
+    "{source} -> {disk} -> {target}",
+    "disk #{disk} to {target} from {source}",
+    "disk #{disk} to {target}",
+)
+MOVE_BY_NAME = (
+    phrase((*_MARKED_LABELS, ""), _VERBS, _BY_NAME, synonyms=_SYNONYMS) + f"(?<![0-9]){END}"
 )
 
 # What may stand before a move in brackets, such as `1. [1, 1, 3]` or `move(left, right)`.
-LABEL = Phrase(
-    _BULLETS,
-    (*_MARKED_LABELS, ""),
-    _VERBS,
-    synonyms=_SYNONYMS,
-    end=r"(?=[\[({]|[a-z]{2} ?$)",
-)
+LABEL = phrase((*_MARKED_LABELS, ""), _VERBS, synonyms=_SYNONYMS)
 
-BOARD_LABEL = Phrase(
-    _BULLETS,
+BOARD_LABEL = phrase(
+    ("-", "*", "•", ""),
     (*_MARKED_LABELS, "step #{number}", "after move #{number}", "{number}", ""),
     ("initial", "final", ""),
     ("start", "state", "board", "position", "pegs", "towers", ""),
     synonyms=_SYNONYMS,
-    end="$",
 )
 
-COUNT = Phrase(
+COUNT = phrase(
     ("total", "minimum", "solved in", "done in", ""),
     ("number of", ""),
     ("{number} moves", "moves : {number}", ": {number}"),
     synonyms={"moves": "(?:move|step)s?(?: required| needed| taken| made)?", ":": "[:=]?"},
-    end=r"\.?$",
 )

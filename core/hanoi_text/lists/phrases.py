@@ -1,4 +1,4 @@
-"""Matching text against patterns such as `disk {disk} from {source} to {target}`.
+"""Turns patterns such as `disk {disk} from {source} to {target}` into regular expressions.
 
 The built-in forms and `--pattern` are both made of these. A field has a bounded length and
 nothing repeats, so a match at one place takes a time that the text's length does not affect.
@@ -8,16 +8,26 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import count
 
-from hanoi_text.lists.entries import Entry
-from hanoi_text.lists.names import BEFORE_PEG, PEG_NOUN, PEG_WORD, Names
+from hanoi_text.lists.items import Move
 
-Fields = dict[str, str]
+PLACES = {"left": "left", "middle": "middle mid centre center", "right": "right"}
+ROLES = {
+    "source": "source src start origin",
+    "spare": "spare auxiliary aux temporary temp tmp helper buffer via",
+    "target": "target destination dest dst goal end",
+}
+MEANINGS = {word: meaning for meaning, words in (PLACES | ROLES).items() for word in words.split()}
+
+# As in "the source peg A", "left tower" and ":a".
+PEG_NOUN = "(?:peg|rod|pole|tower|post|stack|pillar|pin|needle|column)"
+BEFORE_PEG = rf"(?:the )?(?:(?:source|destination|target|auxiliary) )?(?:{PEG_NOUN}[ _]?#?)?"
+PEG_NAME = f"(?:{'|'.join(MEANINGS)}|[a-z])"
+ANY_NUMBER = "\x1a"  # stands for a move's number; no other field matches it
 
 _PIECE = re.compile(r"( ?)(\{[a-z]+\}|\w+|->|[^ ])")  # a field, a word or a mark
 _DIGITS = "[0-9]{1,4000}"
-_NUMBER = rf"[0-9]{{1,3}}(?:,[0-9]{{3}}){{1,20}}+|{_DIGITS}"
-_PEG = rf"(?:{PEG_WORD}|[a-z])|{_DIGITS}+"
-_BEFORE_PEG = rf'{BEFORE_PEG}(?::(?=[a-z])|")?'
+_NUMBER = rf"[0-9]{{1,3}}(?:,[0-9]{{3}}){{1,20}}+|{_DIGITS}|{ANY_NUMBER}"
+_PEG = rf"{PEG_NAME}|{_DIGITS}+"
 _AFTER_PEG = rf'"?(?: {PEG_NOUN}(?! ?[a-z0-9]\b))?(?: ?\(level [0-9]{{1,9}}\))?'
 _VALUES = {
     "{number}": _NUMBER,
@@ -28,69 +38,58 @@ _VALUES = {
 }
 # Parts follow one another with or without a space, but never meet in the middle of a word.
 _SEAM = r"(?:(?<![a-z0-9])|(?![a-z0-9])) ?+"
+_serials = count()  # no two groups of an expression may have one name
 
 
-class Phrase:
-    """One pattern from each of `parts` in turn, between the expressions `start` and `end`.
+def phrase(*parts: Sequence[str], synonyms: Mapping[str, str]) -> str:
+    """One pattern from each of `parts` in turn.
 
     `synonyms` gives an expression for each word or mark that stands for more than itself.
     """
+    choices = ("|".join(_expression(pattern, synonyms) for pattern in part) for part in parts)
+    return _SEAM.join(f"(?:{choice})" for choice in choices)
 
-    def __init__(
-        self,
-        *parts: Sequence[str],
-        synonyms: Mapping[str, str] | None = None,
-        start: str = "",
-        end: str = "",
-    ) -> None:
-        self._synonyms, self._serials = synonyms or {}, count()
-        choices = (f"(?:{'|'.join(map(self._expression, patterns))})" for patterns in parts)
-        compiled = re.compile(start + _SEAM.join(choices) + end)
-        self.match, self.search = compiled.match, compiled.search
 
-    def _expression(self, pattern: str) -> str:
-        pieces = _PIECE.findall(pattern)
-        expression = ""
-        for index, (space, piece) in enumerate(pieces):
-            before = pieces[index - 1][1] if index else ""
-            if before:
-                expression += " " if space and _is_word(before) and _is_word(piece) else " ?"
-            if piece not in _VALUES:
-                expression += self._synonyms.get(piece) or re.escape(piece)
-                continue
-            next_space, after = pieces[index + 1] if index + 1 < len(pieces) else ("", "")
-            touching = (before in _VALUES and not space, after in _VALUES and not next_space)
-            expression += self._field(piece, *touching)
-        return expression
+def _expression(pattern: str, synonyms: Mapping[str, str]) -> str:
+    pieces = _PIECE.findall(pattern)
+    expression = ""
+    for index, (space, piece) in enumerate(pieces):
+        before = pieces[index - 1][1] if index else ""
+        if before:
+            expression += " " if space and _is_word(before) and _is_word(piece) else " ?"
+        if piece not in _VALUES:
+            expression += synonyms.get(piece) or re.escape(piece)
+            continue
+        next_space, after = pieces[index + 1] if index + 1 < len(pieces) else ("", "")
+        touching = (before in _VALUES and not space, after in _VALUES and not next_space)
+        expression += _field(piece, *touching)
+    return expression
 
-    def _field(self, field: str, follows_field: bool, precedes_field: bool) -> str:
-        def group(value: str) -> str:
-            return f"(?P<{field[1:-1]}_{next(self._serials)}>{value})"
 
-        if _VALUES[field] != _PEG:
-            return ("" if follows_field else "(?<![0-9])") + group(_VALUES[field])
-        if follows_field or precedes_field:  # as in AC or 13
-            return group("[a-z0-9]")
-        return f"{_BEFORE_PEG}(?<![0-9]){group(_PEG)}{_AFTER_PEG}"
+def _field(field: str, follows_field: bool, precedes_field: bool) -> str:
+    group = f"?P<{field[1:-1]}_{next(_serials)}>"
+    if _VALUES[field] != _PEG:
+        return f"{'' if follows_field else '(?<![0-9])'}({group}{_VALUES[field]})"
+    if follows_field or precedes_field:  # as in AC or 13
+        return f"({group}[a-z0-9])"
+    return f'{BEFORE_PEG}(?::(?=[a-z])|")?(?<![0-9])({group}{_PEG}){_AFTER_PEG}'
 
 
 def _is_word(piece: str) -> bool:
     return piece in _VALUES or piece[0].isalnum()
 
 
-def fields_of(match: re.Match[str]) -> Fields:
+def fields_of(match: re.Match[str]) -> dict[str, str]:
     return {name.partition("_")[0]: text for name, text in match.groupdict().items() if text}
 
 
-def number_in(fields: Fields) -> int | None:
+def number_in(fields: Mapping[str, str]) -> int | None:
+    """-1 for `ANY_NUMBER`."""
     number = fields.get("number") or fields.get("leading")
-    return int(number.replace(",", "")) if number else None
+    return int(number.replace(",", "").replace(ANY_NUMBER, "-1")) if number else None
 
 
-def entry_of(fields: Fields, names: Names) -> Entry:
-    source, target, disk, _, _ = names.move(
-        fields.get("source"), fields["target"], fields.get("disk")
-    )
-    number = number_in(fields)
-    leading = number if "leading" in fields and disk is None else None
-    return Entry(source, target, disk, leading, number)
+def move_of(fields: Mapping[str, str], form: str) -> Move:
+    disk = int(fields["disk"]) if "disk" in fields else None
+    may_be = "disk" if "leading" in fields and disk is None else ""
+    return Move(fields.get("source"), fields["target"], disk, form, may_be, number_in(fields))

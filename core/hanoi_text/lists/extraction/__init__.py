@@ -1,1 +1,0 @@
-"""Taking a list out of other text, such as a language model's reply."""

@@ -1,0 +1,102 @@
+"""A line's form as the user describes it in `--pattern`, with `{}` for anything.
+
+Each stretch between two `{}` is sought once, from where the one before it ended, so the time is
+linear however many there are.
+"""
+
+import re
+import unicodedata
+
+from hanoi_core import InvalidInputError
+from hanoi_core.caches import MIB, cached
+from hanoi_core.words import brief
+from hanoi_text.lists.items import LONGEST_MOVE, Item, Mention, Unreadable
+from hanoi_text.lists.phrases import fields_of, move_of, phrase
+from hanoi_text.lists.plain import plain
+
+LONGEST_PATTERN = 500
+_FIELDS = ("number", "disk", "source", "target")
+_LATIN = "0-9a-z\u00c0-\u024f"  # a field next to one of these is a part of some other word
+_Stretches = tuple[re.Pattern[str], ...]
+
+
+def check_pattern(text: object) -> None:
+    if not isinstance(text, str) or len(text) > LONGEST_PATTERN or "\n" in text.strip():
+        raise InvalidInputError(
+            f"a pattern is one line of up to {LONGEST_PATTERN} characters, not {brief(text)}"
+        )
+    fields = re.findall(r"\{(\w+)\}", plain(text))
+    for field in fields:
+        if field not in _FIELDS:
+            raise InvalidInputError(
+                f"the pattern has an unknown field, {brief(field)}: the fields are {{number}}, "
+                "{disk}, {source}, {target}, and {} for anything"
+            )
+        if fields.count(field) > 1:
+            raise InvalidInputError(f"the pattern has {{{field}}} twice: write {{}} for one")
+    if "target" not in fields or not {"source", "disk"} & set(fields):
+        raise InvalidInputError(
+            f"a pattern needs {{target}}, and {{source}} or {{disk}}, which {brief(text)} lacks"
+        )
+
+
+def read_by_pattern(line: str, pattern: str, whole: bool) -> Item | None:
+    """The move that is the `whole` line, or else the words that hold one."""
+    text, stretches = _comparable(line), _compiled(pattern, whole)
+    if len(line) > LONGEST_MOVE or not (matches := _fit(stretches, text, 0)):
+        return None
+    fields = {name: value for match in matches for name, value in fields_of(match).items()}
+    move = move_of(fields, "pattern")
+    if not whole:
+        return Mention(
+            text[: matches[0].start()].strip(), (move,), text[matches[-1].end() :].strip()
+        )
+    if any(m.lastindex and _fits_again(m, stretches[i + 1 :]) for i, m in enumerate(matches)):
+        return Unreadable("the pattern fits this line in two ways: put more words in place of {}")
+    return move
+
+
+@cached(MIB)
+def _compiled(pattern: str, whole: bool) -> _Stretches:
+    stretches, compiled = _comparable(pattern).split("{}"), []
+    for index, stretch in enumerate(stretches):
+        start = "^" if whole and not index else _start(stretch)
+        end = r"\.?$" if whole and index == len(stretches) - 1 else _end(stretch)
+        if stretch.strip():
+            compiled.append(re.compile(start + phrase([stretch.strip()], synonyms={}) + end))
+    return tuple(compiled)
+
+
+def _fit(stretches: _Stretches, text: str, index: int) -> list[re.Match[str]] | None:
+    matches = []
+    for stretch in stretches:
+        if not (match := stretch.search(text, index)):
+            return None
+        matches.append(match)
+        index = match.end()
+    return matches
+
+
+def _fits_again(match: re.Match[str], rest: _Stretches) -> bool:
+    later = match
+    while found := match.re.search(match.string, later.start() + 1):
+        if found.groups() != match.groups():
+            return _fit(rest, match.string, found.end()) is not None
+        later = found
+    return False
+
+
+def _comparable(text: str) -> str:
+    return plain(unicodedata.normalize("NFC", text)).strip()
+
+
+def _start(stretch: str) -> str:
+    if stretch.startswith(" "):
+        return "(?<![^ ])"
+    return f"(?<![{_LATIN}])" if stretch.startswith("{") else ""
+
+
+def _end(stretch: str) -> str:
+    if stretch.rstrip().endswith("}"):
+        return rf"(?![{_LATIN}]|\.[0-9])"
+    return "(?![^ ])" if stretch.endswith(" ") else ""
