@@ -5,12 +5,11 @@ import subprocess
 from contextlib import contextmanager
 
 import pytest
-from selenium import webdriver
-from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.support.select import Select
 
 from tests.support.processes import tool, wait_until
 
+webdriver = pytest.importorskip("selenium.webdriver", reason="selenium is missing: run .ci/tools")
+ActionChains, Keys = webdriver.ActionChains, webdriver.Keys
 pytestmark = pytest.mark.slow
 
 
@@ -73,7 +72,7 @@ def page(request, server):
 
 def test_exploring(page):
     page.open("disks=3", "The start")
-    Select(page.find("#speed")).select_by_value("20")
+    page.find("#speed [value='20']").click()
     page.find("#run").click()
     page.shows("#subline", "Solved")
     page.find("#disks").send_keys(Keys.BACKSPACE, "64", Keys.ENTER)
