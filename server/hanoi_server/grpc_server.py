@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 import grpc
@@ -128,8 +129,7 @@ def _stream(
     def messages() -> Iterator[tuple[bytes, int]]:
         request = _decode(method, data)
         rules = _rules(method, request)
-        for message, moves in STREAMS[method](request):
-            yield message + rules, moves
+        return starmap(lambda message, moves: (message + rules, moves), STREAMS[method](request))
 
     try:
         yield from calls.stream(method, _caller(context), messages)

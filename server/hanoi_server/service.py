@@ -22,7 +22,7 @@ from hanoi_api.messages import (
 )
 from hanoi_api.transport.frames import HAS_ZSTD
 from hanoi_api.v1 import hanoi_pb2 as pb
-from hanoi_core import InvalidInputError
+from hanoi_core import Block, InvalidInputError
 from hanoi_core.local import LocalSolution
 from hanoi_server.compressed import LEAST_BYTES, compressed_messages
 from hanoi_server.moves_encoder import encode_moves
@@ -125,11 +125,15 @@ def stream_blocks(request: pb.StreamBlocksRequest) -> Messages:
         )
         return
     size = max(1, room // bytes_a_move)
-    for block in solution.sized_blocks(first, last, request.with_disks, size):
-        message = pb.StreamBlocksResponse(
-            first=str(block.first), packed=block.packed, disks=block.disks or b""
-        )
-        yield message.SerializeToString(), len(block.packed)
+    # A loop's variables would keep two more copies of the block while a reader is stalled.
+    yield from map(_plain_message, solution.sized_blocks(first, last, request.with_disks, size))
+
+
+def _plain_message(block: Block) -> tuple[bytes, int]:
+    message = pb.StreamBlocksResponse(
+        first=str(block.first), packed=block.packed, disks=block.disks or b""
+    )
+    return message.SerializeToString(), len(block.packed)
 
 
 def stream_steps(request: pb.StreamStepsRequest) -> Messages:

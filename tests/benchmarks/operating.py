@@ -29,7 +29,7 @@ def run(_):
     # The targets of the stalled streams are the sizing rule of docs/operating.md.
     blocks = partial(pb.StreamBlocksRequest, puzzle=PUZZLE)
     stalled("plain blocks of 256 KiB, the default", blocks(), 1.5)
-    stalled("plain blocks of 1 MiB", blocks(max_bytes=2**20), 4.5)
+    stalled("plain blocks of 1 MiB", blocks(max_bytes=2**20), 3)
     stalled("blocks of 1 KiB, with disks", blocks(max_bytes=1024, with_disks=True), 1.5)
     stalled("zstd blocks, with disks", blocks(accept_zstd=True, with_disks=True), 1.5)
     stalled("`StreamMoves`", pb.StreamMovesRequest(puzzle=PUZZLE), 1.5)
