@@ -67,12 +67,12 @@ def batch_load(server, timeout):
 def batches(server, channel):
     def alone():
         batch = HanoiServiceStub(channel).BatchGetMoves
-        return statistics.mean(seconds(lambda: batch(COSTLY)) for _ in range(4))
+        return statistics.mean(seconds(lambda: batch(COSTLY)) for _ in range(6))
 
     before = alone()
     with batch_load(server, timeout=THREADS * before / 3) as finished:  # a third of them fit
         began = time.perf_counter()
-        slowest = p99s(channel, 10)
+        slowest = p99s(channel, 15)
         rate = len(finished) / (time.perf_counter() - began)
     idle = cpu_used(server)
     ratio = rate * (before + alone()) / 2
