@@ -4,6 +4,7 @@ Stdout is for the answers alone, so anything else goes to stderr.
 """
 
 import json
+import signal
 import sys
 
 
@@ -19,11 +20,21 @@ def carry_out(step: dict[str, object]) -> None:
     )
 
 
-for line in sys.stdin:
-    step = json.loads(line)
-    try:
-        carry_out(step)
-    except Exception as error:
-        print("fault", step["number"], repr(error), flush=True)
-    else:
-        print("done", step["number"], flush=True)
+def stop() -> None:
+    """Put the call that stops your robot here. It may be in mid-move, or already at rest."""
+
+
+# The end comes as the end of input, as a broken pipe or as SIGTERM. All three must reach stop().
+signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+try:
+    for line in sys.stdin:
+        step = json.loads(line)
+        try:
+            carry_out(step)
+        except Exception as error:
+            print("fault", step["number"], repr(error), flush=True)
+        else:
+            print("done", step["number"], flush=True)
+finally:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # it may follow the end of input
+    stop()

@@ -1,5 +1,6 @@
 """What `--exec` controllers are told, and what they may answer."""
 
+import os
 import shlex
 import signal
 import socket
@@ -10,10 +11,11 @@ from itertools import accumulate
 
 import pytest
 
+from hanoi_robot.drivers.child import Child
 from hanoi_robot.lock import is_locked
 from tests.support.bench import START
 from tests.support.oracles import play, recursive
-from tests.support.processes import hanoi, tool, wait_until
+from tests.support.processes import HANOI, ROOT, free_port, hanoi, tool, wait_until
 
 
 def test_each_line_has_the_board_before_its_move(bench):
@@ -104,3 +106,41 @@ def test_a_controller_behind_a_relay(bench):
         assert run(script="after 4 fault 4 slipped") == 4
         assert run("--observed", bench.board) == 0
     assert bench.moves == list(recursive(3))
+
+
+@pytest.mark.parametrize("busy", [False, True], ids=["the end of input", "SIGTERM"])
+@pytest.mark.slow
+def test_the_example_stops_its_machine_behind_socat(tmp_path, busy):
+    """Its stop is slow, so that a SIGTERM after the end of input would cut it short."""
+    example = (ROOT / "examples/controller.py").read_text()
+    hooks = f"""
+import pathlib, time
+def carry_out(step): pathlib.Path("moving").touch(); time.sleep({60 * busy})
+def stop(): time.sleep(1); pathlib.Path("stopped").touch()
+"""
+    (tmp_path / "controller.py").write_text(example.replace("\nsignal.", f"{hooks}signal.", 1))
+    port = free_port()
+    listen = [f"TCP-LISTEN:{port},reuseaddr,bind=127.0.0.1", f"EXEC:{sys.executable} controller.py"]
+    relay = f"{tool('nc')} -N 127.0.0.1 {port}"
+    run = [HANOI, "robot", "run", "1", "--journal", "run.db", "--exec", relay]
+    options = {"cwd": tmp_path, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([tool("socat"), "-d", "-d", *listen], **options) as socat:
+        try:
+            assert any("listening" in line for line in socat.stderr)
+            with subprocess.Popen(run, cwd=tmp_path) as runner:
+                wait_until((tmp_path / "moving").exists)
+                if busy:
+                    runner.kill()
+            wait_until((tmp_path / "stopped").exists)
+        finally:
+            socat.kill()
+
+
+def test_a_group_of_zombies_has_ended_on_macos_too(monkeypatch):
+    def killpg(group, number):
+        raise PermissionError
+
+    child = Child(["cat"], lock=None)
+    monkeypatch.setattr(os, "killpg", killpg)
+    child.end(at_once=True)
+    assert child._process.returncode == 0
