@@ -1,5 +1,6 @@
 """Reading a rig from TOML. No length has a default, which could crash a machine."""
 
+import re
 import tomllib
 from importlib.resources import files
 from pathlib import Path
@@ -26,13 +27,17 @@ def load_rig(path: Path | None) -> Rig:
         return _parse(built_in_text())
     try:
         with path.open(encoding="utf-8-sig") as file:
-            return _parse(file.read(_LONGEST_FILE + 1))
+            text = file.read(_LONGEST_FILE + 1)
+        return _parse(text)
     except OSError as error:
         raise InvalidInputError(f"cannot read the rig {path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise InvalidInputError(f"the rig {path} is not UTF-8 text: save it as UTF-8") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InvalidInputError(f"the rig {path} is not valid TOML: {error}") from None
+        cause = str(error)
+        if line := re.search(r"at line ([0-9]+)", cause):  # quoted, it shows an invisible character
+            cause += ": " + brief(text.split("\n")[int(line[1]) - 1], 100)
+        raise InvalidInputError(f"the rig {path} is not valid TOML: {cause}") from None
     except ValueError as error:
         raise InvalidInputError(f"the rig {path}: {error}") from None
 
@@ -44,8 +49,9 @@ def _parse(text: str) -> Rig:
     if "version" not in found:
         raise ValueError(f"version is missing: begin the file with `version = {_VERSION}`")
     if (version := found.pop("version")) != _VERSION:
+        hint = ", with no quotes round the number" * isinstance(version, str)
         raise ValueError(
-            f"version is {brief(version)}; this program reads only `version = {_VERSION}`"
+            f"version is {brief(version)}; this program reads only `version = {_VERSION}`{hint}"
         )
     _check_keys(found)
     values = {}

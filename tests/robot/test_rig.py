@@ -89,3 +89,19 @@ def test_equal_blocks_on_bases_of_their_own(rig_file):
 def test_the_simulator_refuses_what_it_cannot_model(rig_file, changes):
     done = hanoi("robot", "run", 3, "--sim", "--rig", rig_file(**changes))
     assert (done.returncode, "only rings on pegs" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("version = 1", "version =\xa01", r"'version =\xa01'"),
+        ("# A rig", "```toml\n# A rig", "'```toml'"),
+        ("version = 1", 'version = "1"', "no quotes"),
+    ],
+)
+def test_a_rig_that_was_pasted_from_a_page_is_shown_its_fault(rig_file, old, new, words):
+    path = rig_file()
+    path.write_text(path.read_text().replace(old, new), encoding="utf-8")
+    with pytest.raises(InvalidInputError) as caught:
+        load_rig(path)
+    assert words in str(caught.value)
