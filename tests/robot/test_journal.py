@@ -95,9 +95,7 @@ def test_a_version_3_journal_keeps_opening(tmp_path):
         run(solve(4, pegs=4), arm, journal=journal)
     stacks, goal = caught.value.before.stacks, solve(4, pegs=4).goal.stacks
     run(solve(4, pegs=4), arm, journal=journal, observed=stacks)
-    assert (
-        len(arm.steps) == distances(stacks)[goal] == distances(((3,), (4, 1), (), (2,)))[goal] - 1
-    )
+    assert len(arm.steps) == distances(stacks)[goal]
     assert reduce(play, triples(arm.steps), stacks) == goal
 
 

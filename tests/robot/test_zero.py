@@ -107,12 +107,12 @@ def test_a_new_run_that_was_refused_may_be_given_another_zero(gantry):
     gantry.finish()
 
 
-def test_with_no_homing_a_zero_that_is_set_again_after_a_restart_can_be_accepted(gantry):
+def test_with_no_homing_accepting_a_zero_does_not_hide_a_restart(gantry):
     grbl = gantry.fit(Grbl, homing=False)
     gantry.rig(grbl_homing="[]")
     gantry.run(count=1)
     grbl.boot()
-    assert "origin" in gantry.halt()
     grbl.frames["G54"] = zero = (-280, -100, -126)
-    assert "--accept-zero" in gantry.halt(observed=gantry.machine.stacks)
-    gantry.finish(observe=True, accept_zero=zero)
+    assert "--accept-zero" in gantry.halt()
+    assert "restarted" in gantry.halt(observed=gantry.machine.stacks, accept_zero=zero)
+    gantry.finish(observe=True)

@@ -74,35 +74,34 @@ class FirmwareDriver(MachineDriver):
         self._touched = True
         self._send([*self._setup.homing, *modes(rig, dialect), dialect.wait])
         zero = firmware.read_zero()
+        handover.keep_zero(self._agreed_zero(old_zero, zero))
         x, y, _ = here = firmware.position()
-        if old_zero and zero and not same_place(zero, old_zero):
-            self._check_accepted(zero, old_zero)
-        else:
+        if not any(map(firmware.homing_command.search, self._setup.homing)):
             self._check_origin(here, zero or ORIGIN)
-            zero = old_zero or zero  # or small changes could add up from run to run
         if (limits := firmware.soft_limits()) and (cause := rig.beyond(limits, pegs)):
             handover.keep_zero(handover.zero)  # a new run's remedy may well be another zero
             raise RefusedError(f"the rig does not fit within the firmware's soft limits: {cause}")
-        handover.keep_zero(zero)
         self._send([vertical(rig, rig.travel_z)])
         self._target: Point = (x, y, rig.travel_z)
         self._arrive("leaving home")
 
-    def _check_accepted(self, zero: Point, old_zero: Point) -> None:
-        if not (self._accepted_zero and same_place(zero, self._accepted_zero)):
-            numbers = ",".join(f"{value:z.2f}" for value in zero)
-            raise DriverError(
-                f"the work zero was {describe_point(old_zero)}, and is now {describe_point(zero)}, "
-                f"so the gripper would miss the pegs. {self._firmware.zero_remedy}. "
-                f"Or, if the new zero is right, add --accept-zero={numbers} to the command",
-                HaltCode.ZERO,
-            )
+    def _agreed_zero(self, old: Point | None, now: Point | None) -> Point | None:
+        """The one to remember. Raises if it has changed without the operator's word."""
+        if not old or not now or same_place(old, now):
+            return old or now  # the old one, or small changes could add up from run to run
+        if self._accepted_zero and same_place(now, self._accepted_zero):
+            return now
+        numbers = ",".join(f"{value:z.2f}" for value in now)
+        raise DriverError(
+            f"the work zero was {describe_point(old)}, and is now {describe_point(now)}, "
+            f"so the gripper would miss the pegs. {self._firmware.zero_remedy}. "
+            f"Or, if the new zero is right, add --accept-zero={numbers} to the command",
+            HaltCode.ZERO,
+        )
 
     def _check_origin(self, here: Point, zero: Point) -> None:
         """With no homing, the only sign that the origin still holds is where the machine stands."""
         firmware, handover = self._firmware, self.handover
-        if any(map(firmware.homing_command.search, self._setup.homing)):
-            return
         if handover.last_move:
             left_at = self._rig.above(handover.last_move.target)
             if not same_place(here, left_at):
