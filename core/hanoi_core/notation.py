@@ -27,7 +27,7 @@ def written_stacks(text: str) -> Iterable[Iterable[int]]:
     """The stacks of `3,2/1/`, `[3, 2] [1] []` or `{A: [3, 2], B: [1], C: []}`, not yet checked."""
     if "/" in text:
         stacks = text.split("/", MAX_PEGS)
-    elif written := split_stacks(text):
+    elif written := _split_stacks(text):
         is_named = any(name for name, _ in written)
         stacks = _by_name(written) if is_named else [disks for _, disks in written]
     else:
@@ -42,7 +42,7 @@ def named_stacks(stacks: Mapping[Any, T]) -> list[T]:
     return _by_name([(str(name), stack) for name, stack in stacks.items()])
 
 
-def split_stacks(text: str) -> list[tuple[str, str]]:
+def _split_stacks(text: str) -> list[tuple[str, str]]:
     """Each peg's name, or "", and its disks as typed; nothing unless they are in brackets."""
     typed = re.sub("['\"]", "", text).replace("(", "[").replace(")", "]").strip()
     if re.fullmatch(r"\[\s*+\[.*\]|\{.*\}", typed, re.DOTALL):
@@ -50,20 +50,16 @@ def split_stacks(text: str) -> list[tuple[str, str]]:
     return re.findall(_STACK, typed) if re.fullmatch(f"(?:{_STACK})++", typed) else []
 
 
-def in_peg_order(pegs: list[int], stacks: list[tuple[str, T]]) -> list[tuple[str, T]]:
-    if sorted(pegs) != list(range(1, len(pegs) + 1)):
-        names = ", ".join(name for name, _ in stacks)
-        raise InvalidInputError(
-            f"a board names each peg once, the empty ones too, but this has {brief(names)}"
-        )
-    return [stack for _, stack in sorted(zip(pegs, stacks, strict=True))]
-
-
 def _by_name(stacks: list[tuple[str, T]]) -> list[T]:
     names = [name for name, _ in stacks]
     zero_based = "0" in names  # all the pegs are named, so this is no guess
-    pegs = [parse_peg(name) + zero_based for name in names]
-    return [stack for _, stack in in_peg_order(pegs, stacks)]
+    by_peg = {parse_peg(name) + zero_based: stack for name, stack in stacks}
+    if sorted(by_peg) != list(range(1, len(stacks) + 1)):
+        raise InvalidInputError(
+            "a board names each peg once, the empty ones too, "
+            f"but this has {brief(', '.join(names))}"
+        )
+    return [by_peg[peg] for peg in sorted(by_peg)]
 
 
 def _disk(word: str) -> int:

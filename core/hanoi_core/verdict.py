@@ -14,9 +14,6 @@ from hanoi_core.words import brief
 
 _MOVES_A_CHECK = 1 << 16  # more than any searched route has
 
-# Source, target, and the disk where the list names it.
-Claim = tuple[int, int, int | None]
-
 
 @dataclass(frozen=True, slots=True)
 class IllegalMove:
@@ -142,16 +139,8 @@ class Replay:
         return self._puzzle.distance(bytes(placement))
 
 
-def replay(solution: SolutionLike, board: Board, claims: Iterable[Claim]) -> Verdict:
-    judge = Replay(solution)
-    judge.board = board
-    for claim in claims:
-        if judge.move(*claim):
-            break
-    return judge.verdict()
-
-
-def _claim(move: Sequence[int]) -> Claim:
+def _claim(move: Sequence[int]) -> tuple[int, int, int | None]:
+    """Source, target, and the disk where the move names it."""
     match tuple(move) if isinstance(move, Iterable) else None:
         case (source, target):
             return whole_number(source, "a peg"), whole_number(target, "a peg"), None

@@ -1,13 +1,10 @@
-"""Numbers, pegs and positions as people type them."""
+"""Numbers and positions as people type them."""
 
 import math
 import re
 
 from hanoi_core import InvalidInputError, Position
 from hanoi_core.limits import MAX_DIGITS
-from hanoi_core.notation import in_peg_order as in_peg_order
-from hanoi_core.notation import parse_peg as parse_peg
-from hanoi_core.notation import split_stacks as split_stacks
 from hanoi_core.words import brief
 
 _DECIMAL = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*"

@@ -9,7 +9,7 @@ from hanoi_core import InvalidInputError, Solution
 from hanoi_core.board import Board
 from hanoi_core.words import brief, counted, describe_move, grouped
 from hanoi_text.drawing import draw
-from hanoi_text.lists.reader import read_move
+from hanoi_text.lists import read_move
 
 _HELP = "Type two pegs, such as `a c`, or `hint`, `undo` or `quit`."
 
