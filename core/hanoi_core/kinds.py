@@ -84,9 +84,9 @@ class SearchedRules(Rules):
     def _check_known(self, start: bytes, goal: bytes) -> None:
         if not self.knows_shortest(start, goal):
             raise InvalidInputError(
-                f"on {self.pegs} pegs, unless a single tower goes to another peg under the classic "
-                "rules, only a search finds the shortest way from this board, and it is limited to "
-                f"{counted(most_disks(self.pegs), 'disk')}, not {len(start):,}"
+                f"on {self.pegs} pegs only a search finds this shortest way, and it is limited to "
+                f"{counted(most_disks(self.pegs), 'disk')}, not {len(start):,}; moving a single "
+                "tower under the classic rules needs no search"
             )
 
     def route(self, start: bytes, goal: bytes) -> Route:

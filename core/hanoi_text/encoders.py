@@ -1,6 +1,6 @@
 """How moves become bytes. An encoder's `line` says what is written, and `chunks` does it fast."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from string import Formatter
 from struct import pack
@@ -148,10 +148,11 @@ class Lines:
 
     def _parts(self, block: Block, disk: list[Column]) -> list[Part]:
         moves, parts = Column(block.packed), list[Part]()
-        fields = {"number": self._sheet.numbers(block.first, len(moves)), "disk": [*disk]}
+        number = self._sheet.numbers(block.first, len(moves))
+        fields: dict[str, Sequence[Part]] = {"number": number, "disk": disk}
         if self._heights is not None:
             picks, places, self._heights = _levels(block, self._heights)
-            fields |= {"pick_level": [*padded(picks)], "place_level": [*padded(places)]}
+            fields |= {"pick_level": padded(picks), "place_level": padded(places)}
         for text, name in self._layout:
             parts.append(text)
             if name and name in self._peg_tables:
