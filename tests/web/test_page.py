@@ -265,9 +265,14 @@ def test_whatever_is_done_a_reload_shows_the_same(visit, seed):
     page, rng = visit("disks=3"), random.Random(seed)
 
     def use(selector):
-        controls = page.locator(f"{selector}:visible")
-        if count := controls.count():
-            controls.nth(rng.randrange(count)).dispatch_event("click")
+        """Picks and presses in one go, as an answer may redraw the page at any time."""
+        page.evaluate(
+            """([selector, luck]) => {
+                const all = [...document.querySelectorAll(selector)].filter(e => e.offsetParent);
+                all[Math.floor(luck * all.length)]?.click();
+            }""",
+            [selector, rng.random()],
+        )
 
     def shown():
         expect(page.locator("#picture")).to_have_attribute("aria-busy", "false")
