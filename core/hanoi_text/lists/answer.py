@@ -134,7 +134,8 @@ def _check_not_withdrawn(answer: Run, later_runs: list[Run], spell: Spell) -> No
             continue
         others = spell(later)
         is_quoted = others in moves or (later.labels > 0 and set(others) <= set(moves))
-        is_discussion = later.moves == 1 or (is_quoted and later.rank < answer.rank)
+        is_aside = later.moves == 1 and (later.labels or not later.first_moves(1)[0].is_clear)
+        is_discussion = is_aside or (is_quoted and later.rank < answer.rank)
         if not is_discussion or cues.SECOND_THOUGHTS.search(later.intro[-200:]):
             _refuse([answer], f"the moves on {_named_lines([later])} may be meant in its place")
 

@@ -26,6 +26,7 @@ WITHDRAWAL = re.compile(
     r"(?<!if )\b(?:that|this|it|above)(?: (?:list|answer|solution|sequence))?(?:s| is| was) "
     r"(?:wrong|incorrect|invalid|not (?:right|correct))|\b(?:scratch|ignore|disregard|forget) "
     r"(?:that|it|the above)|\bi (?:have )?made an? (?:mistake|error)|\bi was wrong|\bmy mistake"
+    r"|\bcorrection:"
 )
 SECOND_THOUGHTS = re.compile(
     rf"{WITHDRAWAL.pattern}|\bno[,.!]|\bno wait|actually|instead|rather|sorry|oops|\bre-?do\b|"
@@ -35,9 +36,10 @@ ENDS_A_LIST = re.compile(rf"{TAG}|```|{GAP.pattern}")
 _BEGINS_A_LIST = re.compile(rf"{TAG}|```|answer|first|{SECOND_THOUGHTS.pattern}")
 # Words that speak of a move, before it and after it.
 _INTRODUCES = re.compile(
-    rf"{EXAMPLE.pattern}|\b(?:to|by|of|that|like|as|if|when|than|{PEG_NOUN} ?\w?:|[a-d] ?[:=])$|"
-    r"\b(?:format|goal|task|key|middle|pegs|disks)\b[^.!,]{0,20}$"
+    rf"{EXAMPLE.pattern}|\b(?:to|by|of|that|like|as|if|when|than)$|"
+    r"\b(?:format|goal|key|middle)\b[^.!,]{0,20}$"
 )
+_NAMES_A_STACK = re.compile(rf"\b(?:pegs|disks|{PEG_NOUN} ?\w?|[a-d]) ?[:=]$")
 _DISCUSSES = re.compile(r"^\W*(?:is|was|would|means|only|once)\b|:$")
 _ASIDE = re.compile(r"(?:$|and\b|[^\w\s>=-]|-+ )")
 _CHANGES_THE_MOVE = re.compile(
@@ -90,6 +92,9 @@ def seems_to_belong(mention: Mention, neighbour: Item) -> bool:
 
 def _is_spoken_of(mention: Mention) -> bool:
     """As in `for example, A -> C` and `A -> C would be wrong`."""
+    is_a_route = form_of(mention.held[0]).endswith(("to", "arrow"))
+    if not is_a_route and _NAMES_A_STACK.search(mention.before[-20:]):
+        return True  # as in `Peg A: [2, 1]`
     return bool(_INTRODUCES.search(mention.before[-200:]) or _DISCUSSES.search(mention.after))
 
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 LONGEST_MOVE = 4_096  # characters; our own lines reach about 3,100 at 10,000 disks
 
+_CLEAR_FORMS = ("arrow", "to", "brackets", "words")
+
 
 class Move(NamedTuple):
     """Pegs keep the names that the list gave them, and the disk its number."""
@@ -20,7 +22,7 @@ class Move(NamedTuple):
     def is_clear(self) -> bool:
         """Whether it is a move wherever it stands, as `A -> C` is and `1 3` or `n - 1` is not."""
         is_alike = not self.source or self.source[-1].isdigit() == self.target[-1].isdigit()
-        return is_alike and (self.disk is not None or self.form in ("arrow", "to", "brackets"))
+        return is_alike and (self.disk is not None or self.form in _CLEAR_FORMS)
 
 
 class Stacks(NamedTuple):

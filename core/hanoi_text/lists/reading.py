@@ -33,9 +33,12 @@ _VALUE = r"""\s*+["']?(?:peg )?[\w.]++["']?\s*+"""
 _MEMBERS = rf"""\s*+["']?[a-z_]\w*+["']?\s*+:[^][{{}}]{{0,{LONGEST_MOVE}}}+"""
 _UNFINISHED = re.compile(rf"(?:[\[(](?:{_VALUE},?){{0,3}}+|\{{(?:{_MEMBERS})?)\s*+", re.I)
 _FINISHED = re.compile(rf"[\[(]{_VALUE}(?:,{_VALUE}){{1,2}},?\s*+[\])]|\{{{_MEMBERS}\}}", re.I)
-# A line's items, spelt with these signs, m for a move, b for one in brackets, and w for the rest.
+# `_HAS_LIST` matches a line's items, spelt with these signs, b for a move in brackets, m for any
+# other move, and w for the rest.
 _SIGNS: dict[Item, str] = {Mark.OPEN: "(", Mark.CLOSE: ")", Mark.CALLED_MOVES: "="}
 _WORDS = _SIGNS | {Mark.CALLED_MOVES: "moves:", Mark.WRAPPING: "}"}
+# A move of one disk in none of the forms: it cannot be read, but must not be overlooked.
+_IN_OTHER_WORDS = re.compile(r"\bdis[ck]\b[\w ]{0,30} (?:on)?to (?:\w+ )?([a-d0-4])[.!]?$")
 _HAS_LIST = re.compile(r"\(b|\(mm|\(\(m|=\(|\(m?$|^[bm]*+\)")
 
 
@@ -165,7 +168,10 @@ def _with_mention(items: list[Item]) -> tuple[Item, ...]:
     places = [i for i, item in enumerate(items) if form_of(item)]
     places = [i for i in places if getattr(items[i], "is_clear", True)] or places
     if not places:
-        return (Prose(_as_words(items), words.unread),)
+        text = _as_words(items)
+        if loose := _IN_OTHER_WORDS.search(text[-200:]):
+            return (Mention(text, (Move(None, loose[1], None, "words"),), "_", words.unread),)
+        return (Prose(text, words.unread),)
     first, end = places[0], places[-1] + 1
     before, after = _as_words(items[:first]), _as_words(items[end:])
     return (Mention(before, tuple(items[first:end]), after, words.unread),)

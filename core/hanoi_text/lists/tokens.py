@@ -21,23 +21,32 @@ _VALUE = (
 _ROW = re.compile(rf"(?:{_VALUE}|{ANY_NUMBER})(?:(?: ?[,;] ?){{1,9}}+{_VALUE}){{1,15}}")
 _MEMBER = rf'"?\w{{1,99}}+"? ?: ?(?:"[^"]{_UP_TO_LIMIT}"|[\w.]{{1,99}}+)'
 _NAMES_SOURCE = r'(?=[^{}\[]{0,200}(?:from|source|src)\w*"? ?: ?[^\[ ])'
+# Brackets with no others in them.
 _GROUP = rf"[\[(][^][(){{}}]{_UP_TO_LIMIT}[\])]"
+# Braces round a move. They may hold a list only if they name a source.
 _OBJECT = (
     rf"\{{(?:{_NAMES_SOURCE}[^{{}}]{_UP_TO_LIMIT}|(?=[^{{}}]{{0,200}}:)[^{{}}\[]{_UP_TO_LIMIT})\}}"
 )
 _LETTERS = f"(?:[a-p]{{2}}|[lmrc]{{2}}|[a-z]to[a-z]){END}"
 # Each kind of token, in the order in which they are tried. None needs anything to follow it.
 _KINDS = {
+    "arrow": r"(?P<source_0>[a-z0-9]) ?-> ?(?P<target_0>[a-z0-9])(?![^,;])",  # for speed alone
+    # moves =, or {"disks": 3, "moves":
     "called": rf'\{{ ?(?:{_MEMBER} ?, ?){{0,20}}+"?moves"? ?:|"?moves"? ?[:=](?= ?(?:[\[(]|$))',
+    # 1. [1, 1, 3], move(a, c), {"from": 1, "to": 3} or 1) ac
     "labelled": f"{LABEL}(?:(?P<group>{_GROUP})|(?P<object>{_OBJECT})|(?P<letters>{_LETTERS}))",
+    # [3, 1 or {"from": 1, at the end of the line
     "cut": r'(?:[\[(] ?(?![0-9]{2}(?:, ?[0-9]{2}|,$))"?\w{1,4}(?:"?, ?"?\w?){0,2}'
     + rf'|\{{ ?"[^][{{}}]{_UP_TO_LIMIT})$',
     "open": r"[\[(]",
     "close": r"[\])]",
+    # "disks": 3 and the braces of an object that has a member "moves"
     "wrapping": rf'(?=")(?!"(?:from|to|source|target)){_MEMBER}|(?:{_MEMBER} ?,? ?){{0,9}}\}}|\{{$',
+    # 13 12 32, which "move" would take for a number and two pegs
     "digits": r"[0-9]{2}(?:(?: [0-9]{2}\b){2,15}+| [0-9]{2}\b(?! ?(?:from|to|[-=]*[→>]|\w\b)))",
     "move": f"{MOVE_BY_NAME}|{MOVE}",
     "row": _ROW.pattern + END,
+    # 13 or 1to3, but not 15 moves
     "joined": rf"(?:[0-9]{{2}}|[0-9]{{1,2}}to[0-9]{{1,2}}){END}(?! ?(?:move|step|dis))",
     "comment": "#|//",
 }
@@ -50,13 +59,17 @@ _TOKEN = re.compile(
     + ")"
 )
 _MARKS = {
+    # moves =, or {"disks": 3, "moves":
     "called": Mark.CALLED_MOVES,
+    # [3, 1 or {"from": 1, at the end of the line
     "cut": Mark.CUT_OFF,
     "open": Mark.OPEN,
     "close": Mark.CLOSE,
+    # "disks": 3 and the braces of an object that has a member "moves"
     "wrapping": Mark.WRAPPING,
     "comment": Mark.COMMENT,
 }
+# The form of a move in words, by the first of these that it has.
 _FORMS = {
     "arrow": "[>→⟶⇒➔➡]",
     "to": r"\b(?:on)?to(?![a-z]{2})|topeg|torod",
@@ -64,6 +77,7 @@ _FORMS = {
     "pair": "",
 }
 
+# Boards: [3, 2] [] [1], {"A": [3, 2], "B": [], "C": [1]} and 3,2//1.
 _NAME = rf'"?((?:{PEG_NOUN}[ _]?)?(?:{PEG_NAME}|[0-9]{{1,2}}))"? ?[:=] ?'
 _STACK = r"[\[(]((?:[ ,]*+[0-9]{1,9}+\b)*+)[ ,]*+[\])]"
 _STACKS = rf"(?:{_STACK}[ ,;|]*){{2,}}{_STACK}|(?:{_NAME}{_STACK}[ ,;|]*){{2,}}{_NAME}{_STACK}"
@@ -75,6 +89,7 @@ _SLASHED_BOARD = re.compile(
 )
 _BOARD_LABEL = re.compile(BOARD_LABEL)
 
+# What may stand between tokens, and after the last, without being words.
 _LAST_FILLER = re.compile(r'[ ,;"]*+[.!]?[ ,;"]*+')
 _FILLER = re.compile(rf'{_LAST_FILLER.pattern}(?:[-*•] "?|(?:and |then,? )*)')
 _TOWERS = re.compile(r"\b(?:dis[ck]s|rings|towers?|stack|them|all|everything|hanoi)\b[^:.!,>]*$")
@@ -140,7 +155,7 @@ def _items(kind: str, token: str, pegs: int) -> tuple[Item, ...]:
     if kind in _MARKS or not (match := re.fullmatch(_KINDS[kind], token)):
         return (_MARKS[kind],) if kind in _MARKS else ()
     fields = fields_of(match)
-    if kind == "move":
+    if "target" in fields:
         return (move_of(fields, next(f for f, sign in _FORMS.items() if re.search(sign, token))),)
     if kind != "labelled":
         return _values(token, "row", pegs)
