@@ -249,6 +249,17 @@ def test_pipelined_requests_are_answered_in_order(server):
     assert re.findall(rb'"disk": (\d)', answers) == [b"3", b"2"]
 
 
+def test_a_client_that_ends_its_side_after_asking_is_answered(server):
+    paths = ["/v1/moves?disks=16", COSTLY, "/v1/info?disks=5&pegs=4&rules=cyclic", "/v1/moves"]
+    with connect(server.http_address, sent=b"".join(map(request, paths))) as client:
+        client.shutdown(socket.SHUT_WR)  # as `nc -N` does
+        with client.makefile("rb") as file:
+            before, *answers = file.read().split(b"HTTP/1.1 ")
+    assert (before, [int(answer[:3]) for answer in answers]) == (b"", [200, 200, 200, 400])
+    bodies = [answer.partition(b"\r\n\r\n")[2] for answer in answers]
+    assert bodies == [get(server.http_address, path).body for path in paths]
+
+
 def test_a_fault_in_the_application_is_a_500_and_is_logged(monkeypatch, caplog):
     async def faulty(*_):
         raise ZeroDivisionError

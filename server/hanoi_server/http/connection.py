@@ -34,9 +34,10 @@ class Connection:
         """`may_stay` says whether the connection may outlast an answer that is about to begin."""
         self.idle_since: float | None = time.monotonic()  # None while an answer is under way
         self._wire, self._may_stay = Wire(accepted), may_stay
-        self._caller = Caller(peer, lambda: self._wire.is_open)
+        self._caller = Caller(peer, lambda: self._wire.is_open or self._is_still_reading())
         self._http = h11.Connection(h11.SERVER, _LONGEST_HEAD)
         self._unsent_head, self._wants_body = b"", True
+        self._sent_early = 0  # bytes of the next head
 
     async def serve(self, app: ASGIApp, tls: ssl.SSLContext | None) -> None:
         try:
@@ -95,9 +96,24 @@ class Connection:
                 failure = problem(500, "the server failed; its log has the cause")
                 await failure(scope, _receive_no_body, self._send)
 
+    def _is_still_reading(self) -> bool:
+        """A peer that has ended its side may have left, or may await its answer, as `nc -N` does.
+
+        Only a write tells: one that has left replies with a reset. So the first byte of the answer,
+        which is always the same, goes early.
+        """
+        try:
+            if self._http.our_state is h11.SEND_RESPONSE and not self._sent_early:
+                self._sent_early = self._wire.send_now(b"H")
+            self._wire.check_connected()
+        except OSError:
+            return False
+        return True
+
     async def _send(self, message: Message) -> None:
         if message["type"] == "http.response.start":
-            self._unsent_head = self._head(message["status"], message.get("headers", []))
+            head = self._head(message["status"], message.get("headers", []))
+            self._unsent_head, self._sent_early = head[self._sent_early :], 0
             return
         parts, self._unsent_head = [self._unsent_head], b""
         if self._wants_body and message.get("body"):

@@ -32,7 +32,7 @@ def prepare_listening(listening: socket.socket) -> None:
 
 class Wire:
     def __init__(self, accepted: socket.socket) -> None:
-        self.is_open = True  # until the peer is known to have gone
+        self.is_open = True  # until the peer is known to have ended its side
         self._socket, self._loop = accepted, asyncio.get_running_loop()
         self._read_ahead: asyncio.Task[bytes] | None = None
         self._is_whole = True
@@ -42,7 +42,7 @@ class Wire:
         await self._when_readable(self._socket.do_handshake)
 
     async def receive(self) -> bytes:
-        """Empty once the peer has gone. The next read begins at once, so `is_open` is current."""
+        """Empty at the end. The next read begins at once, so that `is_open` is current."""
         if data := await (self._read_ahead or self._read()):
             self._read_ahead = asyncio.create_task(self._read())
         return data
@@ -55,6 +55,14 @@ class Wire:
                 rest = rest[self._socket.send(rest) :]
             except (BlockingIOError, ssl.SSLWantWriteError):
                 await self._writable()
+
+    def send_now(self, data: bytes) -> int:
+        """How many of the bytes the kernel took, without waiting."""
+        return self._socket.send(data)
+
+    def check_connected(self) -> None:
+        """Raises OSError once the peer has reset the connection."""
+        self._socket.getpeername()
 
     def mark_whole(self, is_whole: bool) -> None:
         """While what was sent is not whole, closing is a reset, even if this process is killed."""
