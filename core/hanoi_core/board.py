@@ -1,11 +1,15 @@
 """The rules of the game, on a board that changes."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from hanoi_core.position import Position, position_of, stacks_of
 from hanoi_core.puzzle import Puzzle
 from hanoi_core.solution_like import SolutionLike
 from hanoi_core.words import brief, no_such_peg, peg_name
+
+# Source, target, and the disk where the list names it.
+Claim = tuple[int, int, int | None]
 
 
 class Foul(NamedTuple):
@@ -76,6 +80,19 @@ class Board:
                 there.append(here.pop())
                 return None
         return self.foul(source, target, disk)
+
+    def moves(self, claims: Iterable[Claim]) -> bytearray:
+        """`move` in one loop, up to the first that is illegal. Gives those that it made, packed."""
+        allowed, stacks, made = self._allowed, self._stacks, bytearray()
+        for source, target, disk in claims:
+            if (source, target) not in allowed or not (here := stacks[source]):
+                break
+            top, there = here[-1], stacks[target]
+            if (disk is not None and disk != top) or (there and there[-1] < top):
+                break
+            there.append(here.pop())
+            made.append(source * 16 + target)
+        return made
 
     def foul(self, source: int, target: int, disk: int | None = None) -> Foul | None:
         """Why the move would be illegal, if it would."""

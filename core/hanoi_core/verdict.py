@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from hanoi_core.board import Board, Foul
+from hanoi_core.board import Board, Claim, Foul
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import whole_number
 from hanoi_core.position import Position
@@ -97,10 +97,16 @@ class Replay:
             self._foul = foul
             return foul
         self._unchecked.append(source * 16 + target)
-        if len(self._unchecked) == _MOVES_A_CHECK:
-            placement = self.board.placement
-            self._check(placement, self._puzzle.distance(placement) if self._is_on_course else None)
+        if len(self._unchecked) >= _MOVES_A_CHECK:
+            self._check_midway()
         return None
+
+    def moves(self, claims: Iterable[Claim]) -> int:
+        """Makes them up to the first that is illegal, which is left for `move`. Says how many."""
+        self._unchecked += (made := self.board.moves(claims))
+        if len(self._unchecked) >= _MOVES_A_CHECK:
+            self._check_midway()
+        return len(made)
 
     def verdict(self, line: int | None = None, notes: tuple[str, ...] = ()) -> Verdict:
         """`line` is where the foul was written."""
@@ -114,6 +120,10 @@ class Replay:
         return Verdict(
             solved, optimal, made, illegal, self._first_wasted, distance, position, notes
         )
+
+    def _check_midway(self) -> None:
+        placement = self.board.placement
+        self._check(placement, self._puzzle.distance(placement) if self._is_on_course else None)
 
     def _check(self, placement: bytes, distance: int | None) -> None:
         if self._is_on_course and self._is_off_course(len(self._unchecked), distance):
@@ -139,7 +149,7 @@ class Replay:
         return self._puzzle.distance(bytes(placement))
 
 
-def _claim(move: Sequence[int]) -> tuple[int, int, int | None]:
+def _claim(move: Sequence[int]) -> Claim:
     """Source, target, and the disk where the move names it."""
     match tuple(move) if isinstance(move, Iterable) else None:
         case (source, target):

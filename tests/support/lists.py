@@ -54,11 +54,13 @@ BEFORE = [
     *("", "<answer>", "<answer>\n", "Output: ", "Answer:\n", "**Solution:** ", "First, ", "So "),
     *("Sure! ", "The answer is ", "Here are the moves: ", "Here we go ", "```\n", "\\boxed{"),
     *("To move the disks from A to C:\n\n", "Input: 3\nOutput: ", "OK - ", "Voilà ", "> "),
+    *("You need to ", "Start by ", "The first move is ", "It follows that ", "For 3 disks: "),
 ]
 AFTER = [
     *("", "</answer>", "\n</answer>", " (done!)", " and we are done.", ". That is all.", " Done"),
     *("\n\nThat takes the tower from A to C.", " ✓", ", I think", "\n```", " - solved", "!"),
     *(" solves it", " <|end|>", "\nI hope that it helps!"),
+    *(" is the last one", " to finish"),
 ]
 
 

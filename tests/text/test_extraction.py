@@ -112,6 +112,8 @@ def test_a_list_that_is_cut_short_is_judged_as_far_as_it_goes(ending):
         (("Move the smallest disk from 1 to 3", *SENTENCES[1:]), "looks like a move"),
         (("Here we go " + SENTENCES[3], *SENTENCES), "line 1 .*looks like a move"),
         ((*SENTENCES, "Then we " + SENTENCES[3]), "line 8 .*looks like a move"),
+        (("You need to " + SENTENCES[3], *SENTENCES), "line 1 .*looks like a move"),
+        ((*NUMBERED, f"8. {SENTENCES[0]} would finish it"), "line 8 .*looks like a move"),
         ((*SENTENCES, "Twice over: " + SENTENCES[0]), "without the moves that have words"),
         ((*SENTENCES[:6], "And to finish:", SENTENCES[6]), "a part of one"),
         ((RIGHT, "Hmm, that is wrong.", "Schijf 1 naar B"), "withdraw"),

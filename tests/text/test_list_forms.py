@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hanoi_core import InvalidInputError, solve, verify
 from hanoi_core.board import Board
 from hanoi_text import format_moves, verify_text
-from hanoi_text.lists import read_move
+from hanoi_text.lists import read_move, reading
 from hanoi_text.verdicts import verify_packed
 from tests.support.lists import (
     AFTER,
@@ -106,6 +106,34 @@ def test_no_shortcut_hides_a_wrong_move(name, disks, wrong):
     expected = verify(solve(disks), moves)
     verdict = verify_text(solve(disks), "".join(lines))
     assert verdict == replace(expected, illegal=replace(expected.illegal, line=header + wrong))
+
+
+@pytest.mark.parametrize("form", [f for f in FORMS if "\n" in f[2]], ids=lambda form: form[0])
+@pytest.mark.slow
+def test_streaks_change_no_verdict_and_no_refusal(form, monkeypatch):
+    def outcome(text, streaks_begin):
+        monkeypatch.setattr(reading, "_STREAKS_BEGIN", streaks_begin)
+        try:
+            return verify_text(solve(10), text)
+        except InvalidInputError as error:
+            return str(error)
+
+    rng, usual = random.Random(form[0]), reading._STREAKS_BEGIN
+    right = printed(form, rng.choice(form[1]), 10, list(recursive(10)))
+    assert outcome(right, usual).optimal
+    for _ in range(6):
+        lines = right.split("\n")
+        place = rng.randrange(len(lines))
+        line = lines[place]
+        slips = [
+            line.replace(*rng.sample("123ABC", 2), 1),
+            line[::-1],
+            "7",
+            "# so",
+            lines[place - 2],
+        ]
+        lines[place : place + 1] = rng.choice([[], [line, line], *([slip] for slip in slips)])
+        assert outcome("\n".join(lines), usual) == outcome("\n".join(lines), 10**9), (place, line)
 
 
 @pytest.mark.parametrize("name", ["csv", "text", "jsonl", "pairs"])

@@ -139,3 +139,8 @@ def test_a_tower_on_another_peg_gets_a_hint():
     assert "--target B" in note
     for text in ("A B\nB A", "A B", lines("{s} {t}")):
         assert not verify_text(solve(3), text).notes
+
+
+def test_a_list_in_brackets_that_is_all_one_comment_does_not_fail():
+    with pytest.raises(InvalidInputError, match="looks like a move"):
+        verify_text(solve(2), "# moves = [[1,1,2], [2,1,3], [1,2,3]]")

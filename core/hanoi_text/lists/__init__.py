@@ -20,8 +20,9 @@ A fault travels down the line as an item, not as an exception. So it counts only
 and only when its turn comes: an illegal move that stands before it is still the verdict. Words that
 hold a move travel likewise, and the last stage refuses to fail a list that has them at an edge.
 
-Without `--extract` each stage is lazy, so memory is constant. `own` is a shortcut in front of it
-all, for long lists that we wrote ourselves.
+Without `--extract` each stage is lazy, so memory is constant. Long lists have two shortcuts, which
+change no verdict: `own` passes over what we wrote ourselves, and a `Streak` carries many plain
+moves at once.
 """
 
 import io
@@ -31,12 +32,12 @@ from itertools import chain
 from typing import TextIO
 
 from hanoi_core import InvalidInputError, SolutionLike, Verdict
-from hanoi_core.board import Board
+from hanoi_core.board import Board, Claim
 from hanoi_core.puzzle import Puzzle
 from hanoi_core.words import brief
 from hanoi_text.lists.answer import judge_answer, judge_every_line, without_thoughts
 from hanoi_text.lists.dialect import settle
-from hanoi_text.lists.items import Claim, Entry, Move, Options, UnreadableError
+from hanoi_text.lists.items import Entry, Move, Options, UnreadableError
 from hanoi_text.lists.own import skip_own_text
 from hanoi_text.lists.reading import PART, read
 from hanoi_text.lists.replaying import Claims, judge
@@ -52,7 +53,7 @@ def judge_whole(solution: SolutionLike, text: str | TextIO, options: Options) ->
     if solution.total_moves >= _FEWEST_MOVES_SKIPPED and options == Options():
         made, taken = skip_own_text(puzzle, file)
         parts = _resumed(taken, file)
-    lines = read(parts, puzzle.pegs, options.pattern, first=made + 1)
+    lines = read(parts, puzzle.pegs, options.pattern, made + 1, in_streaks=True)
     has_comments = not (options.pattern or "").lstrip().startswith(("#", "//"))
     return judge(whole_text(lines, has_comments), solution, options, made=made)
 

@@ -2,10 +2,10 @@
 
 from itertools import chain
 
-from hanoi_core.board import Board
+from hanoi_core.board import Board, Claim
 from hanoi_core.words import brief, counted
 from hanoi_text.lists.dialect import Dialect
-from hanoi_text.lists.items import Claim, Stacks, UnreadableError
+from hanoi_text.lists.items import Stacks, UnreadableError
 
 
 def move_to_board(

@@ -36,11 +36,13 @@ ENDS_A_LIST = re.compile(rf"{TAG}|```|{GAP.pattern}")
 _BEGINS_A_LIST = re.compile(rf"{TAG}|```|answer|first|{SECOND_THOUGHTS.pattern}")
 # Words that speak of a move, before it and after it.
 _INTRODUCES = re.compile(
-    rf"{EXAMPLE.pattern}|\b(?:to|by|of|that|like|as|if|when|than)$|"
-    r"\b(?:format|goal|key|middle)\b[^.!,]{0,20}$"
+    rf"{EXAMPLE.pattern}|\b(?:like|if|when|than)$|\b(?:format|goal|key|middle)\b[^.!,]{{0,20}}$"
 )
-_NAMES_A_STACK = re.compile(rf"\b(?:pegs|disks|{PEG_NOUN} ?\w?|[a-d]) ?[:=]$")
-_DISCUSSES = re.compile(r"^\W*(?:is|was|would|means|only|once)\b|:$")
+_NAMES_A_STACK = re.compile(rf"\b(?:pegs|(?<![0-9] )disks|{PEG_NOUN} ?\w?|[a-d]) ?[:=]$")
+_DISCUSSES = re.compile(r"^\W*(?:would|means|only|once|(?:is|was) (?:not|wrong|illegal))\b|:$")
+# These may speak of it or give it, as in `you need to A -> C` and `A -> C is the last`.
+_MAY_INTRODUCE = re.compile(r"\b(?:to|by|of|that|as)$")
+_MAY_DISCUSS = re.compile(r"\W*(?:is|was)\b")
 _ASIDE = re.compile(r"(?:$|and\b|[^\w\s>=-]|-+ )")
 _CHANGES_THE_MOVE = re.compile(
     r"\b(?:not?|wrong|illegal|invalid|back|twice|times|repeat|undo)\b|\?"
@@ -78,21 +80,32 @@ def may_belong(mention: Mention, neighbour: Item) -> bool:
         return True  # the words may have run into a move such as `1 3`, and changed its form
     forms = map(form_of, mention.held)
     is_clear = any(isinstance(item, Move) and item.is_clear for item in mention.held)
-    return form_of(neighbour) in forms or (is_clear and not _is_spoken_of(mention))
+    is_spoken_of = _is_surely_spoken_of if form_of(neighbour) == "board" else _is_spoken_of
+    return form_of(neighbour) in forms or (is_clear and not is_spoken_of(mention))
 
 
 def seems_to_belong(mention: Mention, neighbour: Item) -> bool:
     """Whether it probably does. Then even a list that passes may have lost an illegal move."""
     move = mention.held[0]
-    if getattr(neighbour, "number", None) == 1 and getattr(move, "number", None) is None:
-        return False  # the list's numbers say where it begins
+    # The list's numbers say where it begins, and whether it goes on.
+    number, next_to = (getattr(item, "number", None) for item in (move, neighbour))
+    if next_to == 1 and number is None:
+        return False
+    if next_to and number == next_to + 1 and form_of(move) == form_of(neighbour):
+        return True
     is_apart = _is_label(mention.before) or _is_aside(mention.after)
-    return form_of(move) == form_of(neighbour) and is_apart and not _is_spoken_of(mention)
+    return form_of(move) == form_of(neighbour) and is_apart and not _is_surely_spoken_of(mention)
 
 
 def _is_spoken_of(mention: Mention) -> bool:
+    may_be = _MAY_INTRODUCE.search(mention.before[-20:]) or _MAY_DISCUSS.match(mention.after)
+    return bool(may_be) or _is_surely_spoken_of(mention)
+
+
+def _is_surely_spoken_of(mention: Mention) -> bool:
     """As in `for example, A -> C` and `A -> C would be wrong`."""
-    is_a_route = form_of(mention.held[0]).endswith(("to", "arrow"))
+    held = mention.held[0]
+    is_a_route = form_of(held).endswith(("to", "arrow")) or getattr(held, "target", "").isalpha()
     if not is_a_route and _NAMES_A_STACK.search(mention.before[-20:]):
         return True  # as in `Peg A: [2, 1]`
     return bool(_INTRODUCES.search(mention.before[-200:]) or _DISCUSSES.search(mention.after))

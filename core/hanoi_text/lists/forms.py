@@ -3,7 +3,7 @@
 Where two patterns fit, the earlier wins. `{leading}` may be the disk or the list number.
 """
 
-from hanoi_text.lists.phrases import phrase
+from hanoi_text.lists.phrases import BEFORE_PEG, PEG_NAME, phrase
 
 # Nothing may follow that would make this a part of a longer move.
 END = r"(?!\w|[.][0-9]| ?[-=]*[>→])"
@@ -17,7 +17,7 @@ _SYNONYMS = {
     "->": "(?:[-=\u2013\u2014]{0,4}>|[→⟶⇒➔➡])",
     "#": "(?:#|no\\.|number|of size)?",
     ")": r"(?:[:)]|\.(?![0-9]))",
-    "$": r"(?! (?:[0-9]+|[a-z]|to|from)\b)",
+    "$": rf"(?! (?:[0-9]+|[a-z])\b| (?:to|from) {BEFORE_PEG}(?:[0-9]+|{PEG_NAME})\b)",
 }
 
 # A move is one pattern from each of these tables, in turn.

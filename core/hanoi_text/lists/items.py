@@ -1,5 +1,6 @@
 """What a text is read as. An item says what was written, and nothing of what it means."""
 
+from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -23,6 +24,21 @@ class Move(NamedTuple):
         """Whether it is a move wherever it stands, as `A -> C` is and `1 3` or `n - 1` is not."""
         is_alike = not self.source or self.source[-1].isdigit() == self.target[-1].isdigit()
         return is_alike and (self.disk is not None or self.form in _CLEAR_FORMS)
+
+    def numbered(self, digits: str) -> "Move":
+        """With the number that was cut out of its line, if one was."""
+        return Move(*self[:-1], int(digits)) if self.number == -1 and digits else self
+
+
+class Streak(NamedTuple):
+    """Lines that each hold one move, deep in a long list. They travel together, only for speed."""
+
+    # Each line's number, its text and its move. Where that has the number -1, the digits follow.
+    rows: list[tuple[int, str, Move, str]]
+
+    def entries(self, begin: int = 0) -> Iterator[tuple[int, str, Move]]:
+        for line, typed, move, digits in self.rows[begin:]:
+            yield line, typed, move.numbered(digits)
 
 
 class Stacks(NamedTuple):
@@ -76,10 +92,9 @@ class Mark(Enum):
     COMMENT = auto()
 
 
-Item = Move | Stacks | Count | Header | Prose | Mention | Unreadable | Mark
+Item = Move | Streak | Stacks | Count | Header | Prose | Mention | Unreadable | Mark
 Line = tuple[int, str, tuple[Item, ...]]  # its number, its text as it was typed, and its items
 Entry = tuple[int, str, Item]  # the same for one item
-Claim = tuple[int, int, int | None]  # what a move means: source, target and perhaps the disk
 
 
 def form_of(item: Item | None) -> str:

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice, pairwise
 
 from hanoi_core import InvalidInputError
-from hanoi_core.board import Board
+from hanoi_core.board import Board, Claim
 from hanoi_text.lists.dialect import Dialect
 from hanoi_text.lists.items import (
-    Claim,
     Entry,
     MisreadError,
     Move,

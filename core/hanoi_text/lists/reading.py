@@ -15,6 +15,7 @@ from hanoi_text.lists.items import (
     Mention,
     Move,
     Prose,
+    Streak,
     Unreadable,
     form_of,
 )
@@ -25,6 +26,8 @@ from hanoi_text.lists.tokens import scan
 from hanoi_text.lists.values import bare_name, read_header, read_table_row
 
 PART = 1 << 16  # characters of a line at a time
+_STREAKS_BEGIN = 64  # moves in a row, by when the list's outline and its dialect are settled
+_LONGEST_STREAK = 512
 _LONGEST_CACHED, _MOST_JOINED_LINES = 1_000, 40
 _LONG_NUMBER = re.compile("[0-9]{3,20}")
 _COUNT = re.compile(rf'(?:<\w+>)?[ ,;"]*(?P<count>{COUNT})\.?[ ,;"]*(?:</\w+>| #.*)?')
@@ -46,26 +49,37 @@ _Layout = tuple[int, str | None, Header | None]  # the number of pegs, the patte
 _known = Cache[tuple[str, _Layout], tuple[Item, ...]](4 * MIB)  # what `_read_line` gave
 
 
-def read(parts: Iterator[str], pegs: int, pattern: str | None, first: int = 1) -> Iterator[Line]:
+def read(
+    parts: Iterator[str], pegs: int, pattern: str | None, first: int = 1, in_streaks: bool = False
+) -> Iterator[Line]:
     """`parts` are lines, or pieces of `PART` characters of longer ones.
 
     The lines of a long list repeat, but for their numbers. So a line is looked up with
     `ANY_NUMBER` where the last one had a long number. No form takes that for a disk or a peg.
     """
     layout: _Layout = pegs, pattern, None
-    lines, known, follows_move = enumerate(parts, first), _known.get, False
-    start = end = 0
+    lines, known, streak = enumerate(parts, first), _known.get, Streak([])
+    start = end = moves_in_a_row = 0
     for number, typed in lines:
-        is_numbered = typed[start:end].isdecimal()
-        items = known(
-            (f"{typed[:start]}{ANY_NUMBER}{typed[end:]}" if is_numbered else typed, layout)
-        )
-        if items and len(items) == 1 and type(move := items[0]) is Move:
-            if is_numbered and move.number == -1:
-                items = (tuple.__new__(Move, move[:-1] + (int(typed[start:end]),)),)  # noqa: RUF005
-            follows_move = True
-            yield number, typed, items
+        if end and (cut := typed[start:end]).isdecimal():
+            items = known((f"{typed[:start]}{ANY_NUMBER}{typed[end:]}", layout))
+        else:
+            items, cut = known((typed, layout)), ""
+        if items == () and not cut:
             continue
+        if items and len(items) == 1 and type(move := items[0]) is Move:
+            moves_in_a_row += 1
+            if in_streaks and moves_in_a_row > _STREAKS_BEGIN:
+                streak.rows.append((number, typed, move, cut))
+                if not moves_in_a_row % _LONGEST_STREAK:
+                    yield number, typed, (streak,)
+                    streak = Streak([])
+            else:
+                yield number, typed, (move.numbered(cut),) if cut else items
+            continue
+        if streak.rows:
+            yield number, typed, (streak,)
+            streak = Streak([])
         if len(typed) <= _LONGEST_CACHED and (digits := _LONG_NUMBER.search(typed)):
             start, end = digits.span()
             _items(f"{typed[:start]}{ANY_NUMBER}{typed[end:]}", layout)  # for the lines to come
@@ -74,14 +88,16 @@ def read(parts: Iterator[str], pegs: int, pattern: str | None, first: int = 1) -
                 yield from _long_line(line, text, parts, layout)
             elif items := _items(text, layout):
                 match items[0]:
-                    case Header(cells=cells) if follows_move and all(map(bare_name, cells)):
+                    case Header(cells=cells) if moves_in_a_row and all(map(bare_name, cells)):
                         items = _free_items(plain(text), pegs)  # here "source,target" is a move
                     case Header() as header:
                         layout = pegs, pattern, header
                     case Prose() if not is_comment(text):
                         layout = pegs, pattern, None
-                follows_move = type(items[0]) is Move
+                moves_in_a_row = moves_in_a_row + 1 if type(items[0]) is Move else 0
                 yield line, text, items
+    if streak.rows:
+        yield number, typed, (streak,)
 
 
 def _joined(number: int, line: str, lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:

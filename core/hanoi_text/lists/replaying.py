@@ -1,19 +1,18 @@
 """Stage 4: makes the moves, and checks whatever else the list says against the board."""
 
 import re
-from collections.abc import Callable, Iterable
-from itertools import chain, islice
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice, takewhile
+from typing import Any, cast
 
 from hanoi_core import InvalidInputError, SolutionLike, Verdict
-from hanoi_core.board import Board
+from hanoi_core.board import Board, Claim
 from hanoi_core.verdict import Replay
 from hanoi_core.words import brief, counted, grouped
 from hanoi_text.lists.boards import move_to_board
 from hanoi_text.lists.dialect import Dialect, settle
 from hanoi_text.lists.items import (
     LONGEST_MOVE,
-    Claim,
     Count,
     Entry,
     Item,
@@ -23,6 +22,7 @@ from hanoi_text.lists.items import (
     Options,
     Prose,
     Stacks,
+    Streak,
     Unreadable,
     UnreadableError,
 )
@@ -49,6 +49,7 @@ def judge(
     opening = list(islice(rest, _OPENING_ITEMS))
     dialect = settle([item for _, _, item in opening], replay.board.puzzle, options, made)
     claims = Claims(dialect, replay.board, made, solution.total_moves)
+    rest = _past_streaks(rest, claims, replay)
     claim_of, move = claims.claim, replay.move
     entry: Entry = (0, "", Count(0))
     try:
@@ -70,6 +71,18 @@ def judge(
         raise InvalidInputError(
             f"line {line}: {_about(str(error), typed, item, options)}"
         ) from None
+
+
+def _past_streaks(entries: Iterator[Entry], claims: "Claims", replay: Replay) -> Iterator[Entry]:
+    """Makes a streak's moves as far as they are plain and legal, and hands on the rest singly."""
+    for entry in entries:
+        if type(streak := entry[2]) is not Streak:
+            yield entry
+            continue
+        is_legal_so_far = replay.legal_moves == claims.moves
+        made = replay.moves(claims.plain_claims(streak)) if is_legal_so_far else 0
+        claims.moves += made
+        yield from streak.entries(made)
 
 
 class Claims:
@@ -105,6 +118,26 @@ class Claims:
             source, target = self._unusual_pegs(move, disk)
         self.moves += 1
         return source, target, disk
+
+    def plain_claims(self, streak: Streak) -> list[Claim]:
+        """What `claim` would give for its moves, up to the first that needs a closer look."""
+        _, _, moves, digits = zip(*streak.rows, strict=True)
+        known = {move: self._plain_claim(move) for move in set(moves)}
+        if any(move.may_be and move.number == -1 for move in known):
+            first = self.moves + self._dialect.first_number
+            if digits != tuple(map(str, range(first, first + len(moves)))):
+                return []
+        claims = takewhile(bool, map(known.__getitem__, moves))
+        return [] if self._objection else cast(list[Claim], list(claims))
+
+    def _plain_claim(self, move: Move) -> Claim | None:
+        source, target = self._peg(move.source), self._peg(move.target)
+        is_disk = move.may_be == "disk" and self._dialect.disks_from is not None
+        is_checked = not move.may_be or is_disk != (move.number == -1)
+        if not (source and target and is_checked) or move.form == "digits":
+            return None
+        disk = move.number if is_disk else move.disk
+        return source, target, None if disk is None else disk + self._first_disk
 
     def _unusual_pegs(self, move: Move, disk: int | None) -> tuple[int, int]:
         source, target = self._dialect.pegs(move)
@@ -153,12 +186,12 @@ class Claims:
         match entry[2]:
             case Stacks() as stacks:
                 return self._board_claim(stacks)
-            case Count(count) | Move(number=int(count)):
-                if self._counts.setdefault("last" if self.moves else "first", count) != count:
+            case Count(moves) | Move(number=int(moves)):
+                if self._counts.setdefault("last" if self.moves else "first", moves) != moves:
                     raise UnreadableError("this is a second count, or a move that lacks a peg")
                 if self.moves:
                     self._objection = (
-                        f"a move follows the lone number {brief(count)}, which may be a count: "
+                        f"a move follows the lone number {brief(moves)}, which may be a count: "
                         "keep one list, or add --extract"
                     )
             case Mention():
@@ -191,10 +224,10 @@ class Claims:
         is_solved = self._board.is_at_goal
         if not is_solved:
             self.check_edges(self.moves)
-        for place, count in self._counts.items():
-            if count != self.moves:
+        for place, moves in self._counts.items():
+            if moves != self.moves:
                 notes += (
-                    f"the count on its {place} line is {grouped(count)}, "
+                    f"the count on its {place} line is {grouped(moves)}, "
                     f"but the list holds {counted(self.moves, 'move')}",
                 )
                 if is_solved:  # a list that contradicts itself is never passed

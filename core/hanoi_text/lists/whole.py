@@ -14,6 +14,7 @@ from hanoi_text.lists.items import (
     Mention,
     Move,
     Prose,
+    Streak,
     Unreadable,
     form_of,
 )
@@ -39,9 +40,15 @@ def whole_text(lines: Iterator[Line], has_comments: bool = True) -> Iterator[Ent
     for number, typed, items in _past_titles(lines):
         if len(items) == 1 and type(move := items[0]) is Move:
             yield number, typed, move if outline.takes_any_move else outline.add_move(move)
+        elif type(streak := items[0]) is Streak and outline.takes_any_move:
+            yield number, typed, streak
+        elif type(streak) is Streak:
+            yield from ((line, text, outline.add_move(one)) for line, text, one in streak.entries())
         elif has_comments and is_remark(typed, items[0]):
             if isinstance(items[0], Mention) and not items[0].after.strip(". "):
                 yield number, typed, items[0]
+            elif any(map(form_of, items)):  # a list in brackets
+                yield number, typed, Mention("#", items, "")
         else:
             for item in outline.add_line(items):
                 yield number, typed, item
