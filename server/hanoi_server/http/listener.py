@@ -99,7 +99,9 @@ def _listen(address: Address) -> socket.socket:
         # IPv4 first, where a name has both: clients that have only one have that.
         numeric = min(address.resolve(), key=lambda one: ":" in one.host)
         family = socket.AF_INET6 if ":" in numeric.host else socket.AF_INET
-        listening = socket.create_server(numeric, family=family, backlog=_BACKLOG)
+        listening = socket.create_server(
+            (numeric.host, numeric.port), family=family, backlog=_BACKLOG
+        )
     listening.setblocking(False)
     prepare_listening(listening)
     return listening
