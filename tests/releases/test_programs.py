@@ -29,7 +29,9 @@ COMMANDS = [
     "moves 3 --start 3//2,1 --goal 2,1//3 --format csv",
     *("moves 3 --first last+1 --format csv", "moves 3 --first 9", "move 4 20", "info 3 --pegs 2"),
     *("position 64 2^62+5 --json", "position 20 77 --pegs 4 --json"),
-    *("locate 3 3/2,1/ --json", "locate 3 /3,2,1/ --json", "locate 2 2/1// --pegs 4 --json"),
+    *("locate 3 3/2,1/ --json", "locate 3 /3,2,1/ --json"),
+    # Too many disks for a search, so the distance is still unknown.
+    "locate 13 13,12,11,10,9,8,7,6,5,4,3,1/2// --pegs 4 --json",
 ]
 LISTS = ["1 2\n1 3\n2 3\n", "A->B, A->B", "1 3\n3 2\n1 3\n2 3\n", "[[2,1,2]]", "1 4", "what"]
 
@@ -60,6 +62,12 @@ def test_each_client_works_with_the_other_server(release, released_server, serve
 def test_output_for_machines_is_the_same(release, command):
     then, now = (run(*command.split(), text=False) for run in (release.hanoi, hanoi))
     assert result(now) == result(then)
+
+
+def test_a_distance_that_is_now_known_takes_the_place_of_null(release):
+    command = ["locate", 2, "2/1//", "--pegs", 4, "--json"]
+    then, now = (run(*command).stdout for run in (release.hanoi, hanoi))
+    assert now == then.replace("null", '"2"') != then
 
 
 @pytest.mark.parametrize("text", LISTS)
