@@ -156,7 +156,6 @@ for module in pkgutil.walk_packages(hanoi_core.__path__, "hanoi_core."):
     importlib.import_module(module.name)
 print(hanoi_core.caches.most_cached_bytes())
 """
-    pytest.importorskip("starlette")
     allowed = re.search(r"all its caches.*\| (\d+) MiB", (ROOT / "docs/operating.md").read_text())
     assert int(subprocess.check_output([sys.executable, "-c", program])) <= int(allowed[1]) << 20
 
