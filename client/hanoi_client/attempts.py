@@ -11,7 +11,7 @@ from hanoi_client.retry import FIRST_CONTACT_SECONDS, Deadline, failure_of
 from hanoi_client.settings import Settings
 
 _PROBE_SECONDS, _PROBES = 1.0, 3
-_MOST_HEDGED_BYTES = 32 << 10  # copies of a larger one would only clog a slow link
+_MOST_HEDGED_BYTES = 32 << 10  # of packed numbers: copies of more would only clog a slow link
 
 
 class Attempts:
@@ -24,7 +24,7 @@ class Attempts:
 
     def __init__(self, settings: Settings, lookup: Lookup[Any], reached_before: bool) -> None:
         self.copies = 1
-        if lookup.request.ByteSize() <= _MOST_HEDGED_BYTES:
+        if len(getattr(lookup.request, "numbers", ())) <= _MOST_HEDGED_BYTES:
             self._probes, self._probe_seconds = _PROBES, _PROBE_SECONDS
             self._hedge = max(2, settings.address.count(",") + 1)  # one name may stand for several
         else:

@@ -60,7 +60,7 @@ def compare(name, ours, rival_name, rival, target="", rounds=ROUNDS):
     pairs = [(ours(), rival()) for _ in range(rounds)]
     ratio = statistics.median(mine / theirs for mine, theirs in pairs)
     mine, theirs = (figure(statistics.median(rates)) for rates in zip(*pairs, strict=True))
-    row(name, mine, rival_name, theirs, f"{ratio:.3g}x", value=ratio, target=target)
+    row(name, mine, rival_name, theirs, f"{float(f'{ratio:.3g}'):,g}x", value=ratio, target=target)
 
 
 def comparisons(title):

@@ -107,7 +107,7 @@ def checksums(client):
             checksum = zlib.crc32(block.packed, checksum)
         return checksum
 
-    remote, count = client.solve(64), 2**31
+    remote, count = client.solve(64), 2**30
     assert crc(remote.blocks(MIDDLE, MIDDLE + 10**8)) == crc(
         solve(64).blocks(MIDDLE, MIDDLE + 10**8)
     )
@@ -118,6 +118,7 @@ def checksums(client):
         "the same CRC of one block in memory",
         rate(count, lambda n: crc([block] * (n // len(block.packed)))),
         "≥ 0.8x",
+        rounds=15,
     )
 
 

@@ -51,13 +51,18 @@ def formula_columns(number: Array, stretches: Sequence[Stretch]) -> Columns:
     smaller = np.array([leg[0] - 1 for leg in legs], np.uint8)
     pegs = [pegs_of(k, *leg[1:]) for leg in legs for k in _EXAMPLES]
     table = np.array([source * 16 + target for source, target in pegs], np.uint8)
-    packed, disks = np.empty(len(number), np.uint8), np.empty(len(number), "<u2")
+    disks = np.empty(len(number), np.uint16)
+    sources, targets = np.empty(len(number), np.uint8), np.empty(len(number), np.uint8)
     for part, stretch, k in in_legs(number, stretches):
         disk = disk_of(k)
         remainder = k.astype(np.uint8) - 3 * (k // np.uint64(3)).astype(np.uint8)  # % is slower
-        packed[part] = table.take(3 * (disk & 1) + remainder + 6 * stretch)
-        disks[part] = disk + smaller[stretch]
-    return unpacked(number, packed, disks)
+        packed = table.take(3 * (disk & 1) + remainder + 6 * stretch)
+        disks[part], sources[part], targets[part] = (
+            disk + smaller[stretch],
+            packed >> 4,
+            packed & 15,
+        )
+    return {"number": number, "disk": disks, "source": sources, "target": targets}
 
 
 def in_legs(number: Array, stretches: Sequence[Stretch]) -> Iterator[tuple[slice, Any, Array]]:
