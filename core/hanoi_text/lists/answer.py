@@ -130,13 +130,14 @@ def _check_not_withdrawn(answer: Run, later_runs: list[Run], spell: Spell) -> No
     for later in later_runs:
         if cues.WITHDRAWAL.search(later.intro):
             _refuse([answer], "the words after it withdraw it")
-        if not later.items or cues.EXAMPLE.search(later.intro[-200:]):
+        is_correction = cues.SECOND_THOUGHTS.search(later.intro[-200:])
+        if not later.items or (cues.EXAMPLE.search(later.intro[-200:]) and not is_correction):
             continue
         others = spell(later)
         is_quoted = others in moves or (later.labels > 0 and set(others) <= set(moves))
         is_aside = later.moves == 1 and (later.labels or not later.first_moves(1)[0].is_clear)
         is_discussion = is_aside or (is_quoted and later.rank < answer.rank)
-        if not is_discussion or cues.SECOND_THOUGHTS.search(later.intro[-200:]):
+        if not is_discussion or is_correction:
             _refuse([answer], f"the moves on {_named_lines([later])} may be meant in its place")
 
 

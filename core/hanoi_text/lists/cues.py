@@ -26,7 +26,7 @@ WITHDRAWAL = re.compile(
     r"(?<!if )\b(?:that|this|it|above)(?: (?:list|answer|solution|sequence))?(?:s| is| was) "
     r"(?:wrong|incorrect|invalid|not (?:right|correct))|\b(?:scratch|ignore|disregard|forget) "
     r"(?:that|it|the above)|\bi (?:have )?made an? (?:mistake|error)|\bi was wrong|\bmy mistake"
-    r"|\bcorrection:"
+    r"|\bcorrection:|\bi (?:retract|withdraw|meant)\b|\b(?:that|this) does(?: not|nt) work"
 )
 SECOND_THOUGHTS = re.compile(
     rf"{WITHDRAWAL.pattern}|\bno[,.!]|\bno wait|actually|instead|rather|sorry|oops|\bre-?do\b|"

@@ -72,7 +72,7 @@ def _field(field: str, follows_field: bool, precedes_field: bool) -> str:
         return f"{'' if follows_field else '(?<![0-9])'}({group}{_VALUES[field]})"
     if follows_field or precedes_field:  # as in AC or 13
         return f"({group}[a-z0-9])"
-    return f'{BEFORE_PEG}(?::(?=[a-z])|")?(?<![0-9])({group}{_PEG}){_AFTER_PEG}'
+    return f'{BEFORE_PEG}(?:(?<![a-z]):(?=[a-z])|")?(?<![0-9])({group}{_PEG}){_AFTER_PEG}'
 
 
 def _is_word(piece: str) -> bool:

@@ -41,7 +41,7 @@ _FINISHED = re.compile(rf"[\[(]{_VALUE}(?:,{_VALUE}){{1,2}},?\s*+[\])]|\{{{_MEMB
 _SIGNS: dict[Item, str] = {Mark.OPEN: "(", Mark.CLOSE: ")", Mark.CALLED_MOVES: "="}
 _WORDS = _SIGNS | {Mark.CALLED_MOVES: "moves:", Mark.WRAPPING: "}"}
 # A move of one disk in none of the forms: it cannot be read, but must not be overlooked.
-_IN_OTHER_WORDS = re.compile(r"\bdis[ck]\b[\w ]{0,30} (?:on)?to (?:\w+ )?([a-d0-4])[.!]?$")
+_IN_OTHER_WORDS = re.compile(r"\bdis[ck]\b[\w ]{0,30} (?:on)?to (?:\w+ )?([a-d]|[0-4][a-z]*)[.!]?$")
 _HAS_LIST = re.compile(r"\(b|\(mm|\(\(m|=\(|\(m?$|^[bm]*+\)")
 
 
