@@ -85,17 +85,19 @@ def reading(method, count):
     return rate(count, lambda n: drain(method(MIDDLE, MIDDLE + n - 1)))
 
 
+SEQ = (
+    "GNU `seq`, the numbers alone",
+    rate(5 * 10**7, lambda n: quietly("seq", MIDDLE, MIDDLE + n - 1)),
+)
+
+
 def text(in_c):
     def ours(name, count):
         return f"`hanoi moves --format {name}`", rate(count, lambda n: quietly(*command(name, n)))
 
-    seq = (
-        "GNU `seq`, the numbers alone",
-        rate(5 * 10**7, lambda n: quietly("seq", MIDDLE, MIDDLE + n - 1)),
-    )
-    compare(*ours("csv", 2 * 10**8), *seq, "≥ 1x", 5)
-    compare(*ours("text", 10**8), *seq, "≥ 0.5x", 5)
-    compare(*ours("jsonl", 10**8), *seq, "≥ 0.5x", 5)
+    compare(*ours("csv", 2 * 10**8), *SEQ, "≥ 1x", 5)
+    compare(*ours("text", 10**8), *SEQ, "≥ 0.5x", 5)
+    compare(*ours("jsonl", 10**8), *SEQ, "≥ 0.5x", 5)
     compare(*ours("csv", 10**8), "C, with `printf`", in_c("csv", 4 * 10**6), "≥ 1x", 3)
     compare(*ours("pairs", 10**9), "C, with `printf`", in_c("pairs", 4 * 10**6), "≥ 10x", 3)
 

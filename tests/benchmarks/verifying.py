@@ -1,6 +1,7 @@
 """`verify` on long lists, and `verify_text` on many replies, beside release 0.2.0."""
 
 import json
+import re
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from tests.benchmarks.measuring import (
     comparisons,
     python,
     quietly,
+    rate,
     seconds,
 )
 from tests.support.oracles import recursive
@@ -70,6 +72,7 @@ def run(folder):
             compare(name, rates[0], "0.2.0", rates[1], target, rounds=5)
 
         speeds(folder, row)
+    against_a_plain_loop()
     amounts("Checking lists: memory, and many replies")
     memory(folder / "list")
     replies()
@@ -104,6 +107,30 @@ def speeds(folder, row):
         row(f"`{name}`", [str(folder / name), 19, 1, {}], 2**19 - 1, "≥ 10x")
     for name, (*form, options) in OTHER_FORMS.items():
         row(name, [typed(folder / "list", 17, *form), 17, 1, options], 2**17 - 1, "≥ 0.5x")
+
+
+def plain_loop(disks, text):
+    """Knows one form, and says only whether the list solves the puzzle."""
+    stacks = {"1": list(range(disks, 0, -1)), "2": [], "3": []}
+    for disk, source, target in re.findall(r"disk (\d+) from Peg (\d) to Peg (\d)", text):
+        here, there = stacks[source], stacks[target]
+        if here[-1:] != [int(disk)] or (there and there[-1] < here[-1]):
+            return False
+        there.append(here.pop())
+    return len(stacks["3"]) == disks
+
+
+def against_a_plain_loop():
+    comparisons("Checking lists, against a plain loop")
+    for name, disks, times, unit in [("answers of 7 moves", 3, 2000, 1), ("moves", 17, 1, 2**17)]:
+        text = "\n".join(SENTENCE.format(d=d, s=s, t=t) for d, s, t in recursive(disks))
+
+        def timed(check, disks=disks, times=times, unit=unit, text=text):
+            assert check(disks, text)
+            return rate(times * unit, lambda _: [check(disks, text) for _ in range(times)])
+
+        ours = timed(lambda disks, text: verify_text(solve(disks), text).solved)
+        compare(f"`verify_text`, {name}", ours, "a loop that knows one form", timed(plain_loop))
 
 
 def memory(path):

@@ -17,7 +17,7 @@ from tests.benchmarks.measuring import (
     quietly,
     rate,
 )
-from tests.benchmarks.streaming import baseline_in_c
+from tests.benchmarks.streaming import SEQ, baseline_in_c
 from tests.support.processes import Server, free_port
 from tests.support.releases import Release
 from tests.support.web import WITH_HTTP
@@ -51,6 +51,7 @@ def run(folder):
         comparisons("HTTP")
         ours, theirs = download(server, "csv", 5 * 10**7), download(old, "csv", 5 * 10**6)
         compare("CSV over HTTP", ours, "release 0.2.0", theirs, "≥ 4x", 5)
+        compare("CSV over HTTP", ours, *SEQ, rounds=3)
         in_c = baseline_in_c(folder)("packed", 3 * 10**8)
         packed = download(server, "packed", 5 * 10**8)
         compare("packed over HTTP", packed, "C, bit formula", in_c, "≥ 1x", 5)
