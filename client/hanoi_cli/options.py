@@ -56,7 +56,7 @@ _PUZZLE: list[Callable[[Command], Command]] = [
     click.option(
         "--rules",
         default="classic",
-        help="Or cyclic, adjacent, or the allowed moves, such as AB,BC,CA,AC.",
+        help="classic, cyclic, adjacent, or the allowed moves, such as AB,BC,CA,AC.",
         show_default=True,
     ),
     click.option(

@@ -103,6 +103,6 @@ class Deadline:
         if code is _Code.INVALID_ARGUMENT and self._puzzle.is_searched:
             return InvalidInputError(
                 f"this puzzle needs a search, which {server} will not make: upgrade it to 0.3.0, "
-                f"raise its limit on searches, or solve without a server. It said: {details}"
+                f"raise its --max-search, or solve without a server. It said: {details}"
             )
         return None

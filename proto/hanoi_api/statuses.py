@@ -12,7 +12,7 @@ class ServerFullError(HanoiError):
 
 
 class QueueFullError(HanoiError):
-    """A costly look-up would wait too long for its turn."""
+    """A call would wait too long for its slot."""
 
 
 class CallerGoneError(HanoiError):

@@ -75,7 +75,8 @@ class _Command(click.Command):
     type=_parsed(parse_number),
     metavar="STEPS",
     default=str(Options.max_search),
-    help="Make no larger search; 0 makes none. Each board is a step for each pair of pegs.",
+    help="The largest search, which scattered boards and other rules need on 4 or more pegs. "
+    "The default reaches 11 disks on 4 pegs, 2^27 reaches 12, and 0 turns searches off.",
 )
 @_option(
     "--grace",

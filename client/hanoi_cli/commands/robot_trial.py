@@ -30,6 +30,7 @@ def trial(solution: Solution, **driver_options: Any) -> None:
 
     Home, then take the empty gripper over each peg at travel height. It never goes down to the
     disks, and never grips. At a terminal it waits over each peg for Enter. Ctrl-C stops it.
+    A fault is exit 4.
     """
     with closing(firmware_driver(solution.start, **driver_options)) as driver:
         from hanoi_robot.drivers.trial import visit_pegs  # needs the extra, which is now checked

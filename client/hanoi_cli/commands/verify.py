@@ -22,7 +22,7 @@ from hanoi_text.verdicts import describe_verdict, verify_packed, verify_text
     metavar="TEXT",
     help="A line of the list, with {number}, {disk}, {source}, {target}, and {} for anything.",
 )
-@click.option("--extract", is_flag=True, help="Take the last list out of prose.")
+@click.option("--extract", is_flag=True, help="Find the answer inside prose or code.")
 @click.option(
     "--format",
     "format_name",
@@ -38,7 +38,7 @@ def verify(
 
     Replay a list of moves: is it legal, does it solve the puzzle, and is it shortest?
     It may hold pairs, arrows, sentences, nested lists, boards, CSV or JSON lines.
-    Exits 1 if it does not solve the puzzle.
+    Exits 1 if it does not solve the puzzle, and 2 if it cannot be read or might be misread.
     """
     if format_name != "packed":
         if file.isatty():
