@@ -24,7 +24,8 @@ _LONG_LINE = 64  # from this width on, searching for each blank is faster than t
 
 def padded(values: bytes) -> list[Column]:
     """The digits, highest first."""
-    low, high = Column(values[0::2]), values[1::2]
+    both = Column(values)
+    low, high = both[0::2], both[1::2]
     if high == high[:1] * len(high):  # as is usual, so the low byte says all
         columns = list(map(low.translate, _digit_tables(high[0])))
     else:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from string import Formatter
-from struct import pack
+from struct import Struct
 from typing import Protocol
 
 from hanoi_core import Block, InvalidInputError, Move, Step
 from hanoi_core.caches import MIB, cached
 from hanoi_core.limits import MAX_DISKS
-from hanoi_core.packing import SOURCES, TARGETS, pack_move, steps_of
+from hanoi_core.packing import SOURCES, TARGETS, pack_move
 from hanoi_core.words import peg_name
 from hanoi_text.digits import BLANK, marked, padded, padding_tables, spliced, without_blanks
 from hanoi_text.sheet import Column, Part, Sheet, numbers_alike
@@ -175,11 +175,11 @@ def _cut(block: Block, lines: int) -> Iterator[Block]:
 
 def _levels(block: Block, heights: tuple[int, ...]) -> tuple[bytes, bytes, tuple[int, ...]]:
     """The pick levels, the place levels, and the heights after the block."""
-    picks, places = [], []
+    packed, picks, places = block.packed, [], []
     # Cut at the multiples of a power of two, which is where the patterns begin.
-    cuts = range(-(block.first % _RUN), len(block.packed) + _RUN, _RUN)
-    for begin, end in pairwise(max(cut, 0) for cut in cuts):
-        pick, place, heights = _levels_of_run(block.packed[begin:end], heights)
+    cuts = range(_RUN - block.first % _RUN, len(packed) + _RUN, _RUN)
+    for begin, end in pairwise([0, *cuts]):
+        pick, place, heights = _levels_of_run(packed[begin:end], heights)
         picks.append(pick)
         places.append(place)
     return b"".join(picks), b"".join(places), heights
@@ -187,6 +187,10 @@ def _levels(block: Block, heights: tuple[int, ...]) -> tuple[bytes, bytes, tuple
 
 @cached(2 * MIB)  # short runs come again and again, on stacks of the same heights
 def _levels_of_run(packed: bytes, before: tuple[int, ...]) -> tuple[bytes, bytes, tuple[int, ...]]:
-    heights, count = list(before), len(packed)
-    *_, picks, places = zip(*steps_of(Block(1, packed, bytes(2 * count)), heights), strict=True)
-    return pack(f"<{count}H", *picks), pack(f"<{count}H", *places), tuple(heights)
+    heights, picks, places, as_column = [0, *before], [], [], Struct(f"<{len(packed)}H").pack
+    for source, target in zip(packed.translate(SOURCES), packed.translate(TARGETS), strict=True):
+        picks.append(heights[source])
+        heights[source] -= 1
+        heights[target] += 1
+        places.append(heights[target])
+    return as_column(*picks), as_column(*places), tuple(heights[1:])
