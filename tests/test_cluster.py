@@ -13,7 +13,9 @@ from tests.support.processes import ROOT, free_port, wait_until
 pytestmark = pytest.mark.slow
 PYTHON = ROOT / ".tools/readers/bin/python"
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT / "core")}
-QUERY = "import duckdb, json, sys; print(json.dumps(duckdb.sql(sys.argv[1]).fetchall()))"
+QUERY = """import duckdb, json, sys
+duckdb.sql("SET enable_progress_bar = false")  # it goes to stdout, once a query takes 2 s
+print(json.dumps(duckdb.sql(sys.argv[1]).fetchall()))"""
 
 
 @pytest.fixture(autouse=True)
