@@ -59,13 +59,10 @@ _TOKEN = re.compile(
     + ")"
 )
 _MARKS = {
-    # moves =, or {"disks": 3, "moves":
     "called": Mark.CALLED_MOVES,
-    # [3, 1 or {"from": 1, at the end of the line
     "cut": Mark.CUT_OFF,
     "open": Mark.OPEN,
     "close": Mark.CLOSE,
-    # "disks": 3 and the braces of an object that has a member "moves"
     "wrapping": Mark.WRAPPING,
     "comment": Mark.COMMENT,
 }
@@ -142,18 +139,19 @@ def _with_board(text: str, pegs: int) -> Iterator[Found]:
 def _tokens(text: str, index: int, pegs: int) -> Iterator[Found]:
     for match in _TOKEN.finditer(text, index):
         token, (start, end) = match[0], match.span()
+        # As in hanoi(3, 1, 3).
         is_call = token[0] == "(" and token != "(" and text[start - 1 : start].isalnum()
-        if not is_call and (
-            items := _items(match.lastgroup or "", token, pegs)
-        ):  # not hanoi(3, 1, 3)
+        if not is_call and (items := _items(match.lastgroup or "", token, pegs)):
             yield start, end, items
 
 
 @cached(MIB)
 def _items(kind: str, token: str, pegs: int) -> tuple[Item, ...]:
     """Nothing, where it turns out to be words."""
-    if kind in _MARKS or not (match := re.fullmatch(_KINDS[kind], token)):
-        return (_MARKS[kind],) if kind in _MARKS else ()
+    if kind in _MARKS:
+        return (_MARKS[kind],)
+    if not (match := re.fullmatch(_KINDS[kind], token)):
+        return ()
     fields = fields_of(match)
     if "target" in fields:
         return (move_of(fields, next(f for f, sign in _FORMS.items() if re.search(sign, token))),)
