@@ -7,19 +7,23 @@ from hanoi_core.formula import peg_order, pegs_of
 from hanoi_core.puzzle import Puzzle
 from hanoi_core.words import counted, describe_move, grouped, peg_name
 from hanoi_text.drawing import binary
+from hanoi_text.notation import parse_number
 
 _CALLS_AT_EACH_END = 4
 
 
-def explanation(solution: Solution, number: int, spaced: bool) -> str:
-    """With `spaced`, long binary numbers are grouped and cut to fit a terminal."""
+def explanation(solution: Solution, number: str, spaced: bool) -> str:
+    """`number` is as typed, and is read last: `last` in another puzzle might take a search.
+
+    With `spaced`, long binary numbers are grouped and cut to fit a terminal.
+    """
     puzzle = Puzzle.of(solution)
     source, target = puzzle.source, puzzle.target
     if puzzle.pegs > 3 or puzzle.restriction or source is None or target is None:
         raise InvalidInputError(
             "only the classic puzzle can be explained: a tower, three pegs and the classic rules"
         )
-    move, disks = solution.move(number), solution.disks
+    move, disks = solution.move(parse_number(number, solution.total_moves)), solution.disks
     parts = [
         [f"Move {grouped(move.number)} of {counted(disks, 'disk')}: {describe_move(*move[1:])}."],
         _disk(move, disks, spaced),

@@ -140,6 +140,7 @@ def test_output_is_the_same_from_a_server(server, command):
         ("moves 3 --levels --format pairs", "levels need"),
         ("position 65 0 --format svg", "64 disks"),
         ("explain 3 1 --pegs 4", "classic"),
+        ("explain 3 last-99 --pegs 4 --rules cyclic", "classic"),  # before any search for `last`
         ("watch 3", "terminal"),
         ("verify 3 /no/such/file", "No such file"),
     ],

@@ -5,7 +5,6 @@ import click
 from hanoi_cli.options import disks_argument, solution_options
 from hanoi_core import Solution
 from hanoi_text.explanation import explanation
-from hanoi_text.notation import parse_number
 
 
 @click.command(short_help="Show why move K is what it is.")
@@ -18,6 +17,4 @@ def explain(solution: Solution, number: str) -> None:
     Show why move K of the classic puzzle is what it is: its bits, its pegs, the Gray code,
     and the calls that the recursive solver would be inside.
     """
-    click.echo(
-        explanation(solution, parse_number(number, solution.total_moves), sys.stdout.isatty())
-    )
+    click.echo(explanation(solution, number, sys.stdout.isatty()))
