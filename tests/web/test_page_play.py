@@ -212,6 +212,24 @@ def test_shuffle_gives_a_random_start(visit, pegs):
     shows(page, "summary", "6 disks")
 
 
+@pytest.mark.parametrize(("field", "expected"), [("#disks", "4,3,2,1//"), ("#pegs", "3,2,1///")])
+def test_a_shuffled_start_gives_way_to_another_size_and_a_typed_one_stays(visit, field, expected):
+    page = visit("view=play&disks=3&start=3/2/1")
+    page.fill(field, "4")
+    page.keyboard.press("Enter")
+    shows(page, "start-error", "but the puzzle has 4")
+    expect(page.locator("#start")).to_have_value("3/2/1")
+
+    page = visit("view=play&disks=3")
+    press(page, "Shuffle")
+    expect(page.locator("#start")).not_to_be_empty()
+    page.fill(field, "4")
+    page.keyboard.press("Enter")
+    expect(page).not_to_have_url(re.compile("start="))
+    expect(page.locator("#start")).to_be_empty()
+    assert stacks(page) == expected
+
+
 def test_shuffle_past_the_servers_search_says_why_and_changes_nothing(visit):
     page = visit("view=play&disks=30&pegs=4#moves=AB")
     press(page, "Shuffle")

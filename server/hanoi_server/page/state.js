@@ -23,6 +23,7 @@ import { counted, describeMove, exampleMove, pegName } from "./words.js";
  * @property {Record<string, string>} fields the text of each field, by its id
  * @property {Record<string, string>} faults what is wrong with each
  * @property {{puzzle: Query, isShuffle?: boolean} | null} chosen until the server has judged it
+ * @property {string} shuffled the start that Shuffle last made
  * @property {Action[]} waiting what was pressed while a puzzle or a jump was on its way
  * @property {"" | "run" | "hint" | "finish"} doing
  * @property {number} held the peg whose top disk is in the hand, or 0
@@ -66,6 +67,7 @@ export function opened(place, fields = { speed: "2", format: "csv" }) {
     fields: { ...fields, ...fieldsOf(place.puzzle), after: "" },
     faults: {},
     chosen: { puzzle: place.puzzle },
+    shuffled: "",
     waiting: [],
     isHeldDown: false,
     solution: null,
@@ -89,9 +91,13 @@ export function type(id, text) {
   };
 }
 
-/** @type {Action} */
+/** A shuffled start fits one size only. Nobody typed it, so it gives way to another. @type {Action} */
 export function choose(state) {
-  return { ...state, ...AT_REST, chosen: { puzzle: puzzleOf(state.fields) }, jump: "" };
+  const { solution, shuffled } = state;
+  const { disks, pegs, start } = state.fields;
+  const isResized = Number(disks) !== solution?.disks || Number(pegs) !== solution.pegs;
+  const fields = isResized && start === shuffled ? { ...state.fields, start: "" } : state.fields;
+  return { ...state, ...AT_REST, fields, chosen: { puzzle: puzzleOf(fields) }, jump: "" };
 }
 
 /** @type {Action} */
@@ -108,7 +114,7 @@ export function accept(solution) {
     const { puzzle, total } = solution;
     const isSame = puzzle === state.puzzle || essence(solution) === essence(state.solution);
     const range = { first: "1", last: String(total < FIRST_OFFER ? total : FIRST_OFFER) };
-    const start = state.chosen?.isShuffle && { start: puzzle.start };
+    const isShuffle = state.chosen?.isShuffle;
     const fresh = { after: 0n, game: NEW_GAME, moment: null, visit: state.visit + 1 };
     return resume({
       ...state,
@@ -116,8 +122,9 @@ export function accept(solution) {
       puzzle,
       solution,
       chosen: null,
+      shuffled: isShuffle ? puzzle.start : state.shuffled,
       faults: {},
-      fields: { ...state.fields, ...range, ...start },
+      fields: { ...state.fields, ...range, ...(isShuffle && { start: puzzle.start }) },
       offer: null,
       isOfferDue: true,
     });
