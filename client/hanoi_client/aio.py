@@ -148,16 +148,21 @@ class AsyncSolution(RemoteFacts):
 
     async def moves_at(self, numbers: Iterable[int]) -> list[Move]:
         batches = self._puzzle.batches(numbers)
-        return [move for batch in batches for move in await self._client._ask(batch)]
+        return [move for moves in await self._ask_each(batches) for move in moves]
 
     async def columns_at(self, numbers: Iterable[int]) -> Columns:
         from hanoi_client.columns import ColumnQuery
 
         query = ColumnQuery(self._client._settings, self._puzzle, numbers)
         try:
-            return query.join([await self._client._ask(batch) for batch in query.batches()])
+            with query.lanes() as lanes:
+                await asyncio.gather(*map(self._ask_each, lanes))
+            return query.columns
         except OlderServerError:
             return query.from_moves(await self.moves_at(query.number.tolist()))
+
+    async def _ask_each(self, lookups: Iterable[Lookup[T]]) -> list[T]:
+        return [await self._client._ask(lookup) for lookup in lookups]
 
     async def position(self, after: int) -> Position:
         return await self._client._ask(self._puzzle.position(after))

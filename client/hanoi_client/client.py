@@ -3,6 +3,7 @@
 import queue
 import time
 from collections.abc import Generator, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
 import grpc
@@ -155,16 +156,27 @@ class _RemoteSolution(RemoteFacts, Solution):
 
     def moves_at(self, numbers: Iterable[int]) -> list[Move]:
         batches = self._puzzle.batches(numbers)
-        return [move for batch in batches for move in self._client._ask(batch)]
+        return [move for moves in self._ask_each(batches) for move in moves]
 
     def columns_at(self, numbers: Iterable[int]) -> Columns:
         from hanoi_client.columns import ColumnQuery
 
         query = ColumnQuery(self._client._settings, self._puzzle, numbers)
+        helper = ThreadPoolExecutor()
         try:
-            return query.join([self._client._ask(batch) for batch in query.batches()])
+            with query.lanes() as (own, *others):
+                helped = [helper.submit(self._ask_each, lane) for lane in others]
+                self._ask_each(own)
+                for future in helped:
+                    future.result()
+            return query.columns
         except OlderServerError:
             return query.from_moves(self.moves_at(query.number.tolist()))
+        finally:
+            helper.shutdown(wait=False)  # an error, or Ctrl-C, need not wait for the other's call
+
+    def _ask_each(self, lookups: Iterable[Lookup[T]]) -> list[T]:
+        return [self._client._ask(lookup) for lookup in lookups]
 
     def position(self, after: int) -> Position:
         return self._client._ask(self._puzzle.position(after))
