@@ -194,6 +194,18 @@ def test_a_player_types_one_move(typed):
     assert read_move(typed, Board.at_start(solve(3)))[:2] == (1, 3)
 
 
+@pytest.mark.parametrize("typed", ["a c, a b", "7 moves", "2 b"])
+def test_a_player_types_one_move_and_no_more(typed):
+    with pytest.raises(InvalidInputError, match="is not one move"):
+        read_move(typed, Board.at_start(solve(3)))
+
+
+@pytest.mark.parametrize("text", [None, b"1 3", ["1 3"], io.BytesIO(b"1 3")])
+def test_a_list_is_text(text):
+    with pytest.raises(InvalidInputError, match="a string or an open text file"):
+        verify_text(solve(1), text)
+
+
 PIECES = [
     *"[](){},;:#\"'=/.\n\n\r\t\0 ",
     *("1", "2", "3", "0", "13", "a", "c", "l", "left", "spare", " to ", "->", "disk ", "move "),

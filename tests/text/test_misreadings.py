@@ -36,6 +36,8 @@ def lines(form, moves=RIGHT, names=" ABC"):
         ("B to C would be wrong", "cannot read"),
         ("1 -> 1 -> 3", "--pattern"),
         ("Move disk 1 to 3", "--pattern"),
+        ("A -> C\n2 -> B", "may be a disk and a peg"),
+        ("1 3\n1\n2", "a second count, or a move that lacks a peg"),
         (lines("{s} -> {t}", names=" XYZ"), "which pegs these letters mean"),
         (lines("{s} -> {t}", names=" SDA"), "which pegs these letters mean"),
         ("L -> R\nA -> B", "which is A?"),

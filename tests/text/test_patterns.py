@@ -95,6 +95,7 @@ def test_extract_takes_every_line_that_fits():
         ("Niets", "no line fits"),
         ("1. A>B\n2. A=C\n3. B>C", "no line with the number 2"),
         ("1. A>B\n2. A>C\n3. B>C\nDus:\n1. A>B\n2. A>C\n3. B>C", "keep one list"),
+        ("1. A>B\n2. A>C\n3. B>C\nNo, that is wrong.", "withdraw"),
     ],
 )
 def test_extract_refuses_lines_that_are_not_one_list(text, words):
