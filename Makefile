@@ -16,7 +16,7 @@ web: .venv/installed-web
 install: .venv/installed
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 3
+	$(BIN)/pytest -n 3 --dist worksteal
 
 quick: .venv/installed-dev
 	$(BIN)/pytest -q -n 2 -m "not slow"
