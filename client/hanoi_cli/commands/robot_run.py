@@ -25,7 +25,6 @@ from hanoi_robot.rig_file import load_rig
 from hanoi_robot.status import read_status
 from hanoi_text.drawing import draw
 from hanoi_text.extras import require_extra
-from hanoi_text.notation import parse_position
 
 _SAID_ONCE = ("--observed", "--accept-zero")
 
@@ -121,12 +120,12 @@ def _driver(
     if rig_path or sim:
         rig.check_fits(start)
     if command is not None:
-        return ProgramDriver(command, rig if rig_path else None, timeout, parse_position)
+        return ProgramDriver(command, rig if rig_path else None, timeout)
     if port is not None:
         require_extra("--serial", "serial", "serial")
         from hanoi_robot.drivers.plain import PlainDriver
 
-        return PlainDriver(port, rig.serial_baud, timeout, parse_position)
+        return PlainDriver(port, rig.serial_baud, timeout)
     require_extra("--sim", "sim", "mujoco", "PIL")
     from hanoi_robot.drivers.video import Recorder
 

@@ -1,28 +1,24 @@
 """What a controller answers, whether it is a program of `--exec` or a board on a serial port."""
 
-from collections.abc import Callable
-
 from hanoi_core import InvalidInputError, Position
 from hanoi_core.words import brief
 from hanoi_robot.driver import DriverError
 
-BoardReader = Callable[[str], Position]
 
-
-def read_answer(answer: str, number: int, read_board: BoardReader) -> Position | None:
+def read_answer(answer: str, number: int) -> Position | None:
     """Raises unless that move is done. Gives the board, if the controller can see it."""
     match answer.split(maxsplit=2):
         case ["done", given, *board] if given == str(number):
-            return seen_board(board[0], read_board) if board else None
+            return seen_board(board[0]) if board else None
         case ["fault", given, *reason] if given == str(number):
             raise DriverError(f"the controller reported a fault: {brief(''.join(reason), 200)}")
         case _:
             raise unexpected(answer, f"done {brief(number)}")
 
 
-def seen_board(board: str, read_board: BoardReader) -> Position:
+def seen_board(board: str) -> Position:
     try:
-        return read_board(board)
+        return Position(board)
     except InvalidInputError as error:
         raise DriverError(
             f"the controller sees {brief(board, 200)}, which is no legal board: {error}"

@@ -14,7 +14,7 @@ from contextlib import suppress
 from hanoi_core import Position, Step
 from hanoi_core.words import brief
 from hanoi_robot.driver import DriverError, MachineDriver, Stopped
-from hanoi_robot.drivers.answers import BoardReader, read_answer, seen_board, unasked, unexpected
+from hanoi_robot.drivers.answers import read_answer, seen_board, unasked, unexpected
 from hanoi_robot.drivers.link import ANSWER_SECONDS, Link
 
 _BOOT = re.compile(r"^(?!#|fault )(.*\W)?boot$")  # line noise may come before it
@@ -22,10 +22,8 @@ _STOPPING_SECONDS = 10.0
 
 
 class PlainDriver(MachineDriver):
-    def __init__(
-        self, port: str, baud: int, timeout: float, read_board: BoardReader = Position
-    ) -> None:
-        self._port, self._baud, self._timeout, self._read_board = port, baud, timeout, read_board
+    def __init__(self, port: str, baud: int, timeout: float) -> None:
+        self._port, self._baud, self._timeout = port, baud, timeout
         self._link: Link | None = None
         self._hellos = 0  # that have had no answer
 
@@ -38,7 +36,7 @@ class PlainDriver(MachineDriver):
             case ["ready"]:
                 pass
             case ["ready", board]:
-                if (seen := seen_board(board, self._read_board)) != position:
+                if (seen := seen_board(board)) != position:
                     raise DriverError(
                         f"the board shows {brief(str(seen), 200)}, which is not as planned"
                     )
@@ -67,7 +65,7 @@ class PlainDriver(MachineDriver):
         if (answer := self._next_line(self._timeout)) is None:
             raise DriverError(f"the controller gave no answer in {self._timeout:g} s")
         self._hellos = 0
-        seen = read_answer(answer, step.number, self._read_board)
+        seen = read_answer(answer, step.number)
         self._expect_nothing()
         return seen
 

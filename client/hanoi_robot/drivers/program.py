@@ -7,7 +7,7 @@ from contextlib import suppress
 from hanoi_core import InvalidInputError, Position, Step
 from hanoi_core.words import brief, move_record
 from hanoi_robot.driver import DriverError, MachineDriver, Stopped
-from hanoi_robot.drivers.answers import BoardReader, read_answer, unasked
+from hanoi_robot.drivers.answers import read_answer, unasked
 from hanoi_robot.drivers.child import Child
 from hanoi_robot.drivers.lines import LineReader
 from hanoi_robot.rig import Rig
@@ -16,20 +16,14 @@ _LONGEST_ANSWER = 200_000  # a board of 10,000 disks takes about 60,000 bytes
 
 
 class ProgramDriver(MachineDriver):
-    def __init__(
-        self,
-        command: str,
-        rig: Rig | None,
-        timeout: float,
-        read_board: BoardReader = Position,
-    ) -> None:
+    def __init__(self, command: str, rig: Rig | None, timeout: float) -> None:
         try:
             self._command = shlex.split(command)
         except ValueError as error:
             raise InvalidInputError(f"cannot split the command {brief(command)}: {error}") from None
         if not self._command:
             raise InvalidInputError("the controller's command is empty")
-        self._rig, self._timeout, self._read_board = rig, timeout, read_board
+        self._rig, self._timeout = rig, timeout
         self._child: Child | None = None
 
     def start(self, position: Position) -> None:
@@ -47,7 +41,7 @@ class ProgramDriver(MachineDriver):
             raise DriverError("the controller exited") from None
         if answer is None:
             raise DriverError(f"the controller gave no answer in {self._timeout:g} s")
-        seen = read_answer(answer, step.number, self._read_board)
+        seen = read_answer(answer, step.number)
         with suppress(EOFError):  # it may leave once its work is done
             self._expect_nothing()
         self._stacks[step.target - 1].append(self._stacks[step.source - 1].pop())
