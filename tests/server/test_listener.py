@@ -10,7 +10,7 @@ import ssl
 import subprocess
 import time
 import urllib.request
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 
 import grpc
 import pytest
@@ -22,11 +22,10 @@ from hanoi_client import Client
 from hanoi_core import InvalidInputError, solve
 from hanoi_server.http import listener, wire
 from hanoi_server.options import Options
-from hanoi_server.server import Server
 from tests.support.network import Authority
 from tests.support.processes import tool, wait_until, wait_until_stalled
 from tests.support.requests import SHORT, Health, code_of, health, opened
-from tests.support.web import WITH_HTTP, begin, get, problem_of
+from tests.support.web import WITH_HTTP, begin, get, in_this_process, problem_of
 
 pytestmark = pytest.mark.slow
 ENDLESS = "/v1/moves?disks=64&last=last&format=pairs"
@@ -39,22 +38,17 @@ def authority(request, tmp_path):
     return Authority(tmp_path / "ours") if request.param == "TLS" else None
 
 
-@contextmanager
 def in_process(authority=None):
     """For tests that shorten the server's time-outs."""
     certificate, key = authority.issue("127.0.0.1") if authority else (None, None)
-    server = Server(Options(LOOPBACK, http_listen=LOOPBACK, tls_cert=certificate, tls_key=key))
-    try:
-        yield server
-    finally:
-        server.stop()
+    return in_this_process(tls_cert=certificate, tls_key=key)
 
 
 def connect(address, authority=None, sent=b""):
     client = socket.socket()
     client.settimeout(30)
     client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 16_384)  # so that little is in flight
-    client.connect(parse_address(str(address)))
+    client.connect(parse_address(address))
     if authority:
         context = ssl.create_default_context(cafile=authority.path)
         client = context.wrap_socket(client, server_hostname="127.0.0.1")
@@ -191,8 +185,7 @@ def test_stopping_with_requests_in_flight_answers_them_and_logs_no_traceback(sta
 
 def test_idle_connections_and_unfinished_heads_are_closed(monkeypatch, authority):
     monkeypatch.setattr(listener, "IDLE_SECONDS", 0.5)
-    with in_process(authority) as server, ExitStack() as stack:
-        address = server.addresses["http"]
+    with in_process(authority) as address, ExitStack() as stack:
         idle = [connect(address), connect(address, authority, b"GET /v1/in")]
         assert [stack.enter_context(client).recv(1) for client in idle] == [b"", b""]
 
@@ -205,9 +198,9 @@ def test_a_slow_reader_gets_it_all_and_a_stalled_one_is_never_logged_ok(
     caplog.set_level(logging.INFO, "hanoi_server")
     sent = request("/v1/moves?disks=18&format=packed", headers="Connection: close\r\n")
     with (
-        in_process(authority) as server,
-        connect(server.addresses["http"], authority, sent) as slow,
-        connect(server.addresses["http"], authority, sent) as stalled,
+        in_process(authority) as address,
+        connect(address, authority, sent) as slow,
+        connect(address, authority, sent) as stalled,
     ):
         reading, body = response_on(slow), b""
         while part := reading.read(5_000):
@@ -264,9 +257,9 @@ def test_a_fault_in_the_application_is_a_500_and_is_logged(monkeypatch, caplog):
     async def faulty(*_):
         raise ZeroDivisionError
 
-    monkeypatch.setattr(listener, "make_app", lambda *_: faulty)
-    with in_process() as server:
-        assert problem_of(get(str(server.addresses["http"]), "/"))["status"] == 500
+    monkeypatch.setattr(listener, "App", lambda *_: faulty)
+    with in_process() as address:
+        assert problem_of(get(address, "/"))["status"] == 500
     assert "ZeroDivisionError" in caplog.text
 
 

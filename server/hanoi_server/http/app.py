@@ -4,7 +4,7 @@ from functools import partial
 
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from hanoi_core import HanoiError
 from hanoi_core.local import LocalSolution
@@ -33,11 +33,7 @@ _ALWAYS = [
 _TO_ANY_ORIGIN = [(b"access-control-allow-origin", b"*"), (b"access-control-expose-headers", b"*")]
 
 
-def make_app(calls: Calls, options: Options, grpc_port: int) -> ASGIApp:
-    return _App(calls, options, grpc_port)
-
-
-class _App:
+class App:
     def __init__(self, calls: Calls, options: Options, grpc_port: int) -> None:
         is_public = not options.tls_client_ca
         self._calls, self._page = calls, Page(options, grpc_port)

@@ -14,7 +14,7 @@ import time
 from hanoi_api.transport.address import Address
 from hanoi_server.binding import binding
 from hanoi_server.calls import Calls
-from hanoi_server.http.app import make_app
+from hanoi_server.http.app import App
 from hanoi_server.http.connection import Connection
 from hanoi_server.http.wire import prepare_listening
 from hanoi_server.options import Options
@@ -29,7 +29,7 @@ _SWEEP_SECONDS, _RETRY_SECONDS = 0.1, 0.01
 
 class HttpListener:
     def __init__(self, address: Address, options: Options, calls: Calls, grpc_port: int) -> None:
-        self._app, self._options = make_app(calls, options, grpc_port), options
+        self._app, self._options = App(calls, options, grpc_port), options
         self._tls = _tls_context(options)
         self._socket = _listen(address)
         self.address = address._replace(port=self._socket.getsockname()[1])
