@@ -1,6 +1,7 @@
 """Timing, memory, and the rows of the table. Memory is read from Linux's /proc."""
 
 import operator
+import os
 import re
 import statistics
 import subprocess
@@ -82,6 +83,11 @@ def amount(name, value, unit, target=""):
 
 def mib(pid="self", field="VmRSS"):
     return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+
+
+def cpu_seconds(pid):
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def python(program, *arguments):

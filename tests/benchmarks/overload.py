@@ -1,6 +1,5 @@
 """The server at three times the load that fits, and with a replica frozen."""
 
-import os
 import signal
 import statistics
 import sys
@@ -8,14 +7,13 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 import grpc
 
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client import Client, ServerError
-from tests.benchmarks.measuring import amount, amounts, background, drain, seconds
+from tests.benchmarks.measuring import amount, amounts, background, cpu_seconds, drain, seconds
 from tests.benchmarks.streaming import PUZZLE, lookups
 from tests.support.network import nginx
 from tests.support.processes import Server, wait_until
@@ -115,13 +113,9 @@ def report(load, slowest, idle):
 
 
 def cpu_used(server, duration=1.5):
-    def used():
-        fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-    before = used()
+    before = cpu_seconds(server.process.pid)
     time.sleep(duration)
-    return used() - before
+    return cpu_seconds(server.process.pid) - before
 
 
 def frozen(folder):

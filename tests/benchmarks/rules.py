@@ -1,13 +1,20 @@
 """Cyclic, adjacent and other restricted rules."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
-from pathlib import Path
 
 from hanoi_client import Client
 from hanoi_core import solve
-from tests.benchmarks.measuring import amount, amounts, compare, comparisons, drain, python, rate
+from tests.benchmarks.measuring import (
+    amount,
+    amounts,
+    compare,
+    comparisons,
+    cpu_seconds,
+    drain,
+    python,
+    rate,
+)
 from tests.benchmarks.streaming import reading
 from tests.core.test_rules import RULES, text
 from tests.support.oracles import ADJACENT, CYCLIC, restricted
@@ -57,15 +64,11 @@ def served(server, client, rules):
     def read(one):
         drain(client.solve(64, rules=one).blocks(2**62, 2**62 + 10**8 - 1, with_disks=True))
 
-    def cpu_seconds():
-        fields = Path(f"/proc/{server.process.pid}/stat").read_text().split()
-        return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
-
     def measure():
-        before = cpu_seconds()
+        before = cpu_seconds(server.process.pid)
         with ThreadPoolExecutor(17) as pool:
             drain(pool.map(read, islice(cycle(rules), 17)))
-        return 17 * 10**8 / (cpu_seconds() - before)
+        return 17 * 10**8 / (cpu_seconds(server.process.pid) - before)
 
     return measure
 

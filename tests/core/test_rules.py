@@ -31,7 +31,7 @@ RULES = [moves for moves in SETS if all(len(distances(one, moves)) == 3 for one 
 
 
 def text(allowed):
-    return ",".join(" ABC"[source] + " ABC"[target] for source, target in allowed)
+    return ",".join(chr(64 + source) + chr(64 + target) for source, target in allowed)
 
 
 def check_route(allowed, start, goal):

@@ -9,6 +9,7 @@ import pytest
 
 from hanoi_core import InvalidInputError, Position, solve, verify
 from hanoi_core.routes.search import Search, most_disks, search_steps, searching
+from tests.core.test_rules import text
 from tests.support.oracles import all_boards, board, distances, legal_moves, play, triples
 
 
@@ -18,10 +19,6 @@ def random_rules(pegs, rng):
         allowed = tuple(sorted(rng.sample(every, rng.randint(pegs, 2 * pegs))))
         if all(len(distances(one, allowed)) == pegs for one in all_boards(1, pegs)):
             return allowed
-
-
-def text(allowed):
-    return ",".join(chr(64 + source) + chr(64 + target) for source, target in allowed)
 
 
 def scattered(disks, pegs, rng):

@@ -32,12 +32,8 @@ def puzzle(disks, seed):
     return {"disks": disks, "pegs": 4, "goal": encode_position(scattered(disks, seed))}
 
 
-def spelt(position):
-    return "/".join(",".join(map(str, stack)) for stack in position.stacks)
-
-
 def query(disks, seed):
-    return f"disks={disks}&pegs=4&goal={spelt(scattered(disks, seed))}"
+    return f"disks={disks}&pegs=4&goal={scattered(disks, seed)}"
 
 
 def ask(stub, method, disks, seed):
@@ -56,7 +52,7 @@ def ask(stub, method, disks, seed):
 
 def paths(disks):
     ends = ["info?", "move?number=1&", "moves?", "position?after=1&"]
-    ends.append(f"locate?position={spelt(scattered(disks, -1))}&")
+    ends.append(f"locate?position={scattered(disks, -1)}&")
     return [f"/v1/{end}{query(disks, seed)}" for seed, end in enumerate(ends, 100)]
 
 
@@ -73,7 +69,7 @@ def test_every_rpc_and_route_searches_up_to_the_limit_and_no_further(start_serve
 @pytest.mark.parametrize(("disks", "is_known"), [(8, True), (12, False)])
 def test_by_default_a_long_search_is_not_made_and_the_distance_is_unknown(server, disks, is_known):
     board = scattered(disks, 1)
-    located = get(server.http_address, f"/v1/locate?disks={disks}&pegs=4&position={spelt(board)}")
+    located = get(server.http_address, f"/v1/locate?disks={disks}&pegs=4&position={board}")
     distance = str(solve(disks, pegs=4).moves_to_goal(board)) if is_known else None
     assert json.loads(located.body)["moves_to_goal"] == distance
 
