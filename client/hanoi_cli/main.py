@@ -8,11 +8,10 @@ from typing import Any, NoReturn
 
 import click
 
-from hanoi_cli.progress_bar import showing_searches
 from hanoi_cli.reporting import ExitCode, abandon_stdout, remark
 from hanoi_cli.streams import steady_streams
 from hanoi_core import HanoiError, InvalidInputError, OutOfRangeError
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 
 _COMMANDS = [
     *("info", "move", "moves", "position", "locate", "verify"),
@@ -43,8 +42,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with showing_searches():
-                return super().invoke(ctx)
+            return super().invoke(ctx)
         except click.UsageError as error:
             if isinstance(error, click.NoSuchOption) and error.option_name[1:2].isdigit():
                 typed = next((a for a in sys.argv if a.startswith(error.option_name)), "")

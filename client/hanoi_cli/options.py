@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
-from hanoi_core import InvalidInputError, Solution, solve
-from hanoi_core.notation import parse_peg
-from hanoi_core.numbering import Numbering
+from hanoi_cli.progress_bar import showing_searches
+from hanoi_core import InvalidInputError, Position, Solution, solve
+from hanoi_core.support.words import parse_peg
 from hanoi_text.formats import FORMAT_NAMES
-from hanoi_text.notation import parse_amount, parse_number, parse_position
+from hanoi_text.notation import parse_amount, parse_number
 
 Command = Callable[..., None]
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
@@ -32,7 +32,7 @@ class Typed(click.ParamType):  # type: ignore[type-arg]  # generic only in the n
 
 
 NUMBER = Typed("number", parse_number)
-POSITION = Typed("position", parse_position)
+POSITION = Typed("position", Position)
 RATE = Typed("moves_per_second", parse_amount)
 SECONDS = Typed("seconds", parse_amount)
 _PEG = Typed("peg", parse_peg)
@@ -97,15 +97,20 @@ def solution_options(command: Command) -> Command:
     def solved(disks: int, server: str | None, give_up_after: float, **options: Any) -> None:
         puzzle = {name: options.pop(name) for name in _PUZZLE_NAMES}
         tls = {name: options.pop(name) for name in _TLS_NAMES}
+
+        def run(solution: Solution) -> None:
+            with showing_searches() as limit:
+                command(solution.limited(limit), **options)
+
         if server:
             from hanoi_cli.connection import connect  # grpc takes longer to import than all else
 
             with connect(server, give_up_after, **tls) as client:
-                command(client.solve(disks, **puzzle), **options)
+                run(client.solve(disks, **puzzle))
         elif any(tls.values()):
             raise InvalidInputError("the --tls options need --server")
         else:
-            command(solve(disks, **puzzle), **options)
+            run(solve(disks, **puzzle))
 
     return _with(_PUZZLE, solved)
 
@@ -129,7 +134,7 @@ def read_range(
     if last is not None and count is not None:
         raise InvalidInputError("give --last or --count, not both")
     total = solution.total_moves
-    return Numbering(solution.disks, total).range(
+    return solution.numbering.range(
         parse_number(first, total), None if last is None else parse_number(last, total), count
     )
 

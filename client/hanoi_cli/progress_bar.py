@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Self
 
-from hanoi_core.routes.search import searching
+from hanoi_core.limits import SearchLimit
 from hanoi_text.quantities import duration
 
 if TYPE_CHECKING:
@@ -64,11 +64,11 @@ class ProgressBar:
 
 
 @contextmanager
-def showing_searches() -> Iterator[None]:
-    """Each search within it gets a bar of its own, which goes when the search ends."""
+def showing_searches() -> Iterator[SearchLimit]:
+    """Each search under this limit gets a bar of its own, which goes when the search ends."""
     bar = ProgressBar(wanted=False)
 
-    def watch(done: int, steps: int) -> None:
+    def watch(_search: object, done: int, steps: int) -> None:
         nonlocal bar
         if done == 0:
             bar = shown.enter_context(ProgressBar(unit="steps of the search"))
@@ -76,5 +76,5 @@ def showing_searches() -> Iterator[None]:
         if done == steps:
             shown.close()
 
-    with ExitStack() as shown, searching(watch=watch):
-        yield
+    with ExitStack() as shown:
+        yield SearchLimit(watch=watch)

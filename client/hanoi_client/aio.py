@@ -13,7 +13,7 @@ from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client.attempts import Attempts
 from hanoi_client.cursor import Cursor
 from hanoi_client.errors import OlderServerError, ServerError
-from hanoi_client.remote import CLOSED, Lookup, RemoteFacts, RemotePuzzle, T
+from hanoi_client.remote import CLOSED, Lookup, RemotePuzzle, T
 from hanoi_client.retry import SILENCE, failure_of
 from hanoi_client.settings import (
     DEFAULT_GIVE_UP_AFTER,
@@ -24,6 +24,7 @@ from hanoi_client.settings import (
 from hanoi_core import Block, Columns, Move, Position, PositionLike, Step
 from hanoi_core.packing import heights_of, moves_of, steps_of
 from hanoi_core.puzzle import make_puzzle
+from hanoi_core.solution import LocalSolution
 
 _MOVES_BETWEEN_PAUSES = 1_000
 
@@ -63,7 +64,7 @@ class AsyncClient:
         rules: str = "classic",
     ) -> "AsyncSolution":
         """`hanoi_core.solve`, answered by the server."""
-        puzzle = make_puzzle(disks, pegs, source, target, start, goal, rules)
+        puzzle = LocalSolution(make_puzzle(disks, pegs, source, target, start, goal, rules)).puzzle
         return AsyncSolution(self, await self._ask(RemotePuzzle.solve(puzzle)))
 
     async def close(self) -> None:
@@ -137,23 +138,34 @@ async def _first_to_end(method: Any, request: object, attempts: Attempts) -> obj
             call.cancel()
 
 
-class AsyncSolution(RemoteFacts):
+class AsyncSolution:
     """A `Solution` whose look-ups are awaited and whose ranges are read with `async for`."""
 
     def __init__(self, client: AsyncClient, puzzle: RemotePuzzle) -> None:
-        self._client, self._puzzle = client, puzzle
+        self._client, self._remote = client, puzzle
+        self.total_moves = puzzle.numbering.total_moves
+        # These need only the puzzle, so they are worked out here and are not awaited.
+        local = LocalSolution(puzzle.puzzle)
+        self.disks, self.pegs, self.rules = local.disks, local.pegs, local.rules
+        self.start, self.goal, self.proven_shortest = local.start, local.goal, local.proven_shortest
+        self.legal_moves, self.after_move = local.legal_moves, local.after_move
+        self.best_move, self.best_moves = local.best_move, local.best_moves
+        self.placements_at = local.placements_at
+
+    def shards(self, count: int, first: int = 1, last: int | None = None) -> list[tuple[int, int]]:
+        return self._remote.numbering.shards(count, first, last)
 
     async def move(self, number: int) -> Move:
-        return await self._client._ask(self._puzzle.move(number))
+        return await self._client._ask(self._remote.move(number))
 
     async def moves_at(self, numbers: Iterable[int]) -> list[Move]:
-        batches = self._puzzle.batches(numbers)
+        batches = self._remote.batches(numbers)
         return [move for moves in await self._ask_each(batches) for move in moves]
 
     async def columns_at(self, numbers: Iterable[int]) -> Columns:
         from hanoi_client.columns import ColumnQuery
 
-        query = ColumnQuery(self._client._settings, self._puzzle, numbers)
+        query = ColumnQuery(self._client._settings, self._remote, numbers)
         try:
             with query.lanes() as lanes:
                 await asyncio.gather(*map(self._ask_each, lanes))
@@ -165,25 +177,25 @@ class AsyncSolution(RemoteFacts):
         return [await self._client._ask(lookup) for lookup in lookups]
 
     async def position(self, after: int) -> Position:
-        return await self._client._ask(self._puzzle.position(after))
+        return await self._client._ask(self._remote.position(after))
 
     async def locate(self, position: PositionLike) -> int | None:
-        return await self._client._ask(self._puzzle.locate(position, "after"))
+        return await self._client._ask(self._remote.locate(position, "after"))
 
     async def moves_to_goal(self, position: PositionLike) -> int | None:
-        return await self._client._ask(self._puzzle.locate(position, "moves_to_goal"))
+        return await self._client._ask(self._remote.locate(position, "moves_to_goal"))
 
     def moves(self, first: int = 1, last: int | None = None) -> AsyncGenerator[Move, None]:
         return self._moves(self.blocks(first, last, with_disks=True))
 
     def steps(self, first: int = 1, last: int | None = None) -> AsyncGenerator[Step, None]:
-        first, last = self._puzzle.numbering.range(first, last)
+        first, last = self._remote.numbering.range(first, last)
         return self._steps(self.blocks(first, last, with_disks=True), first)
 
     def blocks(
         self, first: int = 1, last: int | None = None, with_disks: bool = False
     ) -> AsyncGenerator[Block, None]:
-        cursor = self._puzzle.cursor(self._client._settings, first, last, with_disks)
+        cursor = self._remote.cursor(self._client._settings, first, last, with_disks)
         return self._client._stream(cursor)
 
     def __aiter__(self) -> AsyncGenerator[Move, None]:

@@ -13,7 +13,7 @@ from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client.attempts import Attempts
 from hanoi_client.cursor import Cursor
 from hanoi_client.errors import OlderServerError, ServerError
-from hanoi_client.remote import CLOSED, Lookup, RemoteFacts, RemotePuzzle, T
+from hanoi_client.remote import CLOSED, Lookup, RemotePuzzle, T
 from hanoi_client.retry import SILENCE, Failure, failure_of
 from hanoi_client.settings import (
     DEFAULT_GIVE_UP_AFTER,
@@ -22,9 +22,9 @@ from hanoi_client.settings import (
     Settings,
 )
 from hanoi_client.watchdog import Watchdog
-from hanoi_core import Block, Columns, Move, Position, PositionLike, Solution, Step
-from hanoi_core.packing import unpack_moves, unpack_steps
+from hanoi_core import Block, Columns, Move, Position, PositionLike, Solution
 from hanoi_core.puzzle import make_puzzle
+from hanoi_core.solution import LocalSolution
 
 
 class Client:
@@ -68,7 +68,7 @@ class Client:
         rules: str = "classic",
     ) -> Solution:
         """`hanoi_core.solve`, answered by the server."""
-        puzzle = make_puzzle(disks, pegs, source, target, start, goal, rules)
+        puzzle = LocalSolution(make_puzzle(disks, pegs, source, target, start, goal, rules)).puzzle
         return _RemoteSolution(self, self._ask(RemotePuzzle.solve(puzzle)))
 
     def close(self) -> None:
@@ -147,21 +147,26 @@ def _first_to_end(method: Any, request: object, attempts: Attempts) -> object:
             call.cancel()
 
 
-class _RemoteSolution(RemoteFacts, Solution):
+class _RemoteSolution(Solution):
     def __init__(self, client: Client, puzzle: RemotePuzzle) -> None:
-        self._client, self._puzzle = client, puzzle
+        super().__init__(puzzle.puzzle)
+        self._client, self._remote = client, puzzle
+
+    @property
+    def total_moves(self) -> int:
+        return self._remote.numbering.total_moves
 
     def move(self, number: int) -> Move:
-        return self._client._ask(self._puzzle.move(number))
+        return self._client._ask(self._remote.move(number))
 
     def moves_at(self, numbers: Iterable[int]) -> list[Move]:
-        batches = self._puzzle.batches(numbers)
+        batches = self._remote.batches(numbers)
         return [move for moves in self._ask_each(batches) for move in moves]
 
     def columns_at(self, numbers: Iterable[int]) -> Columns:
         from hanoi_client.columns import ColumnQuery
 
-        query = ColumnQuery(self._client._settings, self._puzzle, numbers)
+        query = ColumnQuery(self._client._settings, self._remote, numbers)
         helper = ThreadPoolExecutor()
         try:
             with query.lanes() as (own, *others):
@@ -179,23 +184,16 @@ class _RemoteSolution(RemoteFacts, Solution):
         return [self._client._ask(lookup) for lookup in lookups]
 
     def position(self, after: int) -> Position:
-        return self._client._ask(self._puzzle.position(after))
+        return self._client._ask(self._remote.position(after))
 
     def locate(self, position: PositionLike) -> int | None:
-        return self._client._ask(self._puzzle.locate(position, "after"))
+        return self._client._ask(self._remote.locate(position, "after"))
 
     def moves_to_goal(self, position: PositionLike) -> int | None:
-        return self._client._ask(self._puzzle.locate(position, "moves_to_goal"))
-
-    def moves(self, first: int = 1, last: int | None = None) -> Generator[Move, None, None]:
-        return unpack_moves(self.blocks(first, last, with_disks=True))
-
-    def steps(self, first: int = 1, last: int | None = None) -> Generator[Step, None, None]:
-        first, last = self._puzzle.numbering.range(first, last)
-        return unpack_steps(self.blocks(first, last, with_disks=True), self.position(first - 1))
+        return self._client._ask(self._remote.locate(position, "moves_to_goal"))
 
     def blocks(
         self, first: int = 1, last: int | None = None, with_disks: bool = False
     ) -> Generator[Block, None, None]:
-        cursor = self._puzzle.cursor(self._client._settings, first, last, with_disks)
+        cursor = self._remote.cursor(self._client._settings, first, last, with_disks)
         return self._client._stream(cursor)

@@ -36,7 +36,7 @@ class ColumnQuery:
         """
         count = len(self.number)
         try:
-            if self._puzzle.puzzle.is_vectorised and count > _MOST_NUMBERS:
+            if min(count, batch_limit(self._puzzle.puzzle)) > _MOST_NUMBERS:
                 yield [self._batches(0, count // 2), self._batches(count // 2, count)]
             else:
                 yield [self._batches(0, count)]

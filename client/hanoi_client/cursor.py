@@ -14,7 +14,7 @@ from hanoi_client.retry import FIRST_CONTACT_SECONDS, Deadline, Failure, check_r
 from hanoi_client.settings import Settings
 from hanoi_core import Block, InvalidInputError
 from hanoi_core.puzzle import Puzzle
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 
 _SHORTEST_WAIT = 2.0  # seconds that any call gets for a message, however little time is left
 

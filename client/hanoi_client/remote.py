@@ -18,13 +18,9 @@ from hanoi_client.errors import ServerError
 from hanoi_client.retry import check_rules
 from hanoi_client.settings import Settings
 from hanoi_core import InvalidInputError, Move, Position, PositionLike
-from hanoi_core.arrays import Array
-from hanoi_core.board_members import BoardMembers
-from hanoi_core.caches import lazy
-from hanoi_core.local import LocalSolution
+from hanoi_core.limits import DEFAULT_SEARCH_LIMIT, search_steps
 from hanoi_core.numbering import Numbering
 from hanoi_core.puzzle import Puzzle
-from hanoi_core.routes.search import most_disks, search_steps
 
 T = TypeVar("T")
 
@@ -44,7 +40,9 @@ class Lookup(Generic[T]):
         disks, pegs = self.puzzle.disks, self.puzzle.pegs
         may_search = self.puzzle.is_searched or (self.method == "LocatePosition" and pegs > 3)
         return (
-            may_search and disks <= most_disks(pegs) and search_steps(disks, pegs) > _SHORT_SEARCH
+            may_search
+            and disks <= DEFAULT_SEARCH_LIMIT.most_disks(pegs)
+            and search_steps(disks, pegs) > _SHORT_SEARCH
         )
 
     def read(self, response: Any) -> T:
@@ -62,8 +60,6 @@ class RemotePuzzle:
         self.puzzle, self.message = puzzle, encode_puzzle(puzzle)
         total_moves = decode_number(solved.total_moves, "total_moves")
         self.numbering = Numbering(puzzle.disks, total_moves)
-        self.start, self.goal = decode_position(solved.start), decode_position(solved.goal)
-        self.proven_shortest = solved.proven_shortest
 
     @classmethod
     def solve(cls, puzzle: Puzzle) -> Lookup["RemotePuzzle"]:
@@ -112,40 +108,3 @@ def _moves(messages: Iterable[pb.Move], numbers: list[int]) -> list[Move]:
     if [move.number for move in moves] != numbers:
         raise InvalidInputError("these are not the moves that were asked for")
     return moves
-
-
-class RemoteFacts(BoardMembers):
-    """What a remote solution knows without a further call."""
-
-    _puzzle: RemotePuzzle
-
-    @lazy
-    def disks(self) -> int:
-        return self._puzzle.puzzle.disks
-
-    @lazy
-    def pegs(self) -> int:
-        return self._puzzle.puzzle.pegs
-
-    @lazy
-    def rules(self) -> str:
-        return self._puzzle.puzzle.rules.name
-
-    @property
-    def total_moves(self) -> int:
-        return self._puzzle.numbering.total_moves
-
-    @property
-    def start(self) -> Position:
-        return self._puzzle.start
-
-    @property
-    def goal(self) -> Position:
-        return self._puzzle.goal
-
-    @property
-    def proven_shortest(self) -> bool:
-        return self._puzzle.proven_shortest
-
-    def placements_at(self, numbers: Iterable[int]) -> Array:
-        return LocalSolution(self._puzzle.puzzle).placements_at(numbers)

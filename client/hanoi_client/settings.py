@@ -9,7 +9,7 @@ from hanoi_api.transport.keepalive import KEEPALIVE
 from hanoi_client.errors import ServerError
 from hanoi_core import InvalidInputError
 from hanoi_core.limits import number_between
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 
 DEFAULT_TIMEOUT = 10.0
 DEFAULT_GIVE_UP_AFTER = 60.0

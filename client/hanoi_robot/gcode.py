@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from hanoi_core import Step
-from hanoi_core.words import brief, describe_move
+from hanoi_core.support.words import brief, describe_move
 from hanoi_robot.rig import Commands, Pose, Rig
 
 

@@ -1,7 +1,7 @@
 """A halted run, as the error that says which boards are possible."""
 
 from hanoi_core import HanoiError, Position
-from hanoi_core.words import brief, describe_move
+from hanoi_core.support.words import brief, describe_move
 from hanoi_robot.progress import Progress
 
 

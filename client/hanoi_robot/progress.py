@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from hanoi_core import InvalidInputError, PositionLike, Solution, SolutionLike
-from hanoi_core.local import LocalSolution
-from hanoi_core.puzzle import Puzzle
+from hanoi_core import InvalidInputError, PositionLike, Solution
+from hanoi_core.puzzle import Puzzle, puzzle_of
+from hanoi_core.solution import LocalSolution
 from hanoi_robot.rig import Point
 
 
@@ -40,8 +40,8 @@ class Progress:
     zero: Point | None = None  # the work zero in which the pegs were measured, if it is known
 
     @classmethod
-    def at_start(cls, solution: SolutionLike) -> "Progress":
-        puzzle = Puzzle.of(solution)
+    def at_start(cls, solution: Solution) -> "Progress":
+        puzzle = puzzle_of(solution)
         return cls(
             puzzle.pegs, puzzle.start, puzzle.goal, plan_start=puzzle.start, rules=puzzle.rules.name
         )
@@ -90,7 +90,7 @@ class Progress:
 
     def _planned_from(self, placement: bytes) -> "Progress":
         try:
-            self.puzzle.rules.check(placement, self.goal)
+            LocalSolution(replace(self.puzzle, start=placement))
         except InvalidInputError as error:
             raise InvalidInputError(
                 f"{error}. This run can carry on only from a board of its solution: "

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hanoi_core import InvalidInputError
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 from hanoi_robot.rig import Rig
 from hanoi_robot.rig_keys import READERS, read_key
 

@@ -11,11 +11,12 @@ from hanoi_core import (
     InvalidInputError,
     Position,
     PositionLike,
-    SolutionLike,
+    Solution,
     Step,
 )
 from hanoi_core.limits import whole_number
-from hanoi_core.words import brief, counted
+from hanoi_core.support.interrupts import shielding
+from hanoi_core.support.words import brief, counted
 from hanoi_robot.driver import (
     Driver,
     DriverError,
@@ -25,7 +26,6 @@ from hanoi_robot.driver import (
     SimulatedDriver,
 )
 from hanoi_robot.halt import halt_error
-from hanoi_robot.interrupts import shielding
 from hanoi_robot.journal import Journal, open_journal
 from hanoi_robot.progress import HaltCode, Progress
 from hanoi_robot.rig import Point
@@ -34,7 +34,7 @@ _WILL_RESET = "Once you have cleared the cause, carrying on with --observed rese
 
 
 def run(
-    solution: SolutionLike,
+    solution: Solution,
     driver: Driver,
     *,
     journal: str | os.PathLike[str] | None,
@@ -73,7 +73,7 @@ def run(
 
 class _Runner:
     def __init__(
-        self, plan: SolutionLike, driver: Driver, progress: Progress, journal: Journal
+        self, plan: Solution, driver: Driver, progress: Progress, journal: Journal
     ) -> None:
         self._plan, self._driver, self._progress, self._save = plan, driver, progress, journal.save
         self._expected = progress.solve_plan()  # local: no server is asked while a move is in doubt

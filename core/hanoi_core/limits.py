@@ -1,21 +1,55 @@
 """The limits of the puzzle, and the check that every number passes on its way in."""
 
 import operator
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from contextlib import suppress
 from itertools import islice
-from typing import SupportsIndex, cast
+from math import comb
+from typing import NamedTuple, SupportsIndex, cast
 
 from hanoi_core.errors import InvalidInputError
-from hanoi_core.words import brief, no_such_peg
+from hanoi_core.support.caches import KIB, cached
+from hanoi_core.support.words import brief, no_such_peg
 
 MAX_DISKS = 10_000
 MAX_RESTRICTED_DISKS = 1_000  # they take up to 3^n moves, and 3^10000 has too many digits
 MIN_PEGS = 3
 MAX_PEGS = 15  # a packed move gives each peg four bits
 MAX_SEARCH_STEPS = 1 << 27  # a few seconds; see `search_steps`
-MAX_SHARDS = 10_000_000  # they come as a list
 MAX_DIGITS = 4_000  # the largest move number, 2^10000 - 1, has 3,011
+# What is returned whole has to fit in memory. Each of these is about 2 GB.
+MAX_LISTED_MOVES = 1 << 24
+MAX_ARRAY_ROWS = 1 << 27  # made from a range or a generator; an array may be of any length
+MAX_SHARDS, MAX_SHARD_DIGITS = 10_000_000, 200_000_000
+
+
+class SearchLimit(NamedTuple):
+    """How large a search may be, and who watches it.
+
+    `watch(search, done, steps)` is called before a search begins, with 0 steps done, and then about
+    every millisecond. Whatever it raises ends the search. Equal searches make the same table.
+    """
+
+    steps: int = MAX_SEARCH_STEPS
+    watch: Callable[[Hashable, int, int], None] | None = None
+
+    def most_disks(self, pegs: int) -> int:
+        """How many disks may move, in a search on that many pegs."""
+        return _most_disks(pegs, min(self.steps, MAX_SEARCH_STEPS))
+
+
+DEFAULT_SEARCH_LIMIT = SearchLimit()
+
+
+def search_steps(disks: int, pegs: int) -> int:
+    """A search tries each pair of pegs on each board."""
+    boards: int = pegs**disks
+    return boards * comb(pegs, 2)
+
+
+@cached(16 * KIB)
+def _most_disks(pegs: int, steps: int) -> int:
+    return next(disks for disks in range(64) if search_steps(disks + 1, pegs) > steps)
 
 
 def whole_number(value: object, name: str) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hanoi_core.errors import InvalidInputError, OutOfRangeError
 from hanoi_core.limits import MAX_SHARDS, number_between, whole_number
-from hanoi_core.words import brief, counted
+from hanoi_core.support.words import brief, counted
 
 
 @dataclass(frozen=True, slots=True)

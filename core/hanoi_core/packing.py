@@ -6,8 +6,8 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import count, repeat
 
-from hanoi_core.caches import lazy
 from hanoi_core.position import Position
+from hanoi_core.support.caches import lazy
 from hanoi_core.values import Block, Move, Step
 
 # Consecutive moves as (packed, disks); the disks are empty unless they were asked for.

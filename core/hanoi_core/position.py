@@ -1,18 +1,22 @@
-"""A legal board."""
+"""A legal board, and the one parser of boards."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice, pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import MAX_DISKS, MAX_PEGS, MIN_PEGS, checked_placement, number_between
-from hanoi_core.notation import named_stacks, written_stacks
-from hanoi_core.svg import MAX_DRAWN_DISKS, draw_svg
-from hanoi_core.words import brief, peg_name
+from hanoi_core.support.svg import MAX_DRAWN_DISKS, draw_svg
+from hanoi_core.support.words import brief, parse_peg, peg_name
 
+T = TypeVar("T")
 Stacks = tuple[tuple[int, ...], ...]
 _StacksLike = str | Iterable[Iterable[int]] | Mapping[Any, Iterable[int]]
+
+_FORMS = "list each peg's stack from bottom to top: 3,2/1/ or [[3,2],[1],[]]"
+_STACK = r"(?:(\w++(?: \w++)?)\s*+[:=]\s*+)?\[([^][/]*+)\]\s*+[,;|]?\s*+"
 
 
 @dataclass(frozen=True, init=False)
@@ -33,8 +37,10 @@ class Position:
 
     def __init__(self, stacks: _StacksLike) -> None:
         if isinstance(stacks, str):
-            stacks = written_stacks(stacks)
-        read = _read(named_stacks(stacks) if isinstance(stacks, Mapping) else stacks)
+            stacks = _written_stacks(stacks)
+        elif isinstance(stacks, Mapping):
+            stacks = _by_name([(str(name), stack) for name, stack in stacks.items()])
+        read = _read(stacks)
         _check_every_disk_once(read)
         placement = bytearray(sum(map(len, read)))
         for peg, stack in enumerate(read, 1):
@@ -88,12 +94,10 @@ def stacks_of(placement: bytes, pegs: int) -> list[list[int]]:
     return stacks
 
 
-def moved(position: Position, source: int, target: int) -> Position | None:
-    """The board after a move between two of its pegs, unless there is no such move."""
+def moved(position: Position, source: int, target: int) -> Position:
+    """The board after a move that is known to be legal."""
     stacks, placement = list(position.stacks), bytearray(position._placement)
     here, there = stacks[source - 1], stacks[target - 1]
-    if not here or (there and there[-1] < here[-1]):
-        return None
     stacks[source - 1], stacks[target - 1] = here[:-1], there + here[-1:]
     placement[here[-1] - 1] = target
     return _unchecked(tuple(stacks), bytes(placement))
@@ -110,6 +114,66 @@ def tower_peg(placement: bytes) -> int | None:
     """The peg that holds every disk, if one does. No disks at all count as a tower on peg 1."""
     peg = placement[0] if placement else 1
     return peg if placement.count(peg) == len(placement) else None
+
+
+def largest_misplaced(board: bytes, goal: bytes) -> int:
+    """The largest disk that is not on its peg in `goal`, or 0. No larger disk ever has to move."""
+    differences = int.from_bytes(board, "little") ^ int.from_bytes(goal, "little")
+    return (differences.bit_length() + 7) // 8
+
+
+def _written_stacks(text: str) -> Iterable[Iterable[int]]:
+    """The stacks of `3,2/1/`, `[3, 2] [1] []` or `{A: [3, 2], B: [1], C: []}`, not yet checked."""
+    if "/" in text:
+        stacks = text.split("/", MAX_PEGS)
+    elif written := _split_stacks(text):
+        is_named = any(name for name, _ in written)
+        stacks = _by_name(written) if is_named else [disks for _, disks in written]
+    else:
+        raise _not_a_board(text)
+    return ((_disk(word[0]) for word in re.finditer(r"[^\s,/]+", stack)) for stack in stacks)
+
+
+def _not_a_board(text: str) -> InvalidInputError:
+    words = text.replace(",", " ").split()
+    if len(words) > 1 and sorted(words) == sorted(map(str, range(1, len(words) + 1))):
+        stack = brief(",".join(sorted(words, key=int, reverse=True)) + "//")
+        return InvalidInputError(
+            f"{brief(text)} is only one stack. Put a / between the stacks, and include the empty "
+            f"ones: on three pegs, {stack} has every disk on A"
+        )
+    if re.fullmatch(r"[A-O]{2,}|[a-d]{2,}|[0-9]{2,}", "".join(words)):
+        return InvalidInputError(
+            f"{brief(text)} looks like the peg of each disk, which could start with the smallest "
+            f"disk or with the largest. Instead, {_FORMS}"
+        )
+    return InvalidInputError(f"{brief(text)} is not a board: {_FORMS}")
+
+
+def _split_stacks(text: str) -> list[tuple[str, str]]:
+    """Each peg's name, or "", and its disks as typed; nothing unless they are in brackets."""
+    typed = re.sub("['\"]", "", text).replace("(", "[").replace(")", "]").strip()
+    if re.fullmatch(r"\[\s*+\[.*\]|\{.*\}", typed, re.DOTALL):
+        typed = typed[1:-1].strip()
+    return re.findall(_STACK, typed) if re.fullmatch(f"(?:{_STACK})++", typed) else []
+
+
+def _by_name(stacks: list[tuple[str, T]]) -> list[T]:
+    names = [name for name, _ in stacks]
+    zero_based = "0" in names  # all the pegs are named, so this is no guess
+    by_peg = {parse_peg(name) + zero_based: stack for name, stack in stacks}
+    if sorted(by_peg) != list(range(1, len(stacks) + 1)):
+        raise InvalidInputError(
+            "a board names each peg once, the empty ones too, "
+            f"but this has {brief(', '.join(names))}"
+        )
+    return [by_peg[peg] for peg in sorted(by_peg)]
+
+
+def _disk(word: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", word):
+        raise InvalidInputError(f"{brief(word)} is not a disk; {_FORMS}")
+    return int(word)
 
 
 def _read(stacks: Iterable[Iterable[int]]) -> Stacks:

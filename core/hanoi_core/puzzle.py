@@ -3,12 +3,19 @@
 from dataclasses import dataclass
 
 from hanoi_core.errors import InvalidInputError
-from hanoi_core.kinds import rules_for
 from hanoi_core.limits import MAX_DISKS, number_between, whole_number
-from hanoi_core.position import Position, PositionLike, placement_of, position_of, tower_peg
-from hanoi_core.rules import CLASSIC, Rules
-from hanoi_core.solution_like import SolutionLike
-from hanoi_core.words import counted, no_such_peg
+from hanoi_core.position import (
+    Position,
+    PositionLike,
+    largest_misplaced,
+    placement_of,
+    position_of,
+    tower_peg,
+)
+from hanoi_core.rules import CLASSIC, Rules, rules_for
+from hanoi_core.support.words import brief, counted, no_such_peg
+
+__all__ = ["Puzzle", "Rules", "make_puzzle", "puzzle_of", "rules_for"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,17 +25,6 @@ class Puzzle:
     rules: Rules
     start: bytes
     goal: bytes
-
-    @classmethod
-    def of(cls, solution: SolutionLike) -> "Puzzle":
-        if isinstance(puzzle := getattr(solution, "puzzle", None), Puzzle):
-            return puzzle
-        start = solution.start
-        try:
-            rules = rules_for(start.pegs, getattr(solution, "rules", CLASSIC))
-        except InvalidInputError:  # a user's own object may mean something else by that name
-            rules = rules_for(start.pegs)
-        return cls(rules, placement_of(start), placement_of(solution.goal))
 
     @classmethod
     def stored(cls, pegs: int, start: bytes, goal: bytes, rules: str = CLASSIC) -> "Puzzle":
@@ -58,16 +54,14 @@ class Puzzle:
         return "" if self.rules.name == CLASSIC else self.rules.name
 
     @property
-    def is_vectorised(self) -> bool:
-        return self.rules.is_vectorised(len(self.start))
+    def moving_disks(self) -> int:
+        """How many disks take part. The larger ones are at their goal already, and stay there."""
+        return largest_misplaced(self.start, self.goal)
 
     @property
     def is_searched(self) -> bool:
-        """On more than three pegs: a board that is no tower, or other rules."""
-        return self.rules.is_searched(self.start, self.goal)
-
-    def cost(self, numbers: int = 1, as_columns: bool = False) -> int:
-        return self.rules.cost(self.disks, numbers, as_columns)
+        """Whether no formula covers it: on more than three pegs, other boards or other rules."""
+        return self.pegs > 3 and not (self.rules.is_classic and self.source and self.target)
 
     def position(self, placement: bytes) -> Position:
         return position_of(placement, self.pegs)
@@ -78,11 +72,6 @@ class Puzzle:
 
     def placement(self, board: PositionLike, name: str = "the position") -> bytes:
         return placement_of(_fitting(board, len(self.start), self.rules.pegs, name))
-
-    def distance(self, placement: bytes) -> int | None:
-        """The fewest moves to the goal, where that is known."""
-        is_known = self.rules.knows_shortest(placement, self.goal)
-        return self.rules.distance(placement, self.goal) if is_known else None
 
 
 def make_puzzle(
@@ -106,17 +95,21 @@ def make_puzzle(
             raise InvalidInputError(f"give {peg_word} or {board_word}, not both")
         return placement_of(_fitting(board, disks, pegs, board_word))
 
-    puzzle = Puzzle(
+    return Puzzle(
         rules,
         end(source, start, 1, "source", "start"),
         end(target, goal, 1 if source == pegs else pegs, "target", "goal"),
     )
-    rules.check(puzzle.start, puzzle.goal)
-    return puzzle
 
 
-def rules_name(pegs: int, text: str) -> str:
-    return rules_for(pegs, text).name
+def puzzle_of(solution: object) -> Puzzle:
+    """Refuses a look-alike of a solution: guessing its rules could pass an illegal move."""
+    if isinstance(puzzle := getattr(solution, "puzzle", None), Puzzle):
+        return puzzle
+    raise InvalidInputError(
+        f"{brief(solution)} is not a solution: get one from solve(), or derive your class from "
+        "Solution and call Solution.__init__ with the puzzle of another"
+    )
 
 
 def _fitting(board: PositionLike, disks: int, pegs: int, name: str) -> Position:

@@ -1,102 +1,69 @@
-"""Which moves are allowed, and what every kind of puzzle can say. Boards are placements."""
+"""Which moves are allowed, and their name."""
 
 import re
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from itertools import permutations
-from typing import ClassVar
 
-from hanoi_core.arrays import Array, BestMove, Columns
-from hanoi_core.caches import lazy
 from hanoi_core.errors import InvalidInputError
-from hanoi_core.routes import Allowed, Hop, Route
-from hanoi_core.words import brief, peg_name
+from hanoi_core.limits import MAX_PEGS, MIN_PEGS, number_between
+from hanoi_core.support.caches import KIB, cached, lazy
+from hanoi_core.support.words import brief, peg_name
+
+PegPair = tuple[int, int]  # a source and a target
+Allowed = frozenset[PegPair]
 
 CLASSIC = "classic"
+_LONGEST_TEXT_A_PEG = 70  # enough to list every move
 
 
 @dataclass(frozen=True)
-class Rules(ABC):
-    """A kind of puzzle. The kinds are in `kinds.py`, and each says which routes solve it."""
-
+class Rules:
     pegs: int
     allowed: Allowed
 
-    weight: ClassVar[int]  # how much work a look-up is for each disk, where the formula's is 1
+    @lazy
+    def is_classic(self) -> bool:
+        return len(self.allowed) == self.pegs * (self.pegs - 1)
 
     @lazy
     def name(self) -> str:
         """As `rules=` takes it, and the same for every spelling."""
-        listed = ",".join(peg_name(source) + peg_name(target) for source, target in self.moves)
-        names = (name for name, allowed in named(self.pegs).items() if allowed == self.allowed)
+        listed = ",".join(peg_name(source) + peg_name(target) for source, target in self.pairs)
+        names = (name for name, allowed in _named(self.pegs).items() if allowed == self.allowed)
         return next(names, listed)
 
     @lazy
-    def moves(self) -> tuple[Hop, ...]:
+    def pairs(self) -> tuple[PegPair, ...]:
         """Each source and target that a move may have, in rising order."""
         return tuple(sorted(self.allowed))
 
     def __sizeof__(self) -> int:
         return 600 + 200 * len(self.allowed)
 
-    @abstractmethod
-    def check(self, start: bytes, goal: bytes) -> None:
-        """Refuses, with no work, a puzzle that has no route."""
 
-    @abstractmethod
-    def route(self, start: bytes, goal: bytes) -> Route: ...
-
-    def knows_shortest(self, start: bytes, goal: bytes) -> bool:
-        """Whether `distance` and `best` may be asked. This never searches."""
-        return True
-
-    def is_searched(self, start: bytes, goal: bytes) -> bool:
-        """Whether it is one of the puzzles that, as a rule, only a search solves."""
-        return False
-
-    def is_vectorised(self, disks: int) -> bool:
-        """Whether whole arrays of its moves can be worked out in 64-bit arithmetic."""
-        return False
-
-    def cost(self, disks: int, numbers: int = 1, as_columns: bool = False) -> int:
-        """Roughly the work of looking up that many moves or boards, apart from any search."""
-        one = (disks + 32) * self.weight
-        return one + numbers // 16 if as_columns and self.is_vectorised(disks) else one * numbers
-
-    def distance(self, start: bytes, goal: bytes) -> int:
-        return self.route(start, goal).total_moves
-
-    def best(self, start: bytes, goal: bytes) -> BestMove:
-        route = self.route(start, goal)
-        return (route.total_moves, *route.move(1)) if route.total_moves else (0, 0, 0, 0)
-
-    def candidate(self, route: Route, placement: bytes) -> int:
-        """The only number of moves after which `route` could show `placement`."""
-        # A shortest route reaches each of its boards in the fewest moves.
-        return self.distance(route.placement(0), placement)
-
-    def best_moves(self, rows: Array, goals: Array | bytes) -> Columns:
-        """`best` for each row. There is one goal for all, or one for each."""
-        from hanoi_core.arrays.best_moves import best_moves_one_by_one
-
-        return best_moves_one_by_one(rows, goals, self.best)
+def rules_for(pegs: int, text: str = CLASSIC) -> Rules:
+    pegs = number_between(pegs, "the number of pegs", MIN_PEGS, MAX_PEGS)
+    if not isinstance(text, str) or len(text) > _LONGEST_TEXT_A_PEG * pegs:
+        raise _unknown_rules(text)
+    return _read(pegs, text)
 
 
-def named(pegs: int) -> dict[str, Allowed]:
+def _named(pegs: int) -> dict[str, Allowed]:
     every = list(permutations(range(1, pegs + 1), 2))
     return {
         CLASSIC: frozenset(every),
-        "cyclic": frozenset(hop for hop in every if hop[1] == hop[0] % pegs + 1),
-        "adjacent": frozenset(hop for hop in every if abs(hop[1] - hop[0]) == 1),
+        "cyclic": frozenset(pair for pair in every if pair[1] == pair[0] % pegs + 1),
+        "adjacent": frozenset(pair for pair in every if abs(pair[1] - pair[0]) == 1),
     }
 
 
-def read_allowed(pegs: int, text: str) -> Allowed:
-    if allowed := named(pegs).get(text.strip().lower()):
-        return allowed
+@cached(512 * KIB)
+def _read(pegs: int, text: str) -> Rules:
+    if allowed := _named(pegs).get(text.strip().lower()):
+        return Rules(pegs, allowed)
     moves = re.split(r"[\s,]+", text.strip().upper().strip(", "))
     if not all(re.fullmatch("[A-O]{2}", move) for move in moves):
-        raise unknown_rules(text)
+        raise _unknown_rules(text)
     names = {peg_name(peg): peg for peg in range(1, pegs + 1)}
     for move in moves:
         if move[0] == move[1] or max(move) not in names:
@@ -105,7 +72,7 @@ def read_allowed(pegs: int, text: str) -> Allowed:
             )
     allowed = frozenset((names[move[0]], names[move[1]]) for move in moves)
     _check_connected(pegs, allowed)
-    return allowed
+    return Rules(pegs, allowed)
 
 
 def _check_connected(pegs: int, allowed: Allowed) -> None:
@@ -122,7 +89,7 @@ def _check_connected(pegs: int, allowed: Allowed) -> None:
             )
 
 
-def unknown_rules(text: object) -> InvalidInputError:
+def _unknown_rules(text: object) -> InvalidInputError:
     return InvalidInputError(
         f"the rules are classic, cyclic, adjacent or the allowed moves, such as AB,BC,CA,AC; "
         f"not {brief(text)}"

@@ -9,8 +9,8 @@ Values come as a block has its disks: one little-endian uint16 each.
 
 from struct import unpack
 
-from hanoi_core.caches import KIB, cached
 from hanoi_core.limits import MAX_DISKS
+from hanoi_core.support.caches import KIB, cached
 from hanoi_text.sheet import Column
 
 BLANK = b"\0"

@@ -7,10 +7,10 @@ from struct import Struct
 from typing import Protocol
 
 from hanoi_core import Block, InvalidInputError, Move, Step
-from hanoi_core.caches import MIB, cached
 from hanoi_core.limits import MAX_DISKS
 from hanoi_core.packing import SOURCES, TARGETS, pack_move
-from hanoi_core.words import peg_name
+from hanoi_core.support.caches import MIB, cached
+from hanoi_core.support.words import peg_name
 from hanoi_text.digits import BLANK, marked, padded, padding_tables, spliced, without_blanks
 from hanoi_text.sheet import Column, Part, Sheet, numbers_alike
 

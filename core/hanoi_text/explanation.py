@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from hanoi_core import InvalidInputError, Move, Solution
 from hanoi_core.formula import peg_order, pegs_of
-from hanoi_core.puzzle import Puzzle
-from hanoi_core.words import counted, describe_move, grouped, peg_name
+from hanoi_core.puzzle import puzzle_of
+from hanoi_core.support.words import counted, describe_move, grouped, peg_name
 from hanoi_text.drawing import binary
 from hanoi_text.notation import parse_number
 
@@ -17,7 +17,7 @@ def explanation(solution: Solution, number: str, spaced: bool) -> str:
 
     With `spaced`, long binary numbers are grouped and cut to fit a terminal.
     """
-    puzzle = Puzzle.of(solution)
+    puzzle = puzzle_of(solution)
     source, target = puzzle.source, puzzle.target
     if puzzle.pegs > 3 or puzzle.restriction or source is None or target is None:
         raise InvalidInputError(

@@ -5,12 +5,12 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from hanoi_core import Block, InvalidInputError, SolutionLike, Step
+from hanoi_core import Block, InvalidInputError, Solution, Step
 from hanoi_core.limits import whole_number
-from hanoi_core.local import LocalSolution
-from hanoi_core.numbering import Numbering
 from hanoi_core.packing import heights_of
-from hanoi_core.words import brief
+from hanoi_core.puzzle import puzzle_of
+from hanoi_core.solution import LocalSolution
+from hanoi_core.support.words import brief
 from hanoi_text.encoders import Chunk, Encoder, Heights, Lines, Packed, Pairs
 
 DEFAULT_CHUNK_BYTES = 512 << 10
@@ -53,7 +53,7 @@ FORMAT_NAMES = tuple(FORMATS)
 
 
 def format_moves(
-    solution: SolutionLike,
+    solution: Solution,
     first: int = 1,
     last: int | None = None,
     *,
@@ -69,7 +69,8 @@ def format_moves(
     >>> list(format_moves(solve(2), format="pairs", chunk_bytes=8))
     [b'1 2\\n1 3\\n', b'2 3\\n']
     """
-    first, last = Numbering(solution.start.disks, solution.total_moves).range(first, last)
+    puzzle_of(solution)
+    first, last = solution.numbering.range(first, last)
     if (chunk_bytes := whole_number(chunk_bytes, "chunk_bytes")) < 1:
         raise InvalidInputError(f"chunk_bytes must be 1 or more, not {brief(chunk_bytes)}")
     form = encoder_for(solution, format, first if levels else None)
@@ -78,7 +79,7 @@ def format_moves(
     )
 
 
-def encoder_for(solution: SolutionLike, format: str, levels_from: int | None = None) -> Encoder:
+def encoder_for(solution: Solution, format: str, levels_from: int | None = None) -> Encoder:
     """`levels_from` is the first move, where levels are wanted."""
     if not isinstance(format, str) or format not in FORMATS:
         raise InvalidInputError(f"the formats are {', '.join(FORMATS)}, not {brief(format)}")
@@ -87,7 +88,7 @@ def encoder_for(solution: SolutionLike, format: str, levels_from: int | None = N
 
 
 def blocks_for(
-    form: Encoder, solution: SolutionLike, first: int, last: int, chunk_bytes: int
+    form: Encoder, solution: Solution, first: int, last: int, chunk_bytes: int
 ) -> Generator[Block, None, None]:
     """Where we make the blocks they are small, since a stalled reader holds one."""
     if not isinstance(solution, LocalSolution):

@@ -1,11 +1,11 @@
-"""Numbers and positions as people type them."""
+"""Numbers as people type them."""
 
 import math
 import re
 
-from hanoi_core import InvalidInputError, Position
+from hanoi_core import InvalidInputError
 from hanoi_core.limits import MAX_DIGITS
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 
 _DECIMAL = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*"
 _TERM = re.compile(
@@ -88,16 +88,6 @@ def parse_amount(text: str) -> float:
     if not 1e-9 <= amount <= 1e30:
         raise InvalidInputError(f"{brief(text)} is not a number from 1e-9 to 1e30, such as 2.5")
     return amount
-
-
-def parse_position(text: str) -> Position:
-    """
-    >>> parse_position("3,2/1/") == parse_position("[3, 2] [1] []") == Position([[3, 2], [1], []])
-    True
-    >>> print(parse_position("{'A': [3, 2], 'C': [], 'B': [1]}"))
-    3,2/1/
-    """
-    return Position(text)
 
 
 def parse_shard(text: str) -> tuple[int, int]:

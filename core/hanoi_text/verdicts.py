@@ -6,10 +6,10 @@ from functools import partial
 from itertools import chain
 from typing import BinaryIO, TextIO
 
-from hanoi_core import InvalidInputError, Solution, SolutionLike, Verdict
-from hanoi_core.puzzle import Puzzle
-from hanoi_core.verdict import Replay
-from hanoi_core.words import brief, counted, grouped, peg_name
+from hanoi_core import InvalidInputError, Solution, Verdict
+from hanoi_core.puzzle import puzzle_of
+from hanoi_core.replay import Replay
+from hanoi_core.support.words import brief, counted, grouped, peg_name
 from hanoi_text.drawing import draw
 from hanoi_text.lists import judge_extract, judge_whole
 from hanoi_text.lists.items import Options
@@ -19,7 +19,7 @@ from hanoi_text.lists.template import check_pattern
 
 
 def verify_text(
-    solution: SolutionLike,
+    solution: Solution,
     text: str | TextIO,
     *,
     zero_based: bool = False,
@@ -48,8 +48,8 @@ def verify_text(
     return _with_hint(verdict, solution)
 
 
-def verify_packed(solution: SolutionLike, file: BinaryIO) -> Verdict:
-    made, taken = skip_own_packed(Puzzle.of(solution), file)
+def verify_packed(solution: Solution, file: BinaryIO) -> Verdict:
+    made, taken = skip_own_packed(puzzle_of(solution), file)
     replay = Replay(solution, made)
     for packed in chain(taken, chain.from_iterable(iter(partial(file.read, PART), b""))):
         if replay.move(packed >> 4, packed & 15):
@@ -57,13 +57,13 @@ def verify_packed(solution: SolutionLike, file: BinaryIO) -> Verdict:
     return _with_hint(replay.verdict(), solution)
 
 
-def _with_hint(verdict: Verdict, solution: SolutionLike) -> Verdict:
+def _with_hint(verdict: Verdict, solution: Solution) -> Verdict:
     if verdict.solved or verdict.illegal:
         return verdict
     pegs = [peg for peg, stack in enumerate(verdict.position.stacks, 1) if stack]
     if not verdict.legal_moves:
         hint = "no move was read: the list is empty, or has only comments, a header or the start"
-    elif len(pegs) == 1 and pegs[0] != Puzzle.of(solution).source:
+    elif len(pegs) == 1 and pegs[0] != puzzle_of(solution).source:
         name = peg_name(pegs[0])
         hint = f"the list builds the tower on another peg: if that is its goal, use --target {name}"
     else:

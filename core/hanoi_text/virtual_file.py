@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
-from hanoi_core import SolutionLike
+from hanoi_core import Solution
 from hanoi_text.encoders import Chunk
 from hanoi_text.formats import DEFAULT_CHUNK_BYTES, blocks_for, encoder_for, format_moves
 
@@ -18,7 +18,7 @@ class VirtualFile:
     yield after each block, and a server can see to its other readers meanwhile.
     """
 
-    solution: SolutionLike
+    solution: Solution
     first: int
     last: int
     format: str

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from hanoi_api.costs import is_vectorised
 from hanoi_api.limits import MAX_BATCH, MAX_NUMBER_BYTES, MAX_VECTORISED_BATCH
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import Columns, InvalidInputError
@@ -13,7 +14,7 @@ from hanoi_core.puzzle import Puzzle
 
 
 def batch_limit(puzzle: Puzzle) -> int:
-    return MAX_VECTORISED_BATCH if puzzle.is_vectorised else MAX_BATCH
+    return MAX_VECTORISED_BATCH if is_vectorised(puzzle.rules, puzzle.disks) else MAX_BATCH
 
 
 def number_bytes(numbers: NDArray[Any]) -> int:

@@ -6,8 +6,8 @@ from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import InvalidInputError, Move, Position, Step
 from hanoi_core.limits import MAX_DIGITS
 from hanoi_core.numbering import Numbering
-from hanoi_core.puzzle import Puzzle, make_puzzle, rules_name
-from hanoi_core.words import brief
+from hanoi_core.puzzle import Puzzle, make_puzzle, rules_for
+from hanoi_core.support.words import brief
 
 
 def decode_number(text: str, field: str) -> int:
@@ -74,4 +74,4 @@ def rules_field(response: type[Any], puzzle: pb.Puzzle) -> bytes:
     """What names the rules when it follows an encoded response: protobuf merges the two."""
     if not puzzle.rules:
         return b""
-    return bytes(response(rules=rules_name(puzzle.pegs or 3, puzzle.rules)).SerializeToString())
+    return bytes(response(rules=rules_for(puzzle.pegs or 3, puzzle.rules).name).SerializeToString())

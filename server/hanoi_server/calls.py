@@ -19,12 +19,13 @@ from typing import NoReturn, TypeVar
 from hanoi_api.costs import CHEAP, TRIVIAL
 from hanoi_api.statuses import code_of
 from hanoi_core import HanoiError
-from hanoi_core.routes.search import searching
+from hanoi_core.limits import SearchLimit
 from hanoi_server.admission import Caller, Job, LoopSlot, StreamLimiter, WorkQueue
 from hanoi_server.log import log
 from hanoi_server.metrics import Metrics
 
 T = TypeVar("T")
+Work = Callable[[SearchLimit], T]
 Messages = Iterator[tuple[T, int]]  # each message, with the number of moves in it
 
 _QUEUE_LIMITS = {"single look-ups": 256, "cheap batches": 256, "costly batches": 32, "searches": 32}
@@ -37,13 +38,14 @@ class _SearchNeededError(Exception):
         self.steps = steps
 
 
-def _postpone_search(_done: int, steps: int) -> NoReturn:
+def _postpone_search(_search: object, _done: int, steps: int) -> NoReturn:
     raise _SearchNeededError(steps)
 
 
 class Calls:
     def __init__(self, max_streams: int, max_search: int) -> None:
-        self.streams, self._max_search = StreamLimiter(max_streams), max_search
+        self.streams = StreamLimiter(max_streams)
+        self.search_limit = SearchLimit(max_search, _postpone_search)
         queues = [WorkQueue(kind, limit) for kind, limit in _QUEUE_LIMITS.items()]
         self._singles, self._cheap, self._costly, self._searches = queues
         # Streams make one message at a time: gRPC's under this lock, and HTTP's in this slot.
@@ -55,44 +57,45 @@ class Calls:
         """Goes round the whole of a look-up: reading its request, and then `compute`."""
         began, status = time.perf_counter(), "OK"
         try:
-            with searching(self._max_search, _postpone_search):
-                yield
+            yield
         except BaseException as error:
             status = _status(error)
             raise
         finally:
             self.metrics.count_lookup(method, status, time.perf_counter() - began)
 
-    def compute(self, caller: Caller, cost: int, work: Callable[[], T], is_batch: bool) -> T:
+    def compute(self, caller: Caller, cost: int, work: Work[T], is_batch: bool) -> T:
         """A look-up's work, which waits only for others of its own kind."""
+        first_try = partial(work, self.search_limit)
         try:
             if cost <= TRIVIAL:
-                return work()
+                return first_try()
             if cost > CHEAP:
-                return self._costly.run(self._job(caller, cost), work)
+                return self._costly.run(self._job(caller, cost), first_try)
             # These end soon enough to be answered even by a server that is stopping.
             job = Job(cost, caller.deadline, caller.check_waiting)
-            return (self._cheap if is_batch else self._singles).run(job, work)
+            return (self._cheap if is_batch else self._singles).run(job, first_try)
         except _SearchNeededError as search:
             return self._searches.run(*self._as_search(caller, search.steps, work))
 
-    async def compute_async(self, caller: Caller, cost: int, work: Callable[[], T]) -> T:
+    async def compute_async(self, caller: Caller, cost: int, work: Work[T]) -> T:
         self.streams.check_serving()  # HTTP has no health check to tell a proxy
+        first_try = partial(work, self.search_limit)
         try:
             if cost <= TRIVIAL:
-                return work()
-            return await self._singles.run_async(self._job(caller, cost), work)
+                return first_try()
+            return await self._singles.run_async(self._job(caller, cost), first_try)
         except _SearchNeededError as search:
             return await self._searches.run_async(*self._as_search(caller, search.steps, work))
 
     def stream(
-        self, method: str, caller: Caller, start: Callable[[], Messages[T]]
+        self, method: str, caller: Caller, start: Work[Messages[T]]
     ) -> Generator[T, None, None]:
         begin = partial(self._begin, caller, start)
         with self._open_stream(method, caller) as count_sent:
             try:
                 with self._stream_lock:
-                    messages, made = self._watched(_postpone_search, begin)
+                    messages, made = begin(self.search_limit)
             except _SearchNeededError as search:
                 messages, made = self._searches.run(*self._as_search(caller, search.steps, begin))
             while made:
@@ -102,12 +105,12 @@ class Calls:
                     made = self._next(caller, messages)
 
     async def stream_async(
-        self, method: str, caller: Caller, start: Callable[[], Messages[T]]
+        self, method: str, caller: Caller, start: Work[Messages[T]]
     ) -> AsyncGenerator[T, None]:
         begin, run = partial(self._begin, caller, start), self._stream_slot.run
         with self._open_stream(method, caller) as count_sent:
             try:
-                (messages, made), _ = await run(partial(self._watched, _postpone_search, begin))
+                (messages, made), _ = await run(partial(begin, self.search_limit))
             except _SearchNeededError as search:
                 queued = self._as_search(caller, search.steps, begin)
                 messages, made = await self._searches.run_async(*queued)
@@ -125,22 +128,16 @@ class Calls:
     def _job(self, caller: Caller, cost: int) -> Job:
         return Job(cost, caller.deadline, partial(self.check_wanted, caller))
 
-    def _as_search(
-        self, caller: Caller, steps: int, work: Callable[[], T]
-    ) -> tuple[Job, Callable[[], T]]:
+    def _as_search(self, caller: Caller, steps: int, work: Work[T]) -> tuple[Job, Callable[[], T]]:
         job = self._job(caller, steps)
-        return job, partial(self._watched, lambda *_: job.check(), work)
-
-    def _watched(self, watch: Callable[[int, int], None], work: Callable[[], T]) -> T:
-        with searching(self._max_search, watch):
-            return work()
+        return job, partial(work, self.search_limit._replace(watch=lambda *_: job.check()))
 
     def _begin(
-        self, caller: Caller, start: Callable[[], Messages[T]]
+        self, caller: Caller, start: Work[Messages[T]], limit: SearchLimit
     ) -> tuple[Messages[T], tuple[T, int] | None]:
         """Any search comes before the first message, since that needs the route."""
         caller.check_waiting()
-        messages = start()
+        messages = start(limit)
         return messages, self._next(caller, messages)
 
     def _next(self, caller: Caller, messages: Messages[T]) -> tuple[T, int] | None:

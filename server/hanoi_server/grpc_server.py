@@ -20,6 +20,7 @@ from hanoi_api.transport.certificates import read_certificates, read_identity
 from hanoi_api.transport.keepalive import ACCEPT_PINGS, KEEPALIVE
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import HanoiError, InvalidInputError
+from hanoi_core.limits import SearchLimit
 from hanoi_server.admission import Caller
 from hanoi_server.binding import binding, try_binding
 from hanoi_server.calls import LOOKUP_THREADS, Calls
@@ -126,10 +127,12 @@ def _lookup(calls: Calls, method: str, data: bytes, context: grpc.ServicerContex
 def _stream(
     calls: Calls, method: str, data: bytes, context: grpc.ServicerContext
 ) -> Iterator[bytes]:
-    def messages() -> Iterator[tuple[bytes, int]]:
+    def messages(limit: SearchLimit) -> Iterator[tuple[bytes, int]]:
         request = _decode(method, data)
         rules = _rules(method, request)
-        return starmap(lambda message, moves: (message + rules, moves), STREAMS[method](request))
+        return starmap(
+            lambda message, moves: (message + rules, moves), STREAMS[method](request, limit)
+        )
 
     try:
         yield from calls.stream(method, _caller(context), messages)

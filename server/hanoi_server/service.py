@@ -23,7 +23,8 @@ from hanoi_api.messages import (
 from hanoi_api.transport.frames import HAS_ZSTD
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import Block, InvalidInputError
-from hanoi_core.local import LocalSolution
+from hanoi_core.limits import SearchLimit
+from hanoi_core.solution import LocalSolution
 from hanoi_server.compressed import LEAST_BYTES, compressed_messages
 from hanoi_server.moves_encoder import encode_moves
 
@@ -35,12 +36,12 @@ _MOVES_MESSAGE_BYTES = 32 << 10
 _FRAMING_BYTES = 13  # the most that a move or a message needs beyond its digits and packed bytes
 
 
-def _solve(puzzle: pb.Puzzle) -> LocalSolution:
-    return LocalSolution(decode_puzzle(puzzle))
+def _solve(puzzle: pb.Puzzle, limit: SearchLimit) -> LocalSolution:
+    return LocalSolution(decode_puzzle(puzzle), limit)
 
 
-def get_solution(request: pb.GetSolutionRequest) -> pb.GetSolutionResponse:
-    solution = _solve(request.puzzle)
+def get_solution(request: pb.GetSolutionRequest, limit: SearchLimit) -> pb.GetSolutionResponse:
+    solution = _solve(request.puzzle, limit)
     return pb.GetSolutionResponse(
         total_moves=str(solution.total_moves),
         start=encode_position(solution.start),
@@ -49,30 +50,32 @@ def get_solution(request: pb.GetSolutionRequest) -> pb.GetSolutionResponse:
     )
 
 
-def get_move(request: pb.GetMoveRequest) -> pb.GetMoveResponse:
-    move = _solve(request.puzzle).move(decode_number(request.number, "number"))
+def get_move(request: pb.GetMoveRequest, limit: SearchLimit) -> pb.GetMoveResponse:
+    move = _solve(request.puzzle, limit).move(decode_number(request.number, "number"))
     return pb.GetMoveResponse(move=encode_move(move))
 
 
-def batch_get_moves(request: pb.BatchGetMovesRequest, check: Check) -> pb.BatchGetMovesResponse:
+def batch_get_moves(
+    request: pb.BatchGetMovesRequest, check: Check, limit: SearchLimit
+) -> pb.BatchGetMovesResponse:
     if len(request.numbers) > MAX_BATCH:
         raise InvalidInputError(
             f"a batch holds at most {MAX_BATCH:,} numbers, not {len(request.numbers):,}"
         )
-    solution = _solve(request.puzzle)
+    solution = _solve(request.puzzle, limit)
     texts = chain.from_iterable(_in_parts(request.numbers, _NUMBERS_A_CHECK, check))
     moves = (solution.move(decode_number(text, "each of numbers")) for text in texts)
     return pb.BatchGetMovesResponse(moves=map(encode_move, moves))
 
 
 def batch_get_columns(
-    request: pb.BatchGetColumnsRequest, check: Check
+    request: pb.BatchGetColumnsRequest, check: Check, limit: SearchLimit
 ) -> pb.BatchGetColumnsResponse:
     from hanoi_api.columns import batch_limit, decode_numbers, encode_columns
 
-    solution = _solve(request.puzzle)
-    numbers = decode_numbers(request, limit := batch_limit(solution.puzzle))
-    size = limit if solution.puzzle.is_vectorised else _NUMBERS_A_CHECK
+    solution = _solve(request.puzzle, limit)
+    numbers = decode_numbers(request, most := batch_limit(solution.puzzle))
+    size = most if most > MAX_BATCH else _NUMBERS_A_CHECK
     return encode_columns([solution.columns_at(part) for part in _in_parts(numbers, size, check)])
 
 
@@ -83,13 +86,15 @@ def _in_parts(numbers: Any, size: int, check: Check) -> Iterator[Any]:
         yield numbers[begin : begin + size]
 
 
-def get_position(request: pb.GetPositionRequest) -> pb.GetPositionResponse:
-    position = _solve(request.puzzle).position(decode_number(request.after, "after"))
+def get_position(request: pb.GetPositionRequest, limit: SearchLimit) -> pb.GetPositionResponse:
+    position = _solve(request.puzzle, limit).position(decode_number(request.after, "after"))
     return pb.GetPositionResponse(position=encode_position(position))
 
 
-def locate_position(request: pb.LocatePositionRequest) -> pb.LocatePositionResponse:
-    solution, position = _solve(request.puzzle), decode_position(request.position)
+def locate_position(
+    request: pb.LocatePositionRequest, limit: SearchLimit
+) -> pb.LocatePositionResponse:
+    solution, position = _solve(request.puzzle, limit), decode_position(request.position)
     after, moves_to_goal = solution.locate(position), solution.moves_to_goal(position)
     return pb.LocatePositionResponse(
         after=None if after is None else str(after),
@@ -97,8 +102,8 @@ def locate_position(request: pb.LocatePositionRequest) -> pb.LocatePositionRespo
     )
 
 
-def stream_moves(request: pb.StreamMovesRequest) -> Messages:
-    solution = _solve(request.puzzle)
+def stream_moves(request: pb.StreamMovesRequest, limit: SearchLimit) -> Messages:
+    solution = _solve(request.puzzle, limit)
     first, last = decode_range(request.range, solution.numbering)
     room = _MOVES_MESSAGE_BYTES - len(rules_field(pb.StreamMovesResponse, request.puzzle))
     batch_size = room // (len(str(last)) + _FRAMING_BYTES)
@@ -106,8 +111,8 @@ def stream_moves(request: pb.StreamMovesRequest) -> Messages:
         yield encode_moves(block), len(block.packed)
 
 
-def stream_blocks(request: pb.StreamBlocksRequest) -> Messages:
-    solution = _solve(request.puzzle)
+def stream_blocks(request: pb.StreamBlocksRequest, limit: SearchLimit) -> Messages:
+    solution = _solve(request.puzzle, limit)
     first, last = decode_range(request.range, solution.numbering)
     if request.max_bytes < 0:
         raise InvalidInputError(
@@ -136,8 +141,8 @@ def _plain_message(block: Block) -> tuple[bytes, int]:
     return message.SerializeToString(), len(block.packed)
 
 
-def stream_steps(request: pb.StreamStepsRequest) -> Messages:
-    solution = _solve(request.puzzle)
+def stream_steps(request: pb.StreamStepsRequest, limit: SearchLimit) -> Messages:
+    solution = _solve(request.puzzle, limit)
     for step in solution.steps(*decode_range(request.range, solution.numbering)):
         message = pb.StreamStepsResponse(
             move=encode_move(step), pick_level=step.pick_level, place_level=step.place_level
@@ -145,17 +150,17 @@ def stream_steps(request: pb.StreamStepsRequest) -> Messages:
         yield message.SerializeToString(), 1
 
 
-LOOKUPS: dict[str, Callable[[Any], Message]] = {
+LOOKUPS: dict[str, Callable[[Any, SearchLimit], Message]] = {
     "GetSolution": get_solution,
     "GetMove": get_move,
     "GetPosition": get_position,
     "LocatePosition": locate_position,
 }
-BATCHES: dict[str, Callable[[Any, Check], Message]] = {
+BATCHES: dict[str, Callable[[Any, Check, SearchLimit], Message]] = {
     "BatchGetMoves": batch_get_moves,
     "BatchGetColumns": batch_get_columns,
 }
-STREAMS: dict[str, Callable[[Any], Messages]] = {
+STREAMS: dict[str, Callable[[Any, SearchLimit], Messages]] = {
     "StreamMoves": stream_moves,
     "StreamBlocks": stream_blocks,
     "StreamSteps": stream_steps,

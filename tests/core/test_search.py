@@ -6,9 +6,9 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from hanoi_core.routes.search import Search, most_disks, search_steps, searching
 
 from hanoi_core import InvalidInputError, Position, solve, verify
-from hanoi_core.routes.search import Search, most_disks, search_steps, searching
 from tests.core.test_rules import text
 from tests.support.oracles import all_boards, board, distances, legal_moves, play, triples
 

@@ -154,7 +154,7 @@ def test_the_sizing_rule_covers_every_cache():
 import importlib, pkgutil, hanoi_api.columns, hanoi_core, hanoi_server.http.app, hanoi_server.server
 for module in pkgutil.walk_packages(hanoi_core.__path__, "hanoi_core."):
     importlib.import_module(module.name)
-print(hanoi_core.caches.most_cached_bytes())
+print(hanoi_core.support.caches.most_cached_bytes())
 """
     allowed = re.search(r"all its caches.*\| (\d+) MiB", (ROOT / "docs/operating.md").read_text())
     assert int(subprocess.check_output([sys.executable, "-c", program])) <= int(allowed[1]) << 20

@@ -3,7 +3,7 @@ import click
 from hanoi_cli.options import RATE, disks_argument, json_option, solution_options
 from hanoi_cli.reporting import report
 from hanoi_core import Solution
-from hanoi_core.words import counted, describe_move
+from hanoi_core.support.words import counted, describe_move
 from hanoi_text.quantities import duration
 from hanoi_text.records import info_record
 

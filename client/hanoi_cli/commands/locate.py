@@ -5,7 +5,7 @@ import click
 from hanoi_cli.options import POSITION, disks_argument, json_option, solution_options
 from hanoi_cli.reporting import ExitCode, report
 from hanoi_core import Position, Solution
-from hanoi_core.words import counted
+from hanoi_core.support.words import counted
 from hanoi_text.records import location_record
 
 

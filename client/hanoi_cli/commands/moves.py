@@ -22,7 +22,7 @@ from hanoi_cli.progress_bar import ProgressBar
 from hanoi_cli.reporting import remark
 from hanoi_core import HanoiError, Move, Solution
 from hanoi_core.numbering import Numbering
-from hanoi_robot.interrupts import shielding
+from hanoi_core.support.interrupts import shielding
 from hanoi_text.formats import DEFAULT_CHUNK_BYTES, FORMATS, Listing, encoder_for, format_moves
 from hanoi_text.notation import parse_shard
 

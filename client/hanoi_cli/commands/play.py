@@ -6,8 +6,8 @@ import click
 from hanoi_cli.options import disks_argument, solution_options
 from hanoi_cli.reporting import ExitCode, wants_colour
 from hanoi_core import InvalidInputError, Solution
-from hanoi_core.board import Board
-from hanoi_core.words import brief, counted, describe_move, grouped
+from hanoi_core.replay import Board
+from hanoi_core.support.words import brief, counted, describe_move, grouped
 from hanoi_text.drawing import draw
 from hanoi_text.lists import read_move
 
@@ -16,7 +16,7 @@ _HELP = "Type two pegs, such as `a c`, or `hint`, `undo` or `quit`."
 
 class _Game:
     def __init__(self, solution: Solution) -> None:
-        self.board, self.moves = Board.at_start(solution), list[tuple[int, int]]()
+        self.board, self.moves = Board(solution.puzzle), list[tuple[int, int]]()
         self._solution = solution
 
     def answer(self, typed: str) -> str:

@@ -3,7 +3,7 @@ import click
 from hanoi_cli.options import disks_argument, json_option, solution_options
 from hanoi_cli.reporting import report, wants_colour
 from hanoi_core import InvalidInputError, Solution
-from hanoi_core.svg import draw_svg
+from hanoi_core.support.svg import draw_svg
 from hanoi_text.drawing import draw
 from hanoi_text.notation import parse_number
 from hanoi_text.records import position_record

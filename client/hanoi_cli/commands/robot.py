@@ -17,7 +17,7 @@ from hanoi_cli.options import (
 )
 from hanoi_cli.reporting import report, wants_colour
 from hanoi_core import Solution
-from hanoi_core.words import counted, grouped
+from hanoi_core.support.words import counted, grouped
 from hanoi_robot.gcode import DIALECTS, program
 from hanoi_robot.rig_file import built_in_text, load_rig
 from hanoi_robot.status import read_status

@@ -9,9 +9,9 @@ import click
 from hanoi_cli.options import FILE, Typed
 from hanoi_cli.reporting import remark
 from hanoi_core import InvalidInputError, Position
-from hanoi_core.words import brief
+from hanoi_core.support.extras import require_extra
+from hanoi_core.support.words import brief
 from hanoi_robot.rig_file import load_rig
-from hanoi_text.extras import require_extra
 from hanoi_text.notation import parse_amount
 
 if TYPE_CHECKING:

@@ -18,13 +18,13 @@ from hanoi_cli.options import FILE, NUMBER, POSITION, disks_argument, solution_o
 from hanoi_cli.progress_bar import ProgressBar
 from hanoi_cli.reporting import ExitCode, remark
 from hanoi_core import InvalidInputError, Position, Solution
-from hanoi_core.words import counted, grouped
+from hanoi_core.support.extras import require_extra
+from hanoi_core.support.words import counted, grouped
 from hanoi_robot import Driver, HaltError
 from hanoi_robot.drivers.program import ProgramDriver
 from hanoi_robot.rig_file import load_rig
 from hanoi_robot.status import read_status
 from hanoi_text.drawing import draw
-from hanoi_text.extras import require_extra
 
 _SAID_ONCE = ("--observed", "--accept-zero")
 

@@ -1,7 +1,7 @@
 """What a controller answers, whether it is a program of `--exec` or a board on a serial port."""
 
 from hanoi_core import InvalidInputError, Position
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError
 
 

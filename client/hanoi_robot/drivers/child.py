@@ -8,7 +8,7 @@ import sys
 import time
 from contextlib import suppress
 
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, RefusedError
 
 _EXIT_SECONDS = 2

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import combinations
 
 from hanoi_core import InvalidInputError, Position, Step
-from hanoi_core.words import peg_name
+from hanoi_core.support.words import peg_name
 from hanoi_robot.driver import DriverError, MachineDriver, RefusedError, Stopped
 from hanoi_robot.drivers.grbl import Grbl
 from hanoi_robot.drivers.link import Link

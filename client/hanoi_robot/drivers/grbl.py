@@ -2,7 +2,7 @@
 
 import re
 
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, Handover, RefusedError, Stopped
 from hanoi_robot.drivers.grbl_codes import meaning
 from hanoi_robot.drivers.grbl_reports import Offsets, Settings, Status

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError
 from hanoi_robot.drivers.protocol import ORIGIN
 from hanoi_robot.rig import Point, Span

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import serial
 
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, RefusedError
 from hanoi_robot.drivers.lines import LineReader
 

@@ -2,7 +2,7 @@
 
 import re
 
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, Handover, Stopped
 from hanoi_robot.drivers.link import ANSWER_SECONDS
 from hanoi_robot.drivers.protocol import FirmwareProtocol

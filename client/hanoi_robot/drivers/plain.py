@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hanoi_core import Position, Step
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, MachineDriver, Stopped
 from hanoi_robot.drivers.answers import read_answer, seen_board, unasked, unexpected
 from hanoi_robot.drivers.link import ANSWER_SECONDS, Link

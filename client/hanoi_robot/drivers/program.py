@@ -5,7 +5,7 @@ import shlex
 from contextlib import suppress
 
 from hanoi_core import InvalidInputError, Position, Step
-from hanoi_core.words import brief, move_record
+from hanoi_core.support.words import brief, move_record
 from hanoi_robot.driver import DriverError, MachineDriver, Stopped
 from hanoi_robot.drivers.answers import read_answer, unasked
 from hanoi_robot.drivers.child import Child

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, Handover, Stopped
 from hanoi_robot.drivers.link import ANSWER_SECONDS, Link, countdown
 from hanoi_robot.rig import Commands, Point, Rig, Span

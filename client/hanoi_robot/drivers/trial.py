@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from hanoi_core import Position
-from hanoi_core.words import peg_name
+from hanoi_core.support.interrupts import shielding
+from hanoi_core.support.words import peg_name
 from hanoi_robot.driver import DriverError
 from hanoi_robot.drivers.firmware import FirmwareDriver
 from hanoi_robot.drivers.protocol import describe_point
 from hanoi_robot.halt import HaltError
-from hanoi_robot.interrupts import shielding
 
 
 def visit_pegs(driver: FirmwareDriver, board: Position, on_peg: Callable[[str], None]) -> None:

@@ -16,7 +16,3 @@ Columns: TypeAlias = dict[str, Array]  # each has one entry a move, or a board
 
 # The distance to the goal, and the disk, source and target of the first move; all 0 at the goal.
 BestMove: TypeAlias = tuple[int, int, int, int]
-
-# A `leg.Stretch`: its leg's (smallest, disks, source, target, spare), the first and last of the
-# leg's moves that it makes, and the pegs of the smaller and the larger disks, which rest.
-Stretch: TypeAlias = tuple[tuple[int, int, int, int, int], int, int, bytes, bytes]

@@ -12,7 +12,7 @@ from hanoi_core.arrays import Array
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import checked_placement
 from hanoi_core.numbering import Numbering
-from hanoi_core.words import brief, counted
+from hanoi_core.support.words import brief, counted
 
 
 def number_column(numbers: Iterable[int], numbering: Numbering) -> Array:

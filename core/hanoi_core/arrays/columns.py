@@ -4,19 +4,21 @@ A route is a few stretches of legs. Each number is turned into its number k in i
 lowest 1 of k gives the disk, and then k % 3 and whether the disk is odd pick one of six moves.
 Three disks from peg 1 to peg 3 are one stretch, which is all of one leg:
 
->>> whole = ((1, 3, 1, 3, 2), 1, 7, b"", b"")
+>>> from hanoi_core.leg import Leg
+>>> whole = Stretch(Leg(1, 3, 1, 3, 2), first=1, last=7)
 >>> columns = formula_columns(np.array([4, 6, 7], np.uint64), [whole])
 >>> [columns[name].tolist() for name in ("disk", "source", "target")]
 [[3, 2, 1], [1, 2, 1], [3, 3, 3]]
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from hanoi_core.arrays import Array, Columns, Stretch
+from hanoi_core.arrays import Array, Columns
 from hanoi_core.formula import pegs_of
+from hanoi_core.leg import Stretch
 
 _CHUNK = 1 << 15  # numbers at a time, so that every temporary array stays in the cache
 # A move's pegs depend only on k % 3 and on whether its disk is odd: one k for each of the six.
@@ -40,15 +42,27 @@ def block_columns(first: int, packed: bytes, disks: bytes | None) -> Columns:
 
 
 def move_columns(number: Array, moves: Sequence[tuple[int, int, int, int]]) -> Columns:
-    """The slow road, for moves that were looked up one at a time."""
     packed = bytes([source * 16 + target for _, _, source, target in moves])
     return unpacked(number, packed, np.array([disk for _, disk, _, _ in moves], "<u2"))
+
+
+def columns_one_by_one(number: Array, move: Callable[[int], tuple[int, int, int]]) -> Columns:
+    """The fallback. A short solution is quick all the same, as each move is looked up once."""
+    distinct, index = np.unique(number, return_inverse=True)
+    moves = np.array(list(map(move, distinct.tolist())), np.uint16).reshape(-1, 3)
+    packed = (moves[:, 1] * 16 + moves[:, 2]).astype(np.uint8)
+    return unpacked(number, packed.take(index), moves[:, 0].astype("<u2").take(index))
+
+
+def move_rows(columns: Columns, dtype: Any) -> Array:
+    """A row for each move, of numbers that are known to be small."""
+    return np.stack(list(columns.values()), axis=1, dtype=dtype or np.int64, casting="unsafe")
 
 
 def formula_columns(number: Array, stretches: Sequence[Stretch]) -> Columns:
     """`Leg.move` for each number, on a route that is those stretches in turn."""
     legs = [leg for leg, *_ in stretches]
-    smaller = np.array([leg[0] - 1 for leg in legs], np.uint8)
+    smaller = np.array([leg[0] - 1 for leg in legs], np.uint16)
     pegs = [pegs_of(k, *leg[1:]) for leg in legs for k in _EXAMPLES]
     table = np.array([source * 16 + target for source, target in pegs], np.uint8)
     disks = np.empty(len(number), np.uint16)

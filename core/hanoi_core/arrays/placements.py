@@ -9,10 +9,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from hanoi_core.arrays import Array, Stretch
+from hanoi_core.arrays import Array
 from hanoi_core.arrays.columns import copy_rows, in_legs
-from hanoi_core.caches import KIB, cached
 from hanoi_core.formula import peg_order, placement_after
+from hanoi_core.leg import Stretch
+from hanoi_core.support.caches import KIB, cached
 
 _ENTRIES = 3 * 256  # of one table: the higher bytes modulo 3, and then this byte
 _CARRIED = np.arange(_ENTRIES) % 3 * 256

@@ -54,6 +54,14 @@ class _Moves:
         return found
 
 
+def largest_misplaced_disks(rows: Array, goals: Array | bytes) -> Array:
+    is_misplaced = rows != (np.frombuffer(goals, np.uint8) if isinstance(goals, bytes) else goals)
+    largest: Array = (rows.shape[1] - is_misplaced[:, ::-1].argmax(axis=1)) * is_misplaced.any(
+        axis=1
+    )
+    return largest
+
+
 def distances_to(
     goal: int, disks: int, pegs: int, hops: Sequence[Hop], report: Callable[[int], None]
 ) -> Array:

@@ -31,10 +31,10 @@ from functools import partial
 from itertools import chain
 from typing import TextIO
 
-from hanoi_core import InvalidInputError, SolutionLike, Verdict
-from hanoi_core.board import Board, Claim
-from hanoi_core.puzzle import Puzzle
-from hanoi_core.words import brief
+from hanoi_core import InvalidInputError, Solution, Verdict
+from hanoi_core.puzzle import puzzle_of
+from hanoi_core.replay import Board, ParsedMove
+from hanoi_core.support.words import brief
 from hanoi_text.lists.answer import judge_answer, judge_every_line, without_thoughts
 from hanoi_text.lists.dialect import settle
 from hanoi_text.lists.items import Entry, Move, Options, UnreadableError
@@ -47,9 +47,9 @@ from hanoi_text.lists.whole import whole_text
 _FEWEST_MOVES_SKIPPED = 2_000  # fewer are read faster than ours can be written
 
 
-def judge_whole(solution: SolutionLike, text: str | TextIO, options: Options) -> Verdict:
+def judge_whole(solution: Solution, text: str | TextIO, options: Options) -> Verdict:
     file = io.StringIO(text, newline=None) if isinstance(text, str) else text
-    puzzle, made, parts = Puzzle.of(solution), 0, _parts(file)
+    puzzle, made, parts = puzzle_of(solution), 0, _parts(file)
     if solution.total_moves >= _FEWEST_MOVES_SKIPPED and options == Options():
         made, taken = skip_own_text(puzzle, file)
         parts = _resumed(taken, file)
@@ -58,8 +58,8 @@ def judge_whole(solution: SolutionLike, text: str | TextIO, options: Options) ->
     return judge(whole_text(lines, has_comments), solution, options, made=made)
 
 
-def judge_extract(solution: SolutionLike, source: str | TextIO, options: Options) -> Verdict:
-    text, puzzle = without_thoughts(source), Puzzle.of(solution)
+def judge_extract(solution: Solution, source: str | TextIO, options: Options) -> Verdict:
+    text, puzzle = without_thoughts(source), puzzle_of(solution)
     runs = find_runs(read(_parts(io.StringIO(text)), puzzle.pegs, options.pattern))
 
     def judge_run(entries: Iterable[Entry], notes: tuple[str, ...]) -> Verdict:
@@ -77,7 +77,7 @@ def judge_extract(solution: SolutionLike, source: str | TextIO, options: Options
     return judge_answer(runs, judge_run, spell, solution.total_moves)
 
 
-def read_move(text: str, board: Board) -> Claim:
+def read_move(text: str, board: Board) -> ParsedMove:
     """One move, as a player types it."""
     if len(text) == 2:  # alone on a line of a list, 13 might be its count
         text = " ".join(text)

@@ -6,7 +6,7 @@ from itertools import chain, pairwise, repeat
 from typing import TextIO
 
 from hanoi_core import InvalidInputError, Verdict
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 from hanoi_text.lists import cues
 from hanoi_text.lists.items import Entry
 from hanoi_text.lists.runs import Rank, Run

@@ -2,15 +2,15 @@
 
 from itertools import chain
 
-from hanoi_core.board import Board, Claim
-from hanoi_core.words import brief, counted
+from hanoi_core.replay import Board, ParsedMove
+from hanoi_core.support.words import brief, counted
 from hanoi_text.lists.dialect import Dialect
 from hanoi_text.lists.items import Stacks, UnreadableError
 
 
 def move_to_board(
     written: Stacks, board: Board, dialect: Dialect, moves: int, may_move: bool
-) -> Claim | None:
+) -> ParsedMove | None:
     """The move that a board stands for, or None where it shows `board` as it is."""
     before, after = board.stacks, _stacks(written, dialect)
     if after == before:
@@ -54,7 +54,7 @@ def _stacks(written: Stacks, dialect: Dialect) -> list[list[int]]:
     return stacks
 
 
-def _move_between(before: list[list[int]], after: list[list[int]]) -> Claim | None:
+def _move_between(before: list[list[int]], after: list[list[int]]) -> ParsedMove | None:
     """The move, legal or not, that puts one disk on top of another stack and changes no more."""
     changed = [peg for peg, stack in enumerate(before) if stack != after[peg]]
     if len(changed) != 2:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from hanoi_core.caches import KIB, cached
 from hanoi_core.puzzle import Puzzle
-from hanoi_core.words import brief
+from hanoi_core.support.caches import KIB, cached
+from hanoi_core.support.words import brief
 from hanoi_text.lists.items import Item, MisreadError, Move, Options, Stacks, UnreadableError
 from hanoi_text.lists.phrases import MEANINGS, PLACES, ROLES
 

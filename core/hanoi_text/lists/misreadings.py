@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice, pairwise
 
 from hanoi_core import InvalidInputError
-from hanoi_core.board import Board, Claim
+from hanoi_core.replay import Board, ParsedMove
 from hanoi_text.lists.dialect import Dialect
 from hanoi_text.lists.items import (
     Entry,
@@ -20,7 +20,7 @@ _MOST_READ_ON = 1 << 20  # the input may never end
 
 # From a move's place in the list, its disk (or 0), its source and its target, as they were read,
 # to what may have been meant on this board.
-_Reading = Callable[[int, int, int, int, Board], Claim | None]
+_Reading = Callable[[int, int, int, int, Board], ParsedMove | None]
 
 
 def check_illegal(

@@ -3,8 +3,8 @@
 from contextlib import closing
 from typing import BinaryIO, TextIO
 
-from hanoi_core.local import LocalSolution
 from hanoi_core.puzzle import Puzzle
+from hanoi_core.solution import LocalSolution
 from hanoi_text.formats import format_moves
 from hanoi_text.lists.reading import PART
 

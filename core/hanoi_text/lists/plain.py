@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 
 # A line such as "#1 A C" or "#REF!,1,3" must not vanish as a comment.
 FALSE_COMMENT = re.compile(r"\s*#(?:[0-9]|n/a|[a-z/0]+[!?])", re.IGNORECASE)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hanoi_core.caches import MIB, Cache
+from hanoi_core.support.caches import MIB, Cache
 from hanoi_text.lists.forms import COUNT
 from hanoi_text.lists.items import (
     LONGEST_MOVE,

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, takewhile
 from typing import Any, cast
 
-from hanoi_core import InvalidInputError, SolutionLike, Verdict
-from hanoi_core.board import Board, Claim
-from hanoi_core.verdict import Replay
-from hanoi_core.words import brief, counted, grouped
+from hanoi_core import InvalidInputError, Solution, Verdict
+from hanoi_core.replay import Board, ParsedMove, Replay
+from hanoi_core.support.words import brief, counted, grouped
 from hanoi_text.lists.boards import move_to_board
 from hanoi_text.lists.dialect import Dialect, settle
 from hanoi_text.lists.items import (
@@ -35,7 +34,7 @@ _BOARDS_ARE_MOVES = "the boards above stand for moves, so none may be named"
 
 def judge(
     entries: Iterable[Entry],
-    solution: SolutionLike,
+    solution: Solution,
     options: Options,
     notes: tuple[str, ...] = (),
     made: int = 0,
@@ -98,7 +97,7 @@ class Claims:
         self._mentions: dict[int, Entry] = {}  # before the first move, and the latest
         self._objection = ""  # to any further move
 
-    def claim(self, entry: Entry) -> Claim | None:
+    def claim(self, entry: Entry) -> ParsedMove | None:
         move = entry[2]
         if type(move) is not Move:
             return self._other(entry)
@@ -119,7 +118,7 @@ class Claims:
         self.moves += 1
         return source, target, disk
 
-    def plain_claims(self, streak: Streak) -> list[Claim]:
+    def plain_claims(self, streak: Streak) -> list[ParsedMove]:
         """What `claim` would give for its moves, up to the first that needs a closer look."""
         _, _, moves, digits = zip(*streak.rows, strict=True)
         known = {move: self._plain_claim(move) for move in set(moves)}
@@ -128,9 +127,9 @@ class Claims:
             if digits != tuple(map(str, range(first, first + len(moves)))):
                 return []
         claims = takewhile(bool, map(known.__getitem__, moves))
-        return [] if self._objection else cast(list[Claim], list(claims))
+        return [] if self._objection else cast(list[ParsedMove], list(claims))
 
-    def _plain_claim(self, move: Move) -> Claim | None:
+    def _plain_claim(self, move: Move) -> ParsedMove | None:
         source, target = self._peg(move.source), self._peg(move.target)
         is_disk = move.may_be == "disk" and self._dialect.disks_from is not None
         is_checked = not move.may_be or is_disk != (move.number == -1)
@@ -175,14 +174,14 @@ class Claims:
             fits = (move.number == self.moves or not source * target) and self._board.is_at_goal
         else:
             fits = move.number == self._shortest and move.source != "0" and not self._counts
-        if fits and not self._board.foul(source, target):
+        if fits and not self._board.objection(source, target):
             raise UnreadableError(
                 f"{move.number} may be the count or a move: write '{move.number} moves' or "
                 f"'{move.source} {move.target}'"
             )
         return fits
 
-    def _other(self, entry: Entry) -> Claim | None:
+    def _other(self, entry: Entry) -> ParsedMove | None:
         match entry[2]:
             case Stacks() as stacks:
                 return self._board_claim(stacks)
@@ -203,7 +202,7 @@ class Claims:
                 raise UnreadableError(fault.reason if isinstance(fault, Unreadable) else "")
         return None
 
-    def _board_claim(self, stacks: Stacks) -> Claim | None:
+    def _board_claim(self, stacks: Stacks) -> ParsedMove | None:
         may_move = not self.moves or self._objection == _BOARDS_ARE_MOVES
         claim = move_to_board(stacks, self._board, self._dialect, self.moves, may_move)
         if claim:

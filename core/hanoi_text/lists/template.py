@@ -8,8 +8,8 @@ import re
 import unicodedata
 
 from hanoi_core import InvalidInputError
-from hanoi_core.caches import MIB, cached
-from hanoi_core.words import brief
+from hanoi_core.support.caches import MIB, cached
+from hanoi_core.support.words import brief
 from hanoi_text.lists.items import LONGEST_MOVE, Item, Mention, Unreadable
 from hanoi_text.lists.phrases import fields_of, move_of, phrase
 from hanoi_text.lists.plain import plain

@@ -4,7 +4,7 @@ import csv
 import re
 from itertools import accumulate
 
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 from hanoi_text.lists.items import Header, Item, Move, Unreadable
 from hanoi_text.lists.phrases import BEFORE_PEG, PEG_NAME, PEG_NOUN, number_in
 

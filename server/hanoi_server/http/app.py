@@ -6,8 +6,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
+from hanoi_api.costs import cost
 from hanoi_core import HanoiError
-from hanoi_core.local import LocalSolution
 from hanoi_server.calls import Calls
 from hanoi_server.http import openapi
 from hanoi_server.http.caching import ASK_AGAIN, Policy
@@ -73,11 +73,11 @@ class App:
             stream = calls.stream_async(path, caller, partial(moves_answer, request, query, policy))
             return await Streamed.of(stream)
         with calls.lookup(path):
-            puzzle = query.puzzle()
+            solution = query.solution(calls.search_limit)
             return await calls.compute_async(
                 caller,
-                puzzle.cost(),
-                lambda: policy.respond(request, lookup(query, LocalSolution(puzzle))),
+                cost(solution.puzzle.rules, solution.disks),
+                lambda limit: policy.respond(request, lookup(query, solution.limited(limit))),
             )
 
     def _preflight(self, request: Request) -> Response | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from starlette.requests import Request
 from starlette.responses import Response
 
-from hanoi_core.caches import lazy
+from hanoi_core.support.caches import lazy
 from hanoi_server.http.problems import PreconditionError
 
 FOREVER = "max-age=31536000, immutable"

@@ -11,9 +11,8 @@ from starlette.requests import Request
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from hanoi_core.limits import MAX_DIGITS
-from hanoi_core.local import LocalSolution
-from hanoi_core.words import brief, counted
+from hanoi_core.limits import MAX_DIGITS, SearchLimit
+from hanoi_core.support.words import brief, counted
 from hanoi_server.http.caching import BRIEFLY, FOREVER, Policy, digest, is_unchanged
 from hanoi_server.http.problems import ParameterError, PastTheEndError
 from hanoi_server.http.queries import Query
@@ -55,9 +54,11 @@ class Streamed(StreamingResponse):
             await self.stream_response(send)
 
 
-def moves_answer(request: Request, query: Query, policy: Policy) -> Iterator[tuple[Any, int]]:
+def moves_answer(
+    request: Request, query: Query, policy: Policy, limit: SearchLimit
+) -> Iterator[tuple[Any, int]]:
     """None while it measures, then the head, then chunks; each with the number of moves in it."""
-    file = _file(query)
+    file = _file(query, limit)
     moves = file.last - file.first + 1
     is_gzipped = policy.uses_gzip(request)
     is_seekable = moves <= _SHORT_RANGE or file.format == "packed"
@@ -90,8 +91,8 @@ def moves_answer(request: Request, query: Query, policy: Policy) -> Iterator[tup
         yield from chunks
 
 
-def _file(query: Query) -> VirtualFile:
-    solution = LocalSolution(query.puzzle())
+def _file(query: Query, limit: SearchLimit) -> VirtualFile:
+    solution = query.solution(limit)
     total, checked = solution.total_moves, solution.numbering.range
     first, last = query.read("first", lambda text: checked(parse_number(text, total), None))
     if "last" in query.changed and "count" in query.changed:

@@ -6,7 +6,7 @@ from http import HTTPStatus
 from starlette.responses import JSONResponse
 
 from hanoi_core import HanoiError, InvalidInputError, OutOfRangeError
-from hanoi_core.words import brief
+from hanoi_core.support.words import brief
 
 MEDIA_TYPE = "application/problem+json"
 LONGEST_QUERY = 8_000  # what proxies and caches can be relied on to pass

@@ -5,12 +5,13 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import parse_qsl
 
-from hanoi_core import InvalidInputError, OutOfRangeError
-from hanoi_core.notation import parse_peg
-from hanoi_core.puzzle import Puzzle, make_puzzle
-from hanoi_core.words import brief
+from hanoi_core import InvalidInputError, OutOfRangeError, Position
+from hanoi_core.limits import SearchLimit
+from hanoi_core.puzzle import make_puzzle
+from hanoi_core.solution import LocalSolution
+from hanoi_core.support.words import brief, parse_peg
 from hanoi_server.http.problems import LONGEST_QUERY, ParameterError
-from hanoi_text.notation import parse_number, parse_position
+from hanoi_text.notation import parse_number
 
 T = TypeVar("T")
 
@@ -43,8 +44,8 @@ _PUZZLE_PARSERS: dict[str, Callable[[str], Any]] = {
     "rules": str,
     "source": parse_peg,
     "target": parse_peg,
-    "start": parse_position,
-    "goal": parse_position,
+    "start": Position,
+    "goal": Position,
 }
 # Only after a power or `last`: elsewhere, as in 1+000, it may be a form's space.
 _BARE_PLUS = re.compile(r"((?:\^|%5e|\*\*|%2a%2a)[0-9]++|last)\+(?=[0-9])", re.IGNORECASE)
@@ -78,16 +79,16 @@ class Query:
             hint = "; in a URL, + is a space and %2B a plus" * (" " in self[name])
             raise ParameterError(name, f"{error}{hint}") from None
 
-    def puzzle(self) -> Puzzle:
+    def solution(self, limit: SearchLimit) -> LocalSolution:
         parts = {
             name: self.read(name, parse)
             for name, parse in _PUZZLE_PARSERS.items()
             if name in self.changed
         }
         try:
-            return _puzzle_of(parts)
+            return _solution_of(parts, limit)
         except InvalidInputError:
-            _blame_one_of(parts)
+            _blame_one_of(parts, limit)
             raise
 
 
@@ -112,18 +113,19 @@ def _split(text: str, names: Collection[str]) -> dict[str, str]:
     return given
 
 
-def _puzzle_of(parts: dict[str, Any]) -> Puzzle:
+def _solution_of(parts: dict[str, Any], limit: SearchLimit) -> LocalSolution:
     source, target, start, goal = map(parts.get, ("source", "target", "start", "goal"))
     rules = parts.get("rules", "classic")
-    return make_puzzle(parts["disks"], parts.get("pegs", 3), source, target, start, goal, rules)
+    puzzle = make_puzzle(parts["disks"], parts.get("pegs", 3), source, target, start, goal, rules)
+    return LocalSolution(puzzle, limit)
 
 
-def _blame_one_of(parts: dict[str, Any]) -> None:
+def _blame_one_of(parts: dict[str, Any], limit: SearchLimit) -> None:
     """Adds them one at a time, and raises for the first with which there is no such puzzle."""
     so_far = {}
     for name, value in parts.items():
         so_far[name] = value
         try:
-            _puzzle_of(so_far)
+            _solution_of(so_far, limit)
         except InvalidInputError as error:
             raise ParameterError(name, str(error)) from None

@@ -4,13 +4,14 @@ import json
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from hanoi_core.local import LocalSolution
-from hanoi_core.svg import draw_svg
-from hanoi_core.words import move_record
+from hanoi_core import Position
+from hanoi_core.solution import LocalSolution
+from hanoi_core.support.svg import draw_svg
+from hanoi_core.support.words import move_record
 from hanoi_server.http.caching import BRIEFLY, FOREVER, Document
 from hanoi_server.http.queries import BOARD, NUMBER, PUZZLE, Parameter, Query
 from hanoi_text.formats import FORMATS
-from hanoi_text.notation import parse_number, parse_position
+from hanoi_text.notation import parse_number
 from hanoi_text.records import info_record, location_record, position_record
 
 JSON, SVG = "application/json", "image/svg+xml"
@@ -48,7 +49,7 @@ def _position(query: Query, solution: LocalSolution) -> Document:
 
 
 def _locate(query: Query, solution: LocalSolution) -> Document:
-    board = query.read("position", lambda text: solution.puzzle.fitting(parse_position(text)))
+    board = query.read("position", lambda text: solution.puzzle.fitting(Position(text)))
     after, moves_to_goal = solution.locate(board), solution.moves_to_goal(board)
     # A server that may search further would know what this one does not.
     life = BRIEFLY if moves_to_goal is None else FOREVER

@@ -1,7 +1,10 @@
 """How values are spelt in text for people."""
 
+import re
 import reprlib
 from typing import NamedTuple
+
+from hanoi_core.errors import InvalidInputError
 
 _MOST_PRINTABLE_BITS = 14_000  # str() refuses more than 4,300 digits
 
@@ -40,6 +43,15 @@ def counted(number: int, noun: str) -> str:
 
 def peg_name(peg: int) -> str:
     return chr(ord("A") + peg - 1)
+
+
+def parse_peg(text: str) -> int:
+    typed = text.strip().lower()
+    if re.fullmatch("[a-z]", typed):
+        return ord(typed) - ord("a") + 1
+    if re.fullmatch("[0-9]{1,9}", typed):
+        return int(typed)
+    raise InvalidInputError(f"{brief(text)} is not a peg: write a letter from A or a number from 1")
 
 
 def no_such_peg(peg: int, pegs: int) -> str:

@@ -4,7 +4,7 @@ import colorsys
 from collections.abc import Sequence
 
 from hanoi_core.errors import InvalidInputError
-from hanoi_core.words import counted, peg_name
+from hanoi_core.support.words import counted, peg_name
 
 MAX_DRAWN_DISKS = 64
 _COLUMN = 220

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from hanoi_core.arrays import BestMove
 from hanoi_core.formula import disk_of
 from hanoi_core.leg import Leg, Stretch
-from hanoi_core.packing import Piece
+from hanoi_core.position import largest_misplaced
+from hanoi_core.solvers.classic import Legs
 
 
 def _third(one: int, other: int) -> int:
@@ -60,12 +61,12 @@ class _Gathering:
         return self.total_moves & ((1 << disks) - 1)
 
 
-class AnyToAny:
+class AnyToAny(Legs):
     """Built in O(n) steps; then any move costs O(log n) operations on its number."""
 
     def __init__(self, start: bytes, goal: bytes) -> None:
         self._start, self._goal = start, goal
-        largest = next((d for d in range(len(start), 0, -1) if start[d - 1] != goal[d - 1]), 0)
+        largest = largest_misplaced(start, goal)
         routes = [self._route(largest, *way) for way in self._ways(largest)]
         self.total_moves, self._gather, self._crossing, self._scatter = min(
             routes, key=lambda route: route[0]
@@ -124,14 +125,7 @@ class AnyToAny:
         stretch = self._stretch_from(after)
         return stretch.smaller + stretch.leg.placement(stretch.first) + stretch.larger
 
-    def pieces(self, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
-        for stretch in self._stretches(first, last):
-            yield from stretch.leg.pieces(stretch.first, stretch.last, with_disks)
-
-    def stretches(self) -> list[Stretch]:
-        return list(self._stretches(1, self.total_moves))
-
-    def _stretches(self, first: int, last: int) -> Iterator[Stretch]:
+    def stretches(self, first: int, last: int) -> Iterator[Stretch]:
         while first <= last:
             stretch = self._stretch_from(first)
             end = min(stretch.last, stretch.first + last - first)

@@ -1,0 +1,255 @@
+"""Whether a move is legal, and the verdict on a list of moves."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from hanoi_core.errors import InvalidInputError
+from hanoi_core.limits import whole_number
+from hanoi_core.position import Position, stacks_of
+from hanoi_core.puzzle import Puzzle, puzzle_of
+from hanoi_core.rules import Allowed
+from hanoi_core.support.words import brief, no_such_peg, peg_name
+from hanoi_core.verdict import IllegalMove, Verdict
+
+if TYPE_CHECKING:
+    from hanoi_core.solution import Solution
+
+# Source, target, and the disk where the list names it.
+ParsedMove = tuple[int, int, int | None]
+
+_MOVES_A_CHECK = 1 << 16  # more than any searched solution has
+
+
+def moving_disk(allowed: Allowed, placement: bytes | bytearray, source: int, target: int) -> int:
+    """The disk that a move would take, or 0 if the move is illegal. This is the rule of the game.
+
+    A placement lists the smallest disk first, so the first disk found on a peg is its top disk.
+    """
+    if (source, target) not in allowed:
+        return 0
+    top = placement.find(source)
+    return 0 if top < 0 or 0 <= placement.find(target) < top else top + 1
+
+
+class Objection(NamedTuple):
+    """Why a move is illegal."""
+
+    reason: str  # one of six fixed phrases, for programs
+    detail: str  # for people
+
+
+class Board:
+    """A board that changes. It begins at `placement`, or else at the puzzle's start.
+
+    The flags change only how an objection numbers pegs and disks.
+    """
+
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        placement: bytes | None = None,
+        *,
+        zero_based: bool = False,
+        zero_based_disks: bool = False,
+    ) -> None:
+        self.puzzle, self.pegs, self._allowed = puzzle, puzzle.pegs, puzzle.rules.allowed
+        self._zero_based, self._zero_based_disks = zero_based, zero_based_disks
+        self._placement = bytearray(placement or puzzle.start)
+
+    @property
+    def placement(self) -> bytes:
+        return bytes(self._placement)
+
+    @property
+    def position(self) -> Position:
+        return self.puzzle.position(self.placement)
+
+    @property
+    def is_at_goal(self) -> bool:
+        return self._placement == self.puzzle.goal
+
+    @property
+    def stacks(self) -> list[list[int]]:
+        return stacks_of(self.placement, self.pegs)
+
+    def peg_of(self, disk: int | None) -> int | None:
+        return self._placement[disk - 1] if disk and 0 < disk <= len(self._placement) else None
+
+    def top(self, peg: int) -> int | None:
+        return (self._placement.find(peg) + 1 or None) if 1 <= peg <= self.pegs else None
+
+    def peg_name(self, peg: int) -> str:
+        return brief(peg - 1) if self._zero_based else peg_name(peg)
+
+    def disk_name(self, disk: int) -> str:
+        return brief(disk - self._zero_based_disks)
+
+    def moves(self, moves: Iterable[ParsedMove]) -> bytearray:
+        """Makes the moves up to the first that is illegal, and returns those it made, packed."""
+        allowed, placement, made = self._allowed, self._placement, bytearray()
+        for source, target, named in moves:
+            disk = moving_disk(allowed, placement, source, target)
+            if not disk or (named is not None and named != disk):
+                break
+            placement[disk - 1] = target
+            made.append(source * 16 + target)
+        return made
+
+    def move(self, source: int, target: int, disk: int | None = None) -> Objection | None:
+        """Makes the move, or leaves the board as it is and says why the move is illegal."""
+        is_made = self.moves([(source, target, disk)])
+        return None if is_made else self.objection(source, target, disk)
+
+    def take_back(self, source: int, target: int) -> None:
+        """Undoes the last move, which went from `source` to `target`."""
+        self._placement[self._placement.index(target)] = source
+
+    def objection(self, source: int, target: int, disk: int | None = None) -> Objection | None:
+        """Why the move would be illegal, if it would."""
+        moving = moving_disk(self._allowed, self._placement, source, target)
+        if moving and disk in (None, moving):
+            return None
+        for peg in (source, target):
+            if not 1 <= peg <= self.pegs:
+                return Objection("no such peg", self._no_such_peg(peg))
+        here, there, top = self.peg_name(source), self.peg_name(target), self.top(source)
+        if source == target:
+            return Objection("same peg", f"it starts and ends on peg {here}")
+        if (source, target) not in self._allowed:
+            detail = f"the rules {self.puzzle.rules.name} allow no move from {here} to {there}"
+            return Objection("not allowed", detail)
+        if top is None:
+            return Objection("empty peg", f"peg {here} is empty")
+        top_name = self.disk_name(top)
+        if disk is not None and disk != top:
+            detail = f"the top of peg {here} is disk {top_name}, not disk {self.disk_name(disk)}"
+            return Objection("not the top disk", detail)
+        below = self.disk_name(self._placement.index(target) + 1)
+        detail = f"disk {top_name} cannot go on the smaller disk {below} on peg {there}"
+        return Objection("larger on smaller", detail)
+
+    def _no_such_peg(self, peg: int) -> str:
+        if self._zero_based:
+            return f"peg {self.peg_name(peg)} does not exist: the pegs are 0 to {self.pegs - 1}"
+        return no_such_peg(peg, self.pegs)
+
+
+def verify(solution: "Solution", moves: Iterable[Sequence[int]]) -> Verdict:
+    """Replay `moves` on the puzzle of `solution`, up to the first illegal one, in O(disks) memory.
+
+    Each is a `Move`, a `Step`, `(source, target)` or `(disk, source, target)`.
+
+    >>> from hanoi_core import solve
+    >>> verify(solve(2), [(1, 2), (1, 3), (2, 3)]).optimal
+    True
+    """
+    if not isinstance(moves, Iterable):
+        raise InvalidInputError(f"expected a list of moves, not {brief(moves)}")
+    replay = Replay(solution)
+    for move in moves:
+        if replay.move(*_parsed(move)):
+            break
+    return replay.verdict()
+
+
+class Replay:
+    """Takes a list up to its first illegal move, after `made` moves of the solution itself.
+
+    A list is on course while its moves so far and its distance from the goal add up to the
+    solution's length. Once off course it stays off. So the distance is asked for only now and
+    then, and the first wasted move is found by bisecting the moves since the last time.
+    """
+
+    def __init__(
+        self,
+        solution: "Solution",
+        made: int = 0,
+        *,
+        zero_based: bool = False,
+        zero_based_disks: bool = False,
+    ) -> None:
+        self._puzzle = puzzle = puzzle_of(solution)
+        self._total_moves, self._distance = solution.total_moves, solution.distance_from
+        self._checked = made
+        self._checked_board = puzzle.placement(solution.position(made)) if made else puzzle.start
+        self._unchecked = bytearray()  # packed moves
+        self._is_on_course = True
+        self._first_wasted: int | None = None
+        self._objection: Objection | None = None
+        self.board = Board(
+            puzzle, self._checked_board, zero_based=zero_based, zero_based_disks=zero_based_disks
+        )
+
+    @property
+    def legal_moves(self) -> int:
+        return self._checked + len(self._unchecked)
+
+    def move(self, source: int, target: int, disk: int | None = None) -> Objection | None:
+        if objection := self.board.move(source, target, disk):
+            self._objection = objection
+            return objection
+        self._unchecked.append(source * 16 + target)
+        if len(self._unchecked) >= _MOVES_A_CHECK:
+            self._check_midway()
+        return None
+
+    def moves(self, moves: Iterable[ParsedMove]) -> int:
+        """Makes them up to the first that is illegal, which is left for `move`. Says how many."""
+        self._unchecked += (made := self.board.moves(moves))
+        if len(self._unchecked) >= _MOVES_A_CHECK:
+            self._check_midway()
+        return len(made)
+
+    def verdict(self, line: int | None = None, notes: tuple[str, ...] = ()) -> Verdict:
+        """`line` is where the illegal move was written."""
+        puzzle, placement, made = self._puzzle, self.board.placement, self.legal_moves
+        distance = self._distance(placement)
+        self._check(placement, distance)
+        illegal = self._objection and IllegalMove(made + 1, line, *self._objection)
+        solved = distance == 0 and not illegal
+        optimal = solved and made <= self._total_moves
+        position = puzzle.position(placement)
+        return Verdict(
+            solved, optimal, made, illegal, self._first_wasted, distance, position, notes
+        )
+
+    def _check_midway(self) -> None:
+        placement = self.board.placement
+        self._check(placement, self._distance(placement) if self._is_on_course else None)
+
+    def _check(self, placement: bytes, distance: int | None) -> None:
+        if self._is_on_course and self._is_off_course(len(self._unchecked), distance):
+            self._is_on_course, self._first_wasted = False, self._find_first_wasted()
+        self._checked, self._checked_board = self.legal_moves, placement
+        self._unchecked.clear()
+
+    def _is_off_course(self, moves: int, distance: int | None) -> bool:
+        """After that many unchecked moves. It may be so wherever the distance is not known."""
+        return distance is None or self._checked + moves + distance > self._total_moves
+
+    def _find_first_wasted(self) -> int | None:
+        def is_off_course(moves: int) -> bool:
+            return self._is_off_course(moves, self._distance_after(moves))
+
+        moves = bisect_left(range(len(self._unchecked)), True, lo=1, key=is_off_course)
+        return None if self._distance_after(moves) is None else self._checked + moves
+
+    def _distance_after(self, moves: int) -> int | None:
+        placement = bytearray(self._checked_board)
+        for packed in self._unchecked[:moves]:
+            placement[placement.index(packed >> 4)] = packed & 15
+        return self._distance(bytes(placement))
+
+
+def _parsed(move: Sequence[int]) -> ParsedMove:
+    """Source, target, and the disk where the move names it."""
+    match tuple(move) if isinstance(move, Iterable) else None:
+        case (source, target):
+            return whole_number(source, "a peg"), whole_number(target, "a peg"), None
+        case (disk, source, target) | (_, disk, source, target) | (_, disk, source, target, _, _):
+            disk = whole_number(disk, "a disk")
+            return whole_number(source, "a peg"), whole_number(target, "a peg"), disk
+    raise InvalidInputError(
+        f"a move is a Move, a Step, (source, target) or (disk, source, target), not {brief(move)}"
+    )

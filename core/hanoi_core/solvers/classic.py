@@ -1,0 +1,99 @@
+"""The classic rules on three pegs, where every solution is a chain of legs."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+
+from hanoi_core.arrays import Array, Columns
+from hanoi_core.leg import Leg, Stretch
+from hanoi_core.packing import Pattern, Piece, pack_disk, pack_move, relabelling
+from hanoi_core.solvers.solver import Solver
+from hanoi_core.support.caches import MIB, cached
+
+_PATTERN_DISKS = 18  # 256 KiB a pattern: long enough to copy at full speed, and fits in cache
+
+
+class Legs(Solver):
+    @abstractmethod
+    def stretches(self, first: int, last: int) -> Iterator[Stretch]:
+        """The parts of legs that make up a range."""
+
+    def pieces(self, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
+        for stretch in self.stretches(first, last):
+            yield from _pieces(stretch.leg, stretch.first, stretch.last, with_disks)
+
+    def columns(self, number: Array) -> Columns:
+        from hanoi_core.arrays.columns import formula_columns
+
+        if self.total_moves >> 64:
+            return super().columns(number)
+        return formula_columns(number, list(self.stretches(1, self.total_moves)))
+
+    def placements(self, after: Array) -> Array:
+        from hanoi_core.arrays.placements import formula_placements
+
+        if len(start := self.placement(0)) > 64:
+            return super().placements(after)
+        return formula_placements(after, start, list(self.stretches(1, self.total_moves)))
+
+
+class OneLeg(Legs):
+    """Tower to tower: the bit formula and nothing else."""
+
+    def __init__(self, leg: Leg) -> None:
+        self._leg, self.total_moves = leg, leg.total_moves
+
+    def move(self, k: int) -> tuple[int, int, int]:
+        return self._leg.move(k)
+
+    def placement(self, after: int) -> bytes:
+        return self._leg.placement(after)
+
+    def stretches(self, first: int, last: int) -> Iterator[Stretch]:
+        yield Stretch(self._leg, first, last)
+
+
+def _pieces(leg: Leg, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
+    """Slices of cached patterns, with one computed move at each seam.
+
+    Between two multiples of 2^m, the m smallest disks make one whole transfer.
+    """
+    m = min(leg.disks, _PATTERN_DISKS, (last - first + 1).bit_length())
+    period = 1 << m
+    ruler = _ruler(leg.smallest, m) if with_disks else None
+    all_pegs = leg.source + leg.target + leg.spare
+    k = first
+    while k <= last:
+        offset = k & (period - 1)
+        if offset == 0:
+            disk, source, target = leg.move(k)
+            yield pack_move(source, target), pack_disk(disk) if with_disks else b""
+            k += 1
+        else:
+            # The small tower goes where its largest disk does, in its middle move.
+            _, source, target = leg.move(k - offset + period // 2)
+            pattern = _pattern(m, source, target, all_pegs - source - target)
+            begin, end = offset - 1, min(period - 1, offset + last - k)
+            yield pattern.part(begin, end), ruler.part(2 * begin, 2 * end) if ruler else b""
+            k += end - begin
+
+
+@cached(4 * MIB)
+def _pattern(disks: int, source: int, target: int, spare: int) -> Pattern:
+    """A whole transfer, packed. Each further disk doubles it."""
+    to_spare = relabelling((source, target, spare), (source, spare, target))
+    from_spare = relabelling((source, target, spare), (spare, target, source))
+    packed = b""
+    for _ in range(disks):
+        packed = pack_move(source, target).join(
+            (packed.translate(to_spare), packed.translate(from_spare))
+        )
+    return Pattern(packed)
+
+
+@cached(3 * MIB)  # shared, or each stalled stream would hold its own
+def _ruler(smallest: int, disks: int) -> Pattern:
+    """The disk column of a whole transfer: 1 2 1 3 1 2 1."""
+    column = b""
+    for disk in range(smallest, smallest + disks):
+        column = pack_disk(disk).join((column, column))
+    return Pattern(column)

@@ -1,0 +1,94 @@
+"""A solution as a tree of parts, and the walk down that tree.
+
+A part is a single move, or a few smaller parts in a row. The same part comes up again and again,
+on other pegs and with other disks, so each is stored once, in terms of its own pegs and disks.
+That makes the tree of 2^64 moves a graph of a few hundred parts.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from hanoi_core.support.caches import KIB, cached
+
+SAME_PEGS = bytes(range(256))
+_TOWERS = [bytes([peg]) for peg in range(16)]
+
+
+class Part(NamedTuple):
+    """Some consecutive moves of `disks` disks, which end as a tower on the peg `target`.
+
+    Only a part that ends the whole solution may leave its disks scattered. Its target is 0.
+    Parts with the same `shape` make the same moves; None is a shape that other puzzles lack.
+    `shift` and `pegs` fit the part into its parent: its disk d is the parent's disk `shift + d`,
+    and its peg p is the parent's peg `pegs[p]`.
+    """
+
+    total_moves: int
+    disks: int
+    target: int
+    children: tuple["Part", ...] = ()
+    shape: Hashable = None
+    shift: int = 0
+    pegs: bytes = SAME_PEGS
+
+    def fitted(self, shift: int, pegs: bytes) -> "Part":
+        return Part(*self[:5], shift, pegs)
+
+    def end_on(self, board: bytearray, shift: int, pegs: bytes) -> None:
+        """Puts its disks where they are once it is over."""
+        board[shift : shift + self.disks] = _TOWERS[pegs[self.target]] * self.disks
+
+    def __repr__(self) -> str:  # a tuple's own would spell out the whole tree
+        return f"<a part of {self.disks} disks>"
+
+
+NO_MOVES = Part(0, 0, 1)
+ONE_MOVE = Part(1, 1, 2, shape="one move")  # from peg 1 to peg 2
+
+
+@cached(256 * KIB)
+def renaming(*pegs: int) -> bytes:
+    """The `pegs` of a part whose pegs 1, 2, 3, ... are these pegs of its parent."""
+    return bytes.maketrans(SAME_PEGS[1 : len(pegs) + 1], bytes(pegs))
+
+
+def joined(children: Sequence[Part], disks: int, target: int, shape: Hashable = None) -> Part:
+    total_moves = sum([child.total_moves for child in children])
+    return Part(total_moves, disks, target, tuple(children), shape)
+
+
+def find_move(part: Part, k: int, board: bytearray | None = None) -> tuple[int, int, int]:
+    """The disk, source and target of move k. It also plays the moves before k on `board`."""
+    shift, pegs = part.shift, part.pegs
+    while children := part.children:
+        for part in children:
+            if k <= part.total_moves:
+                break
+            k -= part.total_moves
+            if board:  # `end_on`, without the call, which would double the time
+                begin, peg = shift + part.shift, pegs[part.pegs[part.target]]
+                board[begin : begin + part.disks] = _TOWERS[peg] * part.disks
+        if part.pegs is not SAME_PEGS:
+            shift, pegs = shift + part.shift, part.pegs.translate(pegs)
+    return shift + 1, pegs[1], pegs[2]
+
+
+def cover(root: Part, first: int, last: int, most_moves: int) -> Iterator[tuple[Part, int, bytes]]:
+    """The largest parts that make up moves `first` to `last`, none longer than `most_moves`.
+
+    Each comes with the shift and the pegs that fit it into the parent of `root`.
+    """
+    pending = [(root, 0, SAME_PEGS)]
+    skip, wanted = first - 1, last - first + 1
+    while wanted:
+        part, shift, pegs = pending.pop()
+        if skip >= part.total_moves:
+            skip -= part.total_moves
+            continue
+        if part.pegs is not SAME_PEGS:
+            shift, pegs = shift + part.shift, part.pegs.translate(pegs)
+        if skip or part.total_moves > wanted or part.total_moves > most_moves:
+            pending += [(child, shift, pegs) for child in reversed(part.children)]
+        else:
+            yield part, shift, pegs
+            wanted -= part.total_moves

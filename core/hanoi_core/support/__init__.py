@@ -1,0 +1,1 @@
+"""What every package needs, and has no mathematics in it."""
