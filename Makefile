@@ -41,7 +41,6 @@ proto: .venv/installed-dev
 		hanoi_api/v1/hanoi.proto
 
 bench: .venv/installed-dev .venv/rivals
-	.ci/install-releases
 	$(BIN)/python -m compileall -q core proto server client
 	PYTHONPATH=.venv/rivals $(BIN)/python -m tests.benchmarks $(ONLY)
 

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import settings
 
 from tests.support.processes import Server
-from tests.support.releases import RELEASES
 from tests.support.web import WITH_HTTP
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
@@ -40,16 +39,3 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"in CI a skip is a failure: {report.longrepr[2]}"
     return report
-
-
-@pytest.fixture(scope="session", params=RELEASES, ids=lambda release: release.version)
-def release(request):
-    if not request.param.is_installed:
-        pytest.skip(f"release {request.param.version} is missing: run .ci/install-releases")
-    return request.param
-
-
-@pytest.fixture(scope="session")
-def released_server(release):
-    with release.server() as server:
-        yield server

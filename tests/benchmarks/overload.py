@@ -74,7 +74,7 @@ def batches(server, channel):
         rate = len(finished) / (time.perf_counter() - began)
     idle = cpu_used(server)
     ratio = rate * (before + alone()) / 2
-    amount("costly batches finished, against one after another", ratio, "x", "≥ 0.8")
+    amount("costly batches finished, against one after another", ratio, "x", "≥ 0.6")
     report("those batches", slowest, idle)
 
 

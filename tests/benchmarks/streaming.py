@@ -70,15 +70,8 @@ def run(folder):
     memory()
 
 
-def command(name, count, first=MIDDLE, disks=64, program=HANOI):
-    return [
-        program,
-        "moves",
-        str(disks),
-        f"--first={first}",
-        f"--count={count}",
-        f"--format={name}",
-    ]
+def command(name, count, first=MIDDLE, disks=64):
+    return [HANOI, "moves", str(disks), f"--first={first}", f"--count={count}", f"--format={name}"]
 
 
 def reading(method, count):

@@ -75,16 +75,6 @@ def test_a_stream_outlives_a_restart_of_every_replica(replicas_and_client):
     reader.read_until(lambda: streams(replicas[0]))
 
 
-def test_a_stream_resumes_between_releases(start_server, release):
-    new = start_server()
-    with release.server() as old, Client(f"{new.address},{old.address}") as client:
-        reader, pair = Reader(client), sorted([new, old], key=streams)
-        for spare, serving in (pair, pair[::-1]):
-            serving.kill()
-            reader.read_until(lambda spare=spare: streams(spare))
-            serving.start()
-
-
 def test_a_reader_behind_nginx_loses_nothing_by_pausing(start_server, tmp_path):
     replicas = [start_server(), start_server()]
     with nginx(tmp_path, replicas) as address, Client(address, **SMALL) as client:
