@@ -10,19 +10,21 @@ from typing import Any
 import grpc
 from google.protobuf.message import DecodeError
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
 
 from hanoi_api.costs import cost_of
 from hanoi_api.limits import MAX_REQUEST_BYTES
 from hanoi_api.messages import rules_field
 from hanoi_api.statuses import status_of
-from hanoi_api.transport.certificates import read_certificates, read_identity
-from hanoi_api.transport.keepalive import ACCEPT_PINGS, KEEPALIVE
+from hanoi_api.transport.serving import (
+    SERVER_OPTIONS,
+    enable_reflection,
+    listen,
+    server_credentials,
+)
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import HanoiError, InvalidInputError
 from hanoi_core.limits import SearchLimit
 from hanoi_server.admission import Caller
-from hanoi_server.binding import binding, try_binding
 from hanoi_server.calls import LOOKUP_THREADS, Calls
 from hanoi_server.options import Options
 from hanoi_server.service import BATCHES, LOOKUPS, STREAMS
@@ -38,12 +40,8 @@ class GrpcServer:
             ThreadPoolExecutor(options.max_streams + LOOKUP_THREADS),
             [_handlers(calls)],
             options=[
-                *KEEPALIVE,
-                *ACCEPT_PINGS,
+                *SERVER_OPTIONS,
                 ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
-                ("grpc.http2.bdp_probe", 0),  # on a slow link its pings time out behind our data
-                ("grpc.so_reuseport", 0),  # or two servers would share one port in silence
-                ("grpc.server_handshake_timeout_ms", 10_000),  # or a silent peer stays 2 minutes
                 ("grpc.server.max_pending_requests", _MOST_PENDING_CALLS),
                 ("grpc.server.max_pending_requests_hard_limit", _MOST_PENDING_CALLS),
                 # With no end to its grace, open streams stay on the old connection.
@@ -55,9 +53,9 @@ class GrpcServer:
         self._health = health.HealthServicer()
         self._health.set(SERVICE.full_name, health_pb2.HealthCheckResponse.SERVING)
         health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
-        services = [SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME]
-        reflection.enable_server_reflection(services, server)
-        self.address = options.listen._replace(port=_listen(server, options))
+        enable_reflection(server, SERVICE.full_name, health.SERVICE_NAME)
+        credentials = server_credentials(options.tls_cert, options.tls_key, options.tls_client_ca)
+        self.address = listen(server, options.listen, credentials)
 
     def start(self) -> None:
         self._server.start()
@@ -67,19 +65,6 @@ class GrpcServer:
 
     def stop(self, seconds: float) -> None:
         self._server.stop(seconds).wait()
-
-
-def _listen(server: grpc.Server, options: Options) -> int:
-    credentials = None
-    if options.tls_cert and options.tls_key:
-        authority = read_certificates(options.tls_client_ca) if options.tls_client_ca else None
-        identity = read_identity(options.tls_cert, options.tls_key)
-        credentials = grpc.ssl_server_credentials([identity], authority, authority is not None)
-    with binding(options.listen):
-        try_binding(options.listen)
-        if credentials:
-            return server.add_secure_port(str(options.listen), credentials)
-        return server.add_insecure_port(str(options.listen))
 
 
 def _handlers(calls: Calls) -> grpc.GenericRpcHandler:

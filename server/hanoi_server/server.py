@@ -5,7 +5,7 @@ import time
 from prometheus_client import start_http_server
 
 from hanoi_api.transport.address import Address
-from hanoi_server.binding import binding
+from hanoi_api.transport.serving import binding
 from hanoi_server.calls import Calls
 from hanoi_server.grpc_server import GrpcServer
 from hanoi_server.options import Options

@@ -12,7 +12,7 @@ import threading
 import time
 
 from hanoi_api.transport.address import Address
-from hanoi_server.binding import binding
+from hanoi_api.transport.serving import binding
 from hanoi_server.calls import Calls
 from hanoi_server.http.app import App
 from hanoi_server.http.connection import Connection
