@@ -13,9 +13,12 @@ from hanoi_robot.rig import Point
 class Driver(Protocol):
     """Any exception from a driver halts the run."""
 
-    def start(self, position: Position) -> None:
-        """Connect and home. Called once, and only when a move is due; `position` is the board."""
-        return
+    def start(self, position: Position) -> Position | None:
+        """Connect and home, and return the board if it can be seen.
+
+        Called once, and only when a move is due. `position` is the board that the plan expects.
+        """
+        return None
 
     def carry_out(self, step: Step) -> Position | None:
         """Make the move and return once it has finished, with the board if it can be seen."""
@@ -42,10 +45,14 @@ class MachineDriver(Driver):
     """A machine that outlives the runner. Not part of `Driver`, whose members are all users'."""
 
     handover = Handover()
+    board: Position  # before the move in flight; the runner sets it
+
+    def connect(self) -> None:
+        """Wait for the machine, before `start`. Nothing moves, so Ctrl-C ends this at once."""
 
     @abstractmethod
-    def stop(self) -> Stopped:
-        """Stop the machine after a fault."""
+    def stop(self, reason: str) -> Stopped:
+        """Stop the machine, because the run has halted for that reason."""
 
 
 class SimulatedDriver(Driver):

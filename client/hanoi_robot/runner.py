@@ -112,22 +112,25 @@ class _Runner:
         steps = self._plan.steps(first, last)
         with closing(steps), shielding() as shield:
             with shield, self._halting():
-                self._driver.start(self._expected.position(self._progress.done))
+                seen = self._driver.start(self._expected.position(self._progress.done))
+                self._check(seen, self._progress.done)
             for step in self._expected.steps(first, last):
                 if (given := next(steps, None)) != step:
                     raise _another_plan(f"it gives {_fields(given)}", _fields(step))
                 with shield:
                     self._record(replace(self._progress, in_flight=True, simulated=simulated))
                     with self._halting():
-                        self._check(self._driver.carry_out(step), step)
+                        if isinstance(self._driver, MachineDriver):
+                            self._driver.board = self._expected.position(step.number - 1)
+                        self._check(self._driver.carry_out(step), step.number)
                         self._record(self._progress.after_move())
                     on_progress(step.number, self._plan.total_moves)
 
-    def _check(self, seen: Position | None, step: Step) -> None:
+    def _check(self, seen: Position | None, done: int) -> None:
         if seen is None:
             return
         board = self._progress.puzzle.fitting(seen)
-        if board != self._expected.position(step.number):
+        if board != self._expected.position(done):
             raise DriverError(f"the board shows {brief(str(board), 200)}, which is not as planned")
 
     @contextmanager
@@ -148,7 +151,7 @@ class _Runner:
     def _halt(self, cause: str, code: HaltCode) -> Progress:
         try:
             if isinstance(self._driver, MachineDriver):
-                stopped = self._driver.stop()
+                stopped = self._driver.stop(cause)
                 cause += f".\n{stopped.report}"
                 if stopped.in_alarm:
                     code = HaltCode.ALARM

@@ -1,8 +1,15 @@
-"""What a controller answers, whether it is a program of `--exec` or a board on a serial port."""
+"""What a controller answers, whether over `--exec`, a serial port or gRPC."""
 
 from hanoi_core import InvalidInputError, Position
 from hanoi_core.support.words import brief
-from hanoi_robot.driver import DriverError
+from hanoi_robot.driver import DriverError, Stopped
+
+STOPPING_SECONDS = 10.0  # the longest wait for `stopped`
+AT_REST = Stopped("The controller says that it is at rest.")
+MAYBE_MOVING = Stopped(
+    "The controller did not answer `stop`, so the machine may still be moving. "
+    "Stop it yourself before you reach in."
+)
 
 
 def read_answer(answer: str, number: int) -> Position | None:
@@ -11,7 +18,7 @@ def read_answer(answer: str, number: int) -> Position | None:
         case ["done", given, *board] if given == str(number):
             return seen_board(board[0]) if board else None
         case ["fault", given, *reason] if given == str(number):
-            raise DriverError(f"the controller reported a fault: {brief(''.join(reason), 200)}")
+            raise fault("".join(reason))
         case _:
             raise unexpected(answer, f"done {brief(number)}")
 
@@ -23,6 +30,10 @@ def seen_board(board: str) -> Position:
         raise DriverError(
             f"the controller sees {brief(board, 200)}, which is no legal board: {error}"
         ) from None
+
+
+def fault(reason: str) -> DriverError:
+    return DriverError(f"the controller reported a fault: {brief(reason, 200)}")
 
 
 def unexpected(answer: str, expected: str) -> DriverError:

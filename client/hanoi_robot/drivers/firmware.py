@@ -132,7 +132,7 @@ class FirmwareDriver(MachineDriver):
             self._target = (pose.x, pose.y, pose.z)
         self._arrive("the end of the move")
 
-    def stop(self) -> Stopped:
+    def stop(self, reason: str = "") -> Stopped:
         if not self._touched:
             return Stopped("No motion was sent to the machine, and it was left as it was.")
         with suppress(DriverError):

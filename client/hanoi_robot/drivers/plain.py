@@ -12,13 +12,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hanoi_core import Position, Step
-from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, MachineDriver, Stopped
-from hanoi_robot.drivers.answers import read_answer, seen_board, unasked, unexpected
+from hanoi_robot.drivers.answers import (
+    AT_REST,
+    MAYBE_MOVING,
+    STOPPING_SECONDS,
+    read_answer,
+    seen_board,
+    unasked,
+    unexpected,
+)
 from hanoi_robot.drivers.link import ANSWER_SECONDS, Link
 
 _BOOT = re.compile(r"^(?!#|fault )(.*\W)?boot$")  # line noise may come before it
-_STOPPING_SECONDS = 10.0
 
 
 class PlainDriver(MachineDriver):
@@ -27,19 +33,16 @@ class PlainDriver(MachineDriver):
         self._link: Link | None = None
         self._hellos = 0  # that have had no answer
 
-    def start(self, position: Position) -> None:
+    def start(self, position: Position) -> Position | None:
         self._link = Link(self._port, self._baud, self._timeout)
         for line in self._link.read_greeting(_BOOT):
             if line.startswith(("done ", "fault ")):  # it was still moving, for an earlier run
                 raise unasked(line)
         match (answer := self._greet()).split(maxsplit=1):
             case ["ready"]:
-                pass
+                return None
             case ["ready", board]:
-                if (seen := seen_board(board)) != position:
-                    raise DriverError(
-                        f"the board shows {brief(str(seen), 200)}, which is not as planned"
-                    )
+                return seen_board(board)
             case _:
                 raise unexpected(answer, "ready")
 
@@ -69,16 +72,13 @@ class PlainDriver(MachineDriver):
         self._expect_nothing()
         return seen
 
-    def stop(self) -> Stopped:
+    def stop(self, reason: str) -> Stopped:
         with suppress(DriverError):
             if self._link:
                 self._send("stop")
-                if "stopped" in self._listen(min(self._timeout, _STOPPING_SECONDS)):
-                    return Stopped("The controller says that it is at rest.")
-        return Stopped(
-            "The controller did not answer `stop`, so the machine may still be moving. "
-            "Stop it yourself before you reach in."
-        )
+                if "stopped" in self._listen(min(self._timeout, STOPPING_SECONDS)):
+                    return AT_REST
+        return MAYBE_MOVING
 
     def close(self) -> None:
         if self._link:

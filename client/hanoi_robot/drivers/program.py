@@ -27,7 +27,6 @@ class ProgramDriver(MachineDriver):
         self._child: Child | None = None
 
     def start(self, position: Position) -> None:
-        self._stacks = [list(stack) for stack in position.stacks]
         self._child = Child(self._command, self.handover.lock)
         self._answers = LineReader(self._child.receive, _LONGEST_ANSWER)
 
@@ -44,10 +43,9 @@ class ProgramDriver(MachineDriver):
         seen = read_answer(answer, step.number)
         with suppress(EOFError):  # it may leave once its work is done
             self._expect_nothing()
-        self._stacks[step.target - 1].append(self._stacks[step.source - 1].pop())
         return seen
 
-    def stop(self) -> Stopped:
+    def stop(self, reason: str) -> Stopped:
         self._end(at_once=True)
         return Stopped("The controller has ended. That does not show that its machine has stopped.")
 
@@ -69,5 +67,5 @@ class ProgramDriver(MachineDriver):
             fields["poses"] = [pose._asdict() for pose in rig.poses(step)]
             fields["diameter"] = rig.disks_diameters[step.disk - 1]
             fields["thickness"] = rig.disks_thickness
-        fields["position"] = self._stacks
+        fields["position"] = self.board.stacks
         return json.dumps(fields).encode() + b"\n"
