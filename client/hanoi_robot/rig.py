@@ -12,10 +12,12 @@ from hanoi_core.support.words import peg_name
 Commands = tuple[str, ...]
 Point = tuple[float, ...]  # X, Y and Z
 Span = tuple[float, float]  # the lowest and the highest
-_UNLIMITED = (-math.inf, math.inf)
+UNLIMITED = (-math.inf, math.inf)
 
 
 class Pose(NamedTuple):
+    """A place for the gripper, in millimetres, and whether it holds the disk there."""
+
     name: str
     x: float
     y: float
@@ -25,7 +27,7 @@ class Pose(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Rig:
-    """Each field is a key of the rig file, named `table_key`. rig.toml explains them."""
+    """Each field is a key of the rig file, named `table_key`, with lengths in millimetres."""
 
     pegs_positions: tuple[tuple[float, float], ...]
     pegs_base: tuple[float, ...]  # for each peg
@@ -38,9 +40,9 @@ class Rig:
     motion_travel_feed: float
     motion_vertical_feed: float
     motion_frame: str | None = None
-    limits_x: Span = _UNLIMITED
-    limits_y: Span = _UNLIMITED
-    limits_z: Span = _UNLIMITED
+    limits_x: Span = UNLIMITED
+    limits_y: Span = UNLIMITED
+    limits_z: Span = UNLIMITED
     gripper_grip: tuple[Commands, ...]  # for each disk
     gripper_release: Commands
     gripper_dwell: float
@@ -51,14 +53,30 @@ class Rig:
     simulator_density: float
 
     @property
+    def geometry(self) -> dict[str, object]:
+        """The keys that decide where the machine goes, with their values as JSON holds them."""
+        return {
+            "pegs.positions": list(map(list, self.pegs_positions)),
+            "pegs.base": list(self.pegs_base),
+            "pegs.height": self.pegs_height,
+            "disks.thickness": self.disks_thickness,
+            "disks.diameters": list(self.disks_diameters),
+            "motion.clearance": self.motion_clearance,
+            "motion.frame": self.motion_frame,
+        }
+
+    @property
     def has_pegs(self) -> bool:
         return self.pegs_height > 0
 
     @property
+    def height(self) -> float:
+        """Of a peg or, with no pegs, of a stack of all the blocks."""
+        return self.pegs_height or len(self.disks_diameters) * self.disks_thickness
+
+    @property
     def travel_z(self) -> float:
-        """Clear of the highest peg or, with no pegs, of a stack of all the blocks."""
-        height = self.pegs_height or len(self.disks_diameters) * self.disks_thickness
-        return max(self.pegs_base) + height + self.motion_clearance + self.disks_thickness / 2
+        return max(self.pegs_base) + self.height + self.motion_clearance + self.disks_thickness / 2
 
     def level_z(self, peg: int, level: int) -> float:
         return self.pegs_base[peg - 1] + (level - 0.5) * self.disks_thickness
@@ -68,6 +86,11 @@ class Rig:
 
     def poses(self, step: Step) -> list[Pose]:
         """Each pose differs from the one before in Z alone, in X and Y alone, or in the grip."""
+        if max(step.source, step.target) > (pegs := len(self.pegs_positions)):
+            raise _misfit("pegs.positions", f"has only {pegs} pegs")
+        level = max(step.pick_level, step.place_level)
+        if (level - 0.5) * self.disks_thickness > self.height:
+            raise _misfit("its pegs", f"are too short for a disk at level {level}")
         source, target = (self.pegs_positions[peg - 1] for peg in (step.source, step.target))
         pick = self.level_z(step.source, step.pick_level)
         place = self.level_z(step.target, step.place_level)
@@ -83,14 +106,14 @@ class Rig:
         ]
 
     def beyond(self, limits: Sequence[Span], pegs: int) -> str | None:
-        """What these limits of X, Y and Z put out of reach on that many pegs, if anything."""
+        """Describes the first of the `pegs` that lies outside these limits of X, Y and Z."""
         for peg in range(1, pegs + 1):
             lowest = (*self.pegs_positions[peg - 1], self.level_z(peg, 1))
             for point in (lowest, self.above(peg)):
                 for axis, value, (low, high) in zip("XYZ", point, limits, strict=True):
                     if not low <= round(value, 3) <= high:
                         return (
-                            f"{axis} runs from {low:g} to {high:g}, "
+                            f"{axis} runs from {low:g} to {high:g} mm, "
                             f"but peg {peg_name(peg)} needs {axis}{value:g}"
                         )
         return None

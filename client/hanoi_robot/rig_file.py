@@ -1,8 +1,8 @@
-"""Reading a rig from TOML. No length has a default, which could crash a machine."""
+"""Reading a rig from TOML. Every length must be given, since a default could crash a machine."""
 
+import os
 import re
 import tomllib
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -11,22 +11,21 @@ from hanoi_core.support.words import brief
 from hanoi_robot.rig import Rig
 from hanoi_robot.rig_keys import READERS, read_key
 
+BUILT_IN_RIG = Path(__file__).with_name("rig.toml")
 _VERSION = 1
 _LONGEST_FILE = 1_000_000
 _OPTIONAL = {"motion.frame", "limits.x", "limits.y", "limits.z", "serial.marlin_homing"}
 _ONLY_WITH_PEGS = ("pegs.height", "pegs.diameter", "disks.hole")
+_MILLIMETRES_IN = {"mm": 1.0, "in": 25.4}
+_TOO_SMALL = 20  # millimetres: no real board is both this low and this narrow
+# tomllib's memory grows with the square of the parts in a dotted key, so refuse a long one.
+_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){12}""")
 
 
-def built_in_text() -> str:
-    return files("hanoi_robot").joinpath("rig.toml").read_text(encoding="utf-8")
-
-
-def load_rig(path: Path | None) -> Rig:
-    """The rig in `path`, or the built-in one."""
-    if path is None:
-        return _parse(built_in_text())
+def load_rig(path: str | os.PathLike[str]) -> Rig:
+    """The rig in a TOML file, converted to millimetres. `hanoi robot rig` prints one to edit."""
     try:
-        with path.open(encoding="utf-8-sig") as file:
+        with open(path, encoding="utf-8-sig") as file:
             text = file.read(_LONGEST_FILE + 1)
         return _parse(text)
     except OSError as error:
@@ -45,6 +44,11 @@ def load_rig(path: Path | None) -> Rig:
 def _parse(text: str) -> Rig:
     if len(text) > _LONGEST_FILE:
         raise ValueError(f"it is longer than the limit of {_LONGEST_FILE:,} characters")
+    if long_key := _LONG_KEY.search(text):
+        line = text.count("\n", 0, long_key.start()) + 1
+        raise ValueError(
+            f"line {line} has a key with too many dots: no key has more than one"
+        )
     found = _dotted(tomllib.loads(text))
     if "version" not in found:
         raise ValueError(f"version is missing: begin the file with `version = {_VERSION}`")
@@ -53,20 +57,31 @@ def _parse(text: str) -> Rig:
         raise ValueError(
             f"version is {brief(version)}; this program reads only `version = {_VERSION}`{hint}"
         )
+    units = found.pop("units", None)
+    if units not in (None, *_MILLIMETRES_IN):
+        raise ValueError(f'units must be "mm" or "in", not {brief(units)}')
     _check_keys(found)
     values = {}
     for key in filter(found.__contains__, READERS):
         try:
-            values[key.replace(".", "_")] = read_key(key, found)
+            values[key.replace(".", "_")] = read_key(key, found, _MILLIMETRES_IN[units or "mm"])
         except ValueError as error:
             raise ValueError(f"{key} {error}") from None
     rig = Rig(**values)
     _check_sizes(rig)
+    if not units and max(rig.height, rig.disks_diameters[-1]) < _TOO_SMALL:
+        raise ValueError(
+            f"a board that is {rig.height:g} high, with disks up to {rig.disks_diameters[-1]:g} "
+            'wide, is too small to be in millimetres: put `units = "in"` or `units = "mm"` at the '
+            "top of the file"
+        )
     return rig
 
 
 def _check_keys(found: dict[str, Any]) -> None:
     for key in found:
+        if key.endswith(".units"):
+            raise ValueError("units must stand at the top of the file, above the first [table]")
         if key not in READERS:
             raise ValueError(f"{brief(key)} is an unknown key; `hanoi robot rig` shows them all")
     for key in READERS:
@@ -100,6 +115,6 @@ def _check_sizes(rig: Rig) -> None:
         raise ValueError("disks.diameters must rise from disk 1, the smallest")
     if not rig.pegs_diameter < rig.disks_hole < rig.disks_diameters[0]:
         raise ValueError(
-            f"disks.hole ({rig.disks_hole:g}) must be wider than pegs.diameter "
-            f"({rig.pegs_diameter:g}) and narrower than disk 1 ({rig.disks_diameters[0]:g})"
+            f"disks.hole ({rig.disks_hole:g} mm) must be wider than pegs.diameter "
+            f"({rig.pegs_diameter:g} mm) and narrower than disk 1 ({rig.disks_diameters[0]:g} mm)"
         )

@@ -85,15 +85,24 @@ READERS: dict[str, Reader] = {
 }
 
 
-def read_key(key: str, found: dict[str, Any]) -> Any:
-    """`found` has the keys as TOML gave them. Those above this one in READERS are sound."""
+def read_key(key: str, found: dict[str, Any], millimetres_in_unit: float) -> Any:
+    """`found` has the file's keys. Read them in the order of READERS: some rely on earlier ones."""
     read, value = READERS[key], found[key]
     if key == "pegs.base":
-        return _for_each(found, "pegs.positions", read, value, listed=isinstance(value, list))
-    if key == "gripper.grip":
+        value = _for_each(found, "pegs.positions", read, value, listed=isinstance(value, list))
+    elif key == "gripper.grip":
         listed = isinstance(value, list) and any(isinstance(entry, list) for entry in value)
-        return _for_each(found, "disks.diameters", read, value, listed)
-    return read(value)
+        value = _for_each(found, "disks.diameters", read, value, listed)
+    else:
+        value = read(value)
+    is_length = key.startswith(("pegs.", "disks.", "motion.", "limits.")) and key != "motion.frame"
+    return _scaled(value, millimetres_in_unit) if is_length else value
+
+
+def _scaled(value: Any, factor: float) -> Any:
+    if isinstance(value, tuple):
+        return tuple(_scaled(entry, factor) for entry in value)
+    return round(value * factor, 9)  # so that 0.3 in is the very same number as 7.62 mm
 
 
 def _for_each(

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 import hanoi_robot
 from hanoi_core import solve
 from hanoi_robot.drivers.simulator import Simulator
-from hanoi_robot.rig_file import load_rig
+from hanoi_robot.rig_file import BUILT_IN_RIG, load_rig
 from tests.benchmarks.measuring import amount, amounts, python, seconds
 
 RUNNER = """
@@ -31,6 +31,6 @@ def run(folder):
     with TemporaryDirectory(dir="/dev/shm") as memory:
         _, growth = python(RUNNER, f"{memory}/run.db", 50_000)
     amount("its growth from 1,000 to 50,000 moves", growth, "MiB", "< 1")
-    simulator = Simulator(load_rig(None))
+    simulator = Simulator(load_rig(BUILT_IN_RIG))
     taken = seconds(lambda: hanoi_robot.run(solve(5), simulator, journal=None))
     amount("the simulator against real time, 5 disks", simulator.data.time / taken, "x", "≥ 10")

@@ -8,7 +8,7 @@ import pytest
 
 from hanoi_core import solve
 from tests.support.oracles import recursive
-from tests.support.processes import hanoi, hanoi_json
+from tests.support.processes import RIG, hanoi, hanoi_json
 
 COMMANDS = [
     *("", "info", "move", "moves", "position", "locate", "verify", "explain", "watch", "play"),
@@ -108,7 +108,7 @@ def test_position_and_locate():
         "position 64 2^63",
         "locate 3 /3,2,1/",
         "explain 4 12",
-        "robot gcode 3 --dialect grbl",
+        f"robot gcode 3 --dialect grbl --rig {RIG}",
         "move 4 20",
     ],
 )

@@ -12,7 +12,7 @@ import pytest
 
 from hanoi_core import solve
 from hanoi_text import format_moves
-from tests.support.processes import HANOI, hanoi, wait_until
+from tests.support.processes import HANOI, RIG, hanoi, wait_until
 from tests.support.terminal import Terminal
 
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
@@ -22,7 +22,7 @@ def resume_point(stderr):
     return int(re.search(rb"--first (\d+)", stderr)[1])
 
 
-@pytest.mark.parametrize("command", ["moves 64", "robot gcode 8 --dialect grbl"])
+@pytest.mark.parametrize("command", ["moves 64", f"robot gcode 8 --dialect grbl --rig {RIG}"])
 def test_a_closed_pipe_ends_quietly(command):
     with subprocess.Popen([HANOI, *command.split()], **PIPES) as process:
         process.stdout.read(10)
@@ -153,7 +153,7 @@ def test_standard_streams_that_are_closed_or_full(tmp_path, script, code, words)
     assert words in done.stderr
 
 
-@pytest.mark.parametrize("command", ["moves 14", "robot gcode 8 --dialect grbl"])
+@pytest.mark.parametrize("command", ["moves 14", f"robot gcode 8 --dialect grbl --rig {RIG}"])
 def test_a_non_blocking_stdout_waits_for_its_reader(command):
     reading, writing = os.pipe()
     os.set_blocking(writing, False)

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.machine import Machine
 from tests.support.oracles import ADJACENT, CYCLIC, restricted
-from tests.support.processes import hanoi, hanoi_json
+from tests.support.processes import RIG, hanoi, hanoi_json
 from tests.support.terminal import Terminal
 
 
@@ -40,7 +40,7 @@ def test_watch():
 def test_gcode():
     machine = Machine([[3, 2, 1], [], []])
     for line in hanoi(
-        "robot", "gcode", 3, "--dialect", "grbl", "--rules", "cyclic"
+        "robot", "gcode", 3, "--dialect", "grbl", "--rig", RIG, "--rules", "cyclic"
     ).stdout.splitlines():
         machine.obey(line)
     assert machine.moves == list(restricted(CYCLIC, 3))

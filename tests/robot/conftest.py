@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from hanoi_robot.rig_file import built_in_text
+from hanoi_robot.rig_file import BUILT_IN_RIG
 from tests.support.bench import Bench
 
 
@@ -11,7 +11,7 @@ def rig_file(tmp_path):
     """Writes the built-in rig with some keys changed or switched on; None leaves one out."""
 
     def write(**changes):
-        text = built_in_text()
+        text = BUILT_IN_RIG.read_text()
         for key, value in changes.items():
             line = "" if value is None else f"{key} = {value}"
             text, count = re.subn(rf"(?m)^(# )?{key} = .*", lambda _: line, text)  # noqa: B023

@@ -6,7 +6,7 @@ import pytest
 from hanoi_core import solve
 from tests.support.machine import Machine
 from tests.support.oracles import recursive
-from tests.support.processes import hanoi, tool
+from tests.support.processes import RIG, hanoi, tool
 
 
 def interpret(program, folder):
@@ -18,7 +18,9 @@ def interpret(program, folder):
 
 
 def test_linuxcnc_accepts_the_program_and_makes_the_right_moves(tmp_path):
-    program = hanoi("robot", "gcode", 8, "--dialect", "linuxcnc", "--first", 100).stdout
+    program = hanoi(
+        "robot", "gcode", 8, "--dialect", "linuxcnc", "--rig", RIG, "--first", 100
+    ).stdout
     done, machine = interpret(program, tmp_path), Machine(solve(8).position(99).stacks)
     assert done.returncode == 0, done.stderr
     for call, arguments in re.findall(r"(\w+)\((.*)\)", done.stdout):
@@ -33,7 +35,7 @@ def test_linuxcnc_accepts_the_program_and_makes_the_right_moves(tmp_path):
 
 @pytest.mark.parametrize(("dialect", "dwell"), [("grbl", "G4 P0.300"), ("marlin", "G4 P300")])
 def test_firmware_dialects(dialect, dwell):
-    program = hanoi("robot", "gcode", 3, "--dialect", dialect).stdout
+    program = hanoi("robot", "gcode", 3, "--dialect", dialect, "--rig", RIG).stdout
     machine = Machine(solve(3).start.stacks)
     for line in program.splitlines():
         machine.obey(line)
@@ -49,7 +51,7 @@ def test_tiny_coordinates_keep_fixed_decimals(rig_file):
 
 
 def test_a_tower_that_does_not_fit_writes_nothing():
-    done = hanoi("robot", "gcode", 9, "--dialect", "grbl")
+    done = hanoi("robot", "gcode", 9, "--dialect", "grbl", "--rig", RIG)
     assert (done.returncode, done.stdout) == (2, "")
 
 

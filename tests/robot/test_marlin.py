@@ -33,7 +33,7 @@ def test_a_marlin_that_stops_in_mid_move_halts(gantry, says):
 @pytest.mark.parametrize("report", [Marlin.M211, NEWER_M211])
 def test_a_peg_beyond_the_bed_is_refused(gantry, report):
     gantry.fit(Marlin, size=(230, 230, 250)).M211 = report
-    with pytest.raises(InvalidInputError, match="X runs from 0 to 230, but peg C needs X280"):
+    with pytest.raises(InvalidInputError, match="X runs from 0 to 230 mm, but peg C needs X280"):
         gantry.run()
     assert (gantry.machine.stacks[0], gantry.status.state) == ([3, 2, 1], "ready")
 

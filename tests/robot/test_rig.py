@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from hanoi_core import InvalidInputError, solve
-from hanoi_robot.rig_file import load_rig
+from hanoi_robot.rig_file import BUILT_IN_RIG, load_rig
 from tests.support.processes import hanoi
 
 BLOCKS = {"height": None, "diameter": None, "hole": None}
@@ -12,8 +12,8 @@ BLOCKS = {"height": None, "diameter": None, "hole": None}
 def test_the_printed_rig_is_the_built_in_one_however_it_is_saved(tmp_path):
     text = hanoi("robot", "rig").stdout
     (tmp_path / "rig").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
-    assert load_rig(tmp_path / "rig") == load_rig(None)
-    load_rig(None).check_fits(solve(8).start)
+    assert load_rig(tmp_path / "rig") == load_rig(BUILT_IN_RIG)
+    load_rig(BUILT_IN_RIG).check_fits(solve(8).start)
 
 
 def test_a_version_1_rig_keeps_opening():
@@ -42,7 +42,7 @@ def test_a_version_1_rig_keeps_opening():
         ({"frame": '"G92"'}, 'motion.frame must be one of "G54" to "G59"'),
         ({"x": "300"}, r"limits.x must give \[lowest, highest\]"),
         ({"z": "[0, -80]"}, r"limits.z must give the lowest first: \[-80, 0\]"),
-        ({"x": "[0, 230]"}, "X runs from 0 to 230, but peg C needs X280"),
+        ({"x": "[0, 230]"}, "X runs from 0 to 230 mm, but peg C needs X280"),
         ({"y": "[101, 200]"}, "peg A needs Y100"),
         ({"z": "[0, 125]"}, "peg A needs Z126"),
         ({"z": "[0, 200]", "base": "[0, -7, 0]"}, "peg B needs Z-1"),

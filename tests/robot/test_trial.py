@@ -13,7 +13,7 @@ from tests.support.grbl import Grbl
 from tests.support.machine import Machine
 from tests.support.marlin import Marlin
 from tests.support.ports import on_loopback
-from tests.support.processes import hanoi
+from tests.support.processes import RIG, hanoi
 from tests.support.terminal import Terminal
 
 both = pytest.mark.parametrize("kind", [Grbl, Marlin])
@@ -68,7 +68,7 @@ def test_the_first_signal_stops_the_machine(gantry, kind, number):
 def test_it_waits_for_enter_only_at_a_terminal(tmp_path):
     grbl = Grbl(Machine(START), resets_on_open=True)
     with on_loopback(grbl) as url:
-        command = ("robot", "trial", 3, "--serial", url, "--dialect", "grbl")
+        command = ("robot", "trial", 3, "--serial", url, "--dialect", "grbl", "--rig", RIG)
         done = hanoi(*command, stdin="", cwd=tmp_path)
         assert (done.returncode, len(done.stdout.splitlines())) == (0, 3)
         assert list(tmp_path.iterdir()) == []

@@ -16,6 +16,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
+RIG = ROOT / "tests/robot/rig-1.toml"
 HANOI = str(BIN / "hanoi")
 HANOI_SERVER = str(BIN / "hanoi-server")
 PATH = os.pathsep.join([str(BIN), str(ROOT / ".tools/bin"), os.environ["PATH"], "/usr/sbin"])

@@ -1,70 +1,26 @@
-import sys
-from contextlib import closing
 from pathlib import Path
 
 import click
 
-from hanoi_cli.commands.robot_options import rig_option
+from hanoi_cli.commands.robot_rig import gcode, rig, trial
 from hanoi_cli.commands.robot_run import describe_halt, run
-from hanoi_cli.commands.robot_trial import trial
 from hanoi_cli.options import (
     FILE,
-    disks_argument,
     json_option,
-    range_options,
-    read_range,
-    solution_options,
 )
 from hanoi_cli.reporting import report, wants_colour
-from hanoi_core import Solution
 from hanoi_core.support.words import counted, grouped
-from hanoi_robot.gcode import DIALECTS, program
-from hanoi_robot.rig_file import built_in_text, load_rig
 from hanoi_robot.status import read_status
 from hanoi_text.drawing import draw
 from hanoi_text.records import json_number, rules_record
 
 
-@click.group(short_help="Drive a robot or a simulator.", commands=[run, trial])
+@click.group(short_help="Drive a robot or a simulator.", commands=[gcode, rig, run, trial])
 def robot() -> None:
     """Example: hanoi robot run 3 --sim
 
     Drive a robot or a simulator, without repeating or skipping a physical move.
     """
-
-
-@robot.command(short_help="Print the built-in rig, to edit.")
-def rig() -> None:
-    """Example: hanoi robot rig > rig.toml
-
-    Print the built-in rig as commented TOML.
-    """
-    click.echo(built_in_text(), nl=False)
-
-
-@robot.command(short_help="Write a G-code program.")
-@disks_argument
-@click.option("--dialect", type=click.Choice(list(DIALECTS)), required=True, help="The controller.")
-@rig_option
-@range_options
-@solution_options
-def gcode(
-    solution: Solution,
-    dialect: str,
-    rig_path: Path | None,
-    first: str,
-    last: str | None,
-    count: int | None,
-) -> None:
-    """Example: hanoi robot gcode 3 --dialect grbl > hanoi.nc
-
-    Write a program for a machine that is already homed, with its gripper empty.
-    """
-    machine = load_rig(rig_path)
-    machine.check_fits(solution.start)
-    with closing(solution.steps(*read_range(solution, first, last, count))) as steps:
-        sys.stdout.writelines(f"{line}\n" for line in program(machine, DIALECTS[dialect], steps))
-        sys.stdout.flush()
 
 
 @robot.command(short_help="Say how far a run has come.")

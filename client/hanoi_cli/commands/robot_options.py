@@ -11,6 +11,7 @@ from hanoi_cli.reporting import remark
 from hanoi_core import InvalidInputError, Position
 from hanoi_core.support.extras import require_extra
 from hanoi_core.support.words import brief
+from hanoi_robot.rig import Rig
 from hanoi_robot.rig_file import load_rig
 from hanoi_text.notation import parse_amount
 
@@ -46,6 +47,17 @@ accept_zero_option = click.option(
 )
 
 
+def required_rig(path: Path | None, start: Position) -> Rig:
+    if path is None:
+        raise InvalidInputError(
+            "G-code needs --rig FILE, which describes your machine: "
+            "write one with `hanoi robot rig > rig.toml`, and edit it"
+        )
+    rig = load_rig(path)
+    rig.check_fits(start)
+    return rig
+
+
 def firmware_driver(
     start: Position,
     port: str,
@@ -54,8 +66,7 @@ def firmware_driver(
     timeout: float,
     accept_zero: tuple[float, ...] | None,
 ) -> "FirmwareDriver":
-    rig = load_rig(rig_path)
-    rig.check_fits(start)
+    rig = required_rig(rig_path, start)
     require_extra("--serial", "serial", "serial")
     from hanoi_robot.drivers.firmware import FirmwareDriver
 

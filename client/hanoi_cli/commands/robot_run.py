@@ -22,7 +22,7 @@ from hanoi_core.support.extras import require_extra
 from hanoi_core.support.words import counted, grouped
 from hanoi_robot import Driver, HaltError
 from hanoi_robot.drivers.program import ProgramDriver
-from hanoi_robot.rig_file import load_rig
+from hanoi_robot.rig_file import BUILT_IN_RIG, load_rig
 from hanoi_robot.status import read_status
 from hanoi_text.drawing import draw
 
@@ -116,7 +116,7 @@ def _driver(
         return firmware_driver(start, port, dialect, rig_path, timeout, accept_zero)
     if accept_zero:
         raise InvalidInputError("--accept-zero needs --dialect grbl or marlin")
-    rig = load_rig(rig_path)
+    rig = load_rig(rig_path or BUILT_IN_RIG)
     if rig_path or sim:
         rig.check_fits(start)
     if command is not None:

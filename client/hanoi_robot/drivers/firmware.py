@@ -52,7 +52,7 @@ class FirmwareDriver(MachineDriver):
                 "serial.marlin_homing is G28 Z, then G28 X Y. On most machines that goes down "
                 "onto whatever is below, and then sideways through the pegs. Check it."
             )
-        self._port, self._rig, self._dialect = port, rig, DIALECTS[dialect]
+        self._port, self.rig, self._dialect = port, rig, DIALECTS[dialect]
         self._kind, self._setup = _PROTOCOLS[dialect], Setup(rig, homing, timeout, _seconds(rig))
         self._accepted_zero = accepted_zero
         self._link: Link | None = None
@@ -60,11 +60,11 @@ class FirmwareDriver(MachineDriver):
 
     def start(self, position: Position) -> None:
         self.home(position.pegs)
-        self._send(gripper_commands(self._rig, self._dialect, self._rig.gripper_release))
+        self._send(gripper_commands(self.rig, self._dialect, self.rig.gripper_release))
 
     def home(self, pegs: int) -> None:
         """Connect, home, check that the pegs are where they were, and go to travel height."""
-        rig, dialect, handover = self._rig, self._dialect, self.handover
+        rig, dialect, handover = self.rig, self._dialect, self.handover
         self._link = Link(self._port, rig.serial_baud, self._setup.timeout)
         self._firmware = firmware = self._kind(self._link, self._setup)
         firmware.await_boot()
@@ -103,7 +103,7 @@ class FirmwareDriver(MachineDriver):
         """With no homing, the only sign that the origin still holds is where the machine stands."""
         firmware, handover = self._firmware, self.handover
         if handover.last_move:
-            left_at = self._rig.above(handover.last_move.target)
+            left_at = self.rig.above(handover.last_move.target)
             if not same_place(here, left_at):
                 raise DriverError(
                     f"the machine reports {describe_point(here)}, but the last move left it at "
@@ -119,16 +119,16 @@ class FirmwareDriver(MachineDriver):
     def go_above(self, peg: int) -> Point:
         """At travel height. Gives the position that the machine reports there."""
         self._confirm("going sideways")
-        x, y, _ = self._target = self._rig.above(peg)
-        self._send([sideways(self._rig, x, y)])
+        x, y, _ = self._target = self.rig.above(peg)
+        self._send([sideways(self.rig, x, y)])
         return self._arrive(f"stopping over peg {peg_name(peg)}")
 
     def carry_out(self, step: Step) -> None:
         self._confirm("the move")
-        for pose in self._rig.poses(step):
+        for pose in self.rig.poses(step):
             if pose.name in _AFTER_MOTION:
                 self._arrive(_AFTER_MOTION[pose.name])
-            self._send(pose_commands(self._rig, self._dialect, pose, step.disk))
+            self._send(pose_commands(self.rig, self._dialect, pose, step.disk))
             self._target = (pose.x, pose.y, pose.z)
         self._arrive("the end of the move")
 

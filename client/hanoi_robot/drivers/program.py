@@ -23,7 +23,7 @@ class ProgramDriver(MachineDriver):
             raise InvalidInputError(f"cannot split the command {brief(command)}: {error}") from None
         if not self._command:
             raise InvalidInputError("the controller's command is empty")
-        self._rig, self._timeout = rig, timeout
+        self.rig, self._timeout = rig, timeout
         self._child: Child | None = None
 
     def start(self, position: Position) -> None:
@@ -63,7 +63,7 @@ class ProgramDriver(MachineDriver):
 
     def _line(self, step: Step) -> bytes:
         fields = move_record(step)
-        if rig := self._rig:
+        if rig := self.rig:
             fields["poses"] = [pose._asdict() for pose in rig.poses(step)]
             fields["diameter"] = rig.disks_diameters[step.disk - 1]
             fields["thickness"] = rig.disks_thickness

@@ -31,20 +31,20 @@ class Simulator(SimulatedDriver):
                 "drive this rig with --exec or --serial"
             )
         self.peak_force = 0.0
-        self._rig, self._recorder = rig, recorder
+        self.rig, self._recorder = rig, recorder
 
     def start(self, position: Position) -> None:
-        self._disks, self._pegs = position.disks, self._rig.pegs_positions[: position.pegs]
-        self.model = mujoco.MjModel.from_xml_string(scene_xml(self._rig, position))
+        self._disks, self._pegs = position.disks, self.rig.pegs_positions[: position.pegs]
+        self.model = mujoco.MjModel.from_xml_string(scene_xml(self.rig, position))
         self.data = mujoco.MjData(self.model)
-        home = Pose("approach", *self._pegs[0], self._rig.travel_z, False)
+        home = Pose("approach", *self._pegs[0], self.rig.travel_z, False)
         self.data.qpos[:5] = self.data.ctrl[:] = self._set_points(home, disk=1)
         mujoco.mj_forward(self.model, self.data)
         if self._recorder:
-            self._recorder.start(self.model, self._pegs, self._rig)
+            self._recorder.start(self.model, self._pegs, self.rig)
 
     def carry_out(self, step: Step) -> Position:
-        for pose in self._rig.poses(step):
+        for pose in self.rig.poses(step):
             self._go(pose, step.disk)
         return self._read_board()
 
@@ -53,7 +53,7 @@ class Simulator(SimulatedDriver):
             self._recorder.close()
 
     def _set_points(self, pose: Pose, disk: int) -> list[float]:
-        rig = self._rig
+        rig = self.rig
         finger = open_radius(rig, self._disks) * MM
         if pose.gripping:  # just far enough inside the disk's rim to press with the rig's force
             squeeze = rig.simulator_grip_force / FINGER_STIFFNESS
@@ -61,7 +61,7 @@ class Simulator(SimulatedDriver):
         return [pose.x * MM, pose.y * MM, pose.z * MM, finger, finger]
 
     def _go(self, pose: Pose, disk: int) -> None:
-        rig, model, data = self._rig, self.model, self.data
+        rig, model, data = self.rig, self.model, self.data
         here = data.ctrl.copy()
         change = np.array(self._set_points(pose, disk)) - here
         seconds = max(
@@ -83,7 +83,7 @@ class Simulator(SimulatedDriver):
                 self._recorder.see(data)
 
     def _read_board(self) -> Position:
-        rig = self._rig
+        rig = self.rig
         stacks: list[list[int]] = [[] for _ in self._pegs]
         bodies = {disk: self.data.body(f"disk{disk}") for disk in range(1, self._disks + 1)}
         for disk, body in sorted(bodies.items(), key=lambda entry: entry[1].xpos[2]):

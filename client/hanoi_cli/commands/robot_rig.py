@@ -1,5 +1,8 @@
+"""The commands that work from a rig, and keep no journal."""
+
 import sys
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 import click
@@ -8,13 +11,49 @@ from hanoi_cli.commands.robot_options import (
     FIRMWARE,
     accept_zero_option,
     firmware_driver,
+    required_rig,
     rig_option,
     timeout_option,
 )
-from hanoi_cli.options import disks_argument, solution_options
+from hanoi_cli.options import disks_argument, range_options, read_range, solution_options
 from hanoi_cli.reporting import ExitCode, remark
 from hanoi_core import Solution
 from hanoi_robot import HaltError
+from hanoi_robot.gcode import DIALECTS, program
+from hanoi_robot.rig_file import BUILT_IN_RIG
+
+
+@click.command(short_help="Print the built-in rig, to edit.")
+def rig() -> None:
+    """Example: hanoi robot rig > rig.toml
+
+    Print the built-in rig as commented TOML. Edit it to describe your machine.
+    """
+    click.echo(BUILT_IN_RIG.read_text(encoding="utf-8"), nl=False)
+
+
+@click.command(short_help="Write a G-code program.")
+@disks_argument
+@click.option("--dialect", type=click.Choice(list(DIALECTS)), required=True, help="The controller.")
+@rig_option
+@range_options
+@solution_options
+def gcode(
+    solution: Solution,
+    dialect: str,
+    rig_path: Path | None,
+    first: str,
+    last: str | None,
+    count: int | None,
+) -> None:
+    """Example: hanoi robot gcode 3 --rig rig.toml --dialect grbl > hanoi.nc
+
+    Write a program for a machine that is already homed, with its gripper empty.
+    """
+    machine = required_rig(rig_path, solution.start)
+    with closing(solution.steps(*read_range(solution, first, last, count))) as steps:
+        sys.stdout.writelines(f"{line}\n" for line in program(machine, DIALECTS[dialect], steps))
+        sys.stdout.flush()
 
 
 @click.command(short_help="Try the rig: take the empty gripper over each peg.")
