@@ -22,7 +22,7 @@ for variable in [name for name in os.environ if name.startswith(("HANOI_SERVER",
 @pytest.fixture(scope="session")
 def server():
     """One server for all the tests that leave it unharmed."""
-    with Server(*WITH_HTTP * bool(find_spec("starlette"))) as shared:
+    with Server(*WITH_HTTP * bool(find_spec("aiohttp"))) as shared:
         yield shared
 
 

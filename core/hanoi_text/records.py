@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from hanoi_core import Position, Solution, Verdict
+from hanoi_core import Move, Position, Solution, Verdict
 from hanoi_core.support.words import move_record
 
 Record = dict[str, object]
@@ -32,8 +32,12 @@ def position_record(after: int, position: Position) -> Record:
     return {"after": str(after), "position": position.stacks}
 
 
-def location_record(after: int | None, moves_to_goal: int | None) -> Record:
-    return {"after": json_number(after), "moves_to_goal": json_number(moves_to_goal)}
+def location_record(after: int | None, moves_to_goal: int | None, best_move: Move | None) -> Record:
+    return {
+        "after": json_number(after),
+        "moves_to_goal": json_number(moves_to_goal),
+        "best_move": best_move and move_record(best_move),
+    }
 
 
 def verdict_record(verdict: Verdict) -> Record:

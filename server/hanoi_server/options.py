@@ -47,4 +47,4 @@ class Options:
                     "or --plaintext to serve without TLS"
                 )
         if self.http_listen:
-            require_extra("--http-listen", "web", "h11", "starlette")
+            require_extra("--http-listen", "web", "aiohttp")

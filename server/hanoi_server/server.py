@@ -32,7 +32,6 @@ class Server:
 
             self._http = HttpListener(address, options, self.calls, self._grpc.address.port)
             self.addresses["http"] = self._http.address
-            self._http.start()
         self._grpc.start()
 
     def stop(self) -> None:

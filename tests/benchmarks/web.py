@@ -19,7 +19,6 @@ from tests.benchmarks.measuring import (
 )
 from tests.benchmarks.streaming import SEQ, baseline_in_c
 from tests.support.processes import Server, free_port
-from tests.support.releases import Release
 from tests.support.web import WITH_HTTP
 
 CURL = "curl", "-sf", "--noproxy", "*"
@@ -47,11 +46,9 @@ def cpu_for_lookups(address, pid):
 
 
 def run(folder):
-    with Server(*WITH_HTTP) as server, Release("0.2.0").server(*WITH_HTTP) as old:
+    with Server(*WITH_HTTP) as server:
         comparisons("HTTP")
-        ours, theirs = download(server, "csv", 5 * 10**7), download(old, "csv", 5 * 10**6)
-        compare("CSV over HTTP", ours, "release 0.2.0", theirs, "≥ 4x", 5)
-        compare("CSV over HTTP", ours, *SEQ, rounds=3)
+        compare("CSV over HTTP", download(server, "csv", 5 * 10**7), *SEQ, "≥ 0.3x", 3)
         in_c = baseline_in_c(folder)("packed", 3 * 10**8)
         packed = download(server, "packed", 5 * 10**8)
         compare("packed over HTTP", packed, "C, bit formula", in_c, "≥ 1x", 5)
@@ -64,10 +61,10 @@ def run(folder):
 
         address = f"127.0.0.1:{(port := free_port())}"
         with background(sys.executable, "-m", "tests.benchmarks.bare_http", port) as bare:
-            quietly(*CURL, "--retry", 10, "--retry-connrefused", address)
+            quietly(*CURL, "--retry", 10, "--retry-connrefused", f"{address}/v1/move")
             ratio = statistics.median(
                 cpu_for_lookups(server.http_address, server.process.pid)
                 / cpu_for_lookups(address, bare.pid)
                 for _ in range(5)
             )
-        amount("server's CPU for `/v1/move`, against a bare uvicorn reply", ratio, "times", "< 5")
+        amount("server's CPU for `/v1/move`, against a bare aiohttp reply", ratio, "times", "< 3")

@@ -1,13 +1,12 @@
 """What lies under the HTTP routes: connections, TLS, limits and stopping."""
 
 import http.client
-import io
 import logging
 import re
-import shutil
 import socket
 import ssl
 import subprocess
+import threading
 import time
 import urllib.request
 from contextlib import ExitStack, closing
@@ -20,8 +19,9 @@ from hanoi_api.transport.address import Address, parse_address
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client import Client
 from hanoi_core import InvalidInputError, solve
-from hanoi_server.http import listener, wire
+from hanoi_server.http import listener, routes
 from hanoi_server.options import Options
+from hanoi_text.virtual_file import VirtualFile
 from tests.support.network import Authority
 from tests.support.processes import tool, wait_until, wait_until_stalled
 from tests.support.requests import SHORT, Health, code_of, health, opened
@@ -30,6 +30,7 @@ from tests.support.web import WITH_HTTP, begin, get, in_this_process, problem_of
 pytestmark = pytest.mark.slow
 ENDLESS = "/v1/moves?disks=64&last=last&format=pairs"
 LOOPBACK = Address("127.0.0.1", 0)
+CUT = ConnectionResetError, http.client.IncompleteRead
 COSTLY = "/v1/position?disks=10000&after=3^6000"
 
 
@@ -38,10 +39,10 @@ def authority(request, tmp_path):
     return Authority(tmp_path / "ours") if request.param == "TLS" else None
 
 
-def in_process(authority=None):
+def in_process(authority=None, **settings):
     """For tests that shorten the server's time-outs."""
     certificate, key = authority.issue("127.0.0.1") if authority else (None, None)
-    return in_this_process(tls_cert=certificate, tls_key=key)
+    return in_this_process(tls_cert=certificate, tls_key=key, **settings)
 
 
 def connect(address, authority=None, sent=b""):
@@ -146,25 +147,63 @@ def test_a_stream_that_dies_never_looks_whole(start_server, version):
     assert reader.returncode == 56  # curl's code for a reset
 
 
-@pytest.mark.parametrize("pauses", [False, True])
-def test_urlopen_notices_a_download_that_is_cut_short(start_server, authority, pauses):
-    server = start_server(*WITH_HTTP, "--grace", 2, *authority.server_flags() if authority else ())
+def open_url(authority, address, path, **headers):
     context = ssl.create_default_context(cafile=authority and authority.path)
     opener = urllib.request.build_opener(
         urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=context)
     )
-    url = f"http{'s' * bool(authority)}://{server.http_address}/v1/moves"
-    with opener.open(f"{url}?disks=30&last=last&format=packed", timeout=30) as download:
-        download.read(2**20)
-        if pauses:
+    url = f"http{'s' * bool(authority)}://{address}{path}"
+    return opener.open(urllib.request.Request(url, headers=headers), timeout=30)
+
+
+@pytest.mark.parametrize("end", ["stopped", "stopped while the reader is stalled", "killed"])
+def test_no_client_takes_a_cut_download_for_whole(start_server, authority, end):
+    server = start_server(*WITH_HTTP, "--grace", 2, *authority.server_flags() if authority else ())
+    path = "/v1/moves?disks=40&last=last&format=packed"
+    curl = [
+        tool("curl"),
+        "-s",
+        "--noproxy",
+        "*",
+        *(["--cacert", authority.path] if authority else []),
+    ]
+    with (
+        open_url(authority, server.http_address, path) as whole,
+        open_url(authority, server.http_address, path, Range="bytes=5-") as resumed,
+        subprocess.Popen([*curl, whole.url], stdout=subprocess.PIPE) as reader,
+    ):
+        assert reader.stdout.read(1) == whole.read(1) == b"\x12"
+        if "stalled" in end:
             wait_until_stalled(server)
-        server.process.terminate()
-        if pauses:
+        server.kill() if end == "killed" else server.process.terminate()
+        if "stalled" in end:
             server.process.wait(30)
-        with pytest.raises(ssl.SSLError if authority else ConnectionResetError):
-            shutil.copyfileobj(download, io.BytesIO())
+        for download in (whole, resumed):
+            with pytest.raises(CUT):
+                drain(download.read)
+        drain(reader.stdout.read)
+    assert reader.returncode in (18, 56)  # curl's codes for a partial file and for a reset
     server.process.wait(30)
-    assert "status=OK" not in server.log
+    assert re.findall(r"status=(\w+)", server.log) == ["UNAVAILABLE"] * 3 * (end != "killed")
+
+
+def test_under_tls_only_a_long_download_goes_without_its_length(tmp_path):
+    authority, long = Authority(tmp_path / "ours"), "/v1/moves?disks=16&format=packed"
+    with in_process(authority) as address:
+        for sent, length in [
+            (request(long), None),
+            (request(long, headers="Range: bytes=9-\r\n"), None),
+            (request(long, headers="Range: bytes=0-49999\r\n"), "50000"),
+            (request(long, headers="Range: bytes=-8\r\n"), "8"),
+            (request(long, "HEAD"), "65535"),
+            (request(long).replace(b"HTTP/1.1", b"HTTP/1.0"), "65535"),
+            (request("/v1/moves?disks=10&format=packed"), "1023"),
+        ]:
+            with connect(address, authority, sent) as client, response_on(client) as response:
+                assert (response.headers["Content-Length"], response.chunked) == (
+                    length,
+                    not length,
+                )
 
 
 def test_stopping_with_requests_in_flight_answers_them_and_logs_no_traceback(start_server):
@@ -184,50 +223,90 @@ def test_stopping_with_requests_in_flight_answers_them_and_logs_no_traceback(sta
 
 
 def test_idle_connections_and_unfinished_heads_are_closed(monkeypatch, authority):
+    """With no help from the client, which never answers TLS's goodbye."""
     monkeypatch.setattr(listener, "IDLE_SECONDS", 0.5)
-    with in_process(authority) as address, ExitStack() as stack:
-        idle = [connect(address), connect(address, authority, b"GET /v1/in")]
-        assert [stack.enter_context(client).recv(1) for client in idle] == [b"", b""]
+    monkeypatch.setattr(listener, "CONNECTIONS_BEYOND_STREAMS", 2)
+    with in_process(authority, max_streams=1) as address, ExitStack() as stack:
+        for _ in range(2):  # the second three get in only once the first have gone
+            idle = [
+                connect(address),
+                *(connect(address, authority, sent) for sent in (b"", b"GET /")),
+            ]
+            assert [stack.enter_context(client).recv(1) for client in idle] == [b""] * 3
 
 
-def test_a_slow_reader_gets_it_all_and_a_stalled_one_is_never_logged_ok(
-    monkeypatch, caplog, authority
-):
-    monkeypatch.setattr(wire, "STALLED_SECONDS", 1)
-    monkeypatch.setattr(listener, "IDLE_SECONDS", 1)
+@pytest.fixture
+def impatient(monkeypatch, caplog):
+    """Shortens the time-outs. Gives the fields of the lines in the log."""
+    monkeypatch.setattr(listener, "STALLED_SECONDS", 1)
+    monkeypatch.setattr(listener, "IDLE_SECONDS", 0.5)
     caplog.set_level(logging.INFO, "hanoi_server")
-    sent = request("/v1/moves?disks=18&format=packed", headers="Connection: close\r\n")
+    return lambda: [record.fields for record in caplog.records]
+
+
+def packed(disks):
+    return b"".join(block.packed for block in solve(disks).blocks())
+
+
+def test_a_stalled_reader_keeps_its_place_while_there_is_room(impatient, authority):
+    """Some stall in mid-answer, and some with only its end left in the server's buffers."""
+    counts, path = range(100_000, 1_000_000, 30_000), "/v1/moves?disks=20&format=packed&count="
+    with in_process(authority) as address, ExitStack() as stack:
+        sent = [request(f"{path}{count}") for count in counts]
+        clients = [stack.enter_context(connect(address, authority, one)) for one in sent]
+        time.sleep(2)
+        for count, client in zip(counts, clients, strict=True):
+            assert response_on(client).read() == packed(20)[:count]
+    assert [line["status"] for line in impatient()] == ["OK"] * len(counts)
+
+
+@pytest.mark.parametrize("full_of", ["streams", "connections"])
+def test_a_full_server_cuts_a_stalled_reader_and_not_a_slow_one(
+    monkeypatch, impatient, authority, full_of
+):
+    most_streams = 2 if full_of == "streams" else 10
+    monkeypatch.setattr(listener, "CONNECTIONS_BEYOND_STREAMS", 10 if most_streams == 2 else -8)
+    sent = request("/v1/moves?disks=21&last=last&format=packed")
     with (
-        in_process(authority) as address,
+        in_process(authority, max_streams=most_streams) as address,
         connect(address, authority, sent) as slow,
         connect(address, authority, sent) as stalled,
     ):
         reading, body = response_on(slow), b""
-        while part := reading.read(5_000):
+        while part := reading.read(40_000):
             body += part
             time.sleep(0.05)
-        assert body == b"".join(block.packed for block in solve(18).blocks())
-        with pytest.raises((ConnectionResetError, ssl.SSLError)):
+        assert body == packed(21)
+        with pytest.raises(CUT):
             response_on(stalled).read()
-    assert [record.fields["status"] for record in caplog.records] == ["CANCELLED", "OK"]
+    cut, *streams = impatient()
+    assert [line["status"] for line in streams] == ["RESOURCE_EXHAUSTED", "OK"]
+    assert "stalled" in cut["error"] == streams[0]["error"]
 
 
 @pytest.mark.parametrize(
     ("sent", "status"),
     [
-        (b"hello\r\n\r\n", 400),
-        (request("/v1/info?disks=" + "1" * 500_000), 414),
-        (request("/v1/info?disks=3", headers=f"Cookie: {'a' * 500_000}\r\n"), 431),
+        (b"hello\x1b\r\n\r\n", 400),
+        (b"GET / HTTP/1.1\r\n\r\n", 400),
+        (request("/", headers="Transfer-Encoding: chunked\r\nContent-Length: 5\r\n"), 400),
+        (request("/", headers=f"Cookie: {'a' * 9_000}\r\n"), 400),
+        (request("/", headers="Cookie: a\r\n" * 70), 400),
         (request("/v1/info", "POST", "Content-Length: 500000\r\n") + b"a" * 500_000, 405),
-        (request("/v1/info", "POST", "Content-Length: 9\r\nExpect: 100-continue\r\n"), 405),
+        (b"\r\n" + request("http://test", headers="Connection: close\r\n"), 200),
+        (
+            b"GET /v1/moves?disks=21&last=last&format=pairs HTTP/1.0\r\nConnection: keep-alive\r\n\r\n",
+            200,
+        ),
     ],
-    ids=range(5),
+    ids=range(8),
 )
-def test_what_cannot_be_read_gets_a_problem_and_ends_the_connection(server, sent, status):
+def test_an_odd_request_gets_one_answer_and_leaves_no_traceback(server, sent, status):
     with connect(server.http_address, sent=sent) as client:
+        client.settimeout(listener.IDLE_SECONDS / 2)
         response = response_on(client)
-        response.body = response.read()
-        assert (problem_of(response)["status"], client.recv(1)) == (status, b"")
+        assert (response.status, b"\x1b" in response.read(), client.recv(1)) == (status, False, b"")
+    assert "raceback" not in server.log
 
 
 def test_pipelined_requests_are_answered_in_order(server):
@@ -242,25 +321,54 @@ def test_pipelined_requests_are_answered_in_order(server):
     assert re.findall(rb'"disk": (\d)', answers) == [b"3", b"2"]
 
 
-def test_a_client_that_ends_its_side_after_asking_is_answered(server):
-    paths = ["/v1/moves?disks=16", COSTLY, "/v1/info?disks=5&pegs=4&rules=cyclic", "/v1/moves"]
-    with connect(server.http_address, sent=b"".join(map(request, paths))) as client:
-        client.shutdown(socket.SHUT_WR)  # as `nc -N` does
-        with client.makefile("rb") as file:
-            before, *answers = file.read().split(b"HTTP/1.1 ")
-    assert (before, [int(answer[:3]) for answer in answers]) == (b"", [200, 200, 200, 400])
-    bodies = [answer.partition(b"\r\n\r\n")[2] for answer in answers]
-    assert bodies == [get(server.http_address, path).body for path in paths]
+def test_pipelined_requests_take_turns_with_other_connections(monkeypatch):
+    order, both_have_asked = [], threading.Event()
+
+    def note(move):
+        both_have_asked.wait(30)
+        order.append(move.number)
+        return {}
+
+    monkeypatch.setattr(routes, "move_record", note)
+    with in_process() as address, connect(address) as greedy, connect(address) as other:
+        other.sendall(request("/v1/info?disks=3"))
+        response_on(other).read()
+        greedy.sendall(request("/v1/move?disks=3&number=1") * 256)
+        other.sendall(request("/v1/move?disks=3&number=2"))
+        both_have_asked.set()
+        wait_until(lambda: len(order) == 257)
+    assert order.index(2) < 10
 
 
-def test_a_fault_in_the_application_is_a_500_and_is_logged(monkeypatch, caplog):
-    async def faulty(*_):
-        raise ZeroDivisionError
+def test_a_fault_of_ours_is_logged_and_is_a_500_or_a_cut(monkeypatch, caplog):
+    def read(*_):
+        yield b"1", 1
+        raise OverflowError
 
-    monkeypatch.setattr(listener, "App", lambda *_: faulty)
+    monkeypatch.setattr(routes, "move_record", lambda _: 1 / 0)
+    monkeypatch.setattr(VirtualFile, "read", read)
     with in_process() as address:
-        assert problem_of(get(address, "/"))["status"] == 500
-    assert "ZeroDivisionError" in caplog.text
+        assert problem_of(get(address, "/v1/move?disks=3&number=1"))["status"] == 500
+        with pytest.raises(ConnectionResetError):
+            get(address, ENDLESS)
+    faults = [record.exc_info[0] for record in caplog.records if record.exc_info]
+    assert faults == [ZeroDivisionError, OverflowError]
+
+
+def test_an_ipv6_address_also_takes_ipv4(start_server):
+    """As `[::]` must. Only such a socket can have this address, which is loopback."""
+    server = start_server("--http-listen", "[::ffff:127.0.0.1]:0", "--plaintext")
+    assert get(f"127.0.0.1:{parse_address(server.http_address).port}", "/").status == 200
+
+
+def test_at_the_cap_each_answer_closes_its_connection(monkeypatch):
+    monkeypatch.setattr(listener, "CONNECTIONS_BEYOND_STREAMS", 1)
+    with in_process(max_streams=1) as address, ExitStack() as stack:
+        for is_at_cap in (False, True):
+            client = stack.enter_context(connect(address, sent=request("/v1/info?disks=3")))
+            with response_on(client) as response:
+                assert (b'"7"' in response.read(), response.will_close) == (True, is_at_cap)
+        assert client.recv(1) == b""
 
 
 def test_an_offer_of_http2_is_declined_in_silence(start_server):

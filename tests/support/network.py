@@ -39,7 +39,7 @@ class Authority:
 def nginx(folder, replicas, http=False, edit=str):
     """The shipped configuration, on other ports. Gives the address of its gRPC or its HTTP side."""
     site = edit((ROOT / "server/deploy/nginx.conf").read_text())
-    site = site.replace("/var/lib/nginx", str(folder))
+    site = site.replace("/var/cache", str(folder))
     used, unused = (8080, 50050) if http else (50050, 8080)
     port = free_port()
     addresses = [f"127.0.0.1:{port}", *(getattr(one, "address", one) for one in replicas)]

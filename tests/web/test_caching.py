@@ -63,6 +63,12 @@ def test_preflight(site, method, status):
         assert response.headers["Access-Control-Allow-Headers"] == "if-range"
 
 
+def test_a_preflight_echoes_only_names_of_headers(site):
+    asking = {"Access_Control_Request_Method": "GET", "Access_Control_Request_Headers": "a,\tb\x9b"}
+    response = get(site, CSV, method="OPTIONS", **asking)
+    assert response.headers["Access-Control-Allow-Headers"] == "a, b"
+
+
 @pytest.fixture(scope="module")
 def gzipping():
     with Server(*WITH_HTTP, "--gzip") as server:

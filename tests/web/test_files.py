@@ -4,8 +4,9 @@ import random
 from itertools import islice
 
 import pytest
-from starlette.requests import Request
+from aiohttp.test_utils import make_mocked_request
 
+from hanoi_core.limits import SearchLimit
 from hanoi_server.http.caching import Policy
 from hanoi_server.http.moves import moves_answer
 from hanoi_server.http.queries import Query
@@ -94,8 +95,9 @@ def test_parts_that_are_refused_or_ignored(site):
 
 def test_the_widest_lines_come_in_small_chunks_and_measuring_lets_others_go_on():
     query = Query("disks=10000&first=2^9999&count=4e4&format=csv", ROUTES["/v1/moves"].parameters)
-    request = Request({"type": "http", "method": "GET", "headers": []})
-    items = [item for item, _ in islice(moves_answer(request, query, Policy(True, False)), 50)]
+    request = make_mocked_request("GET", "/")
+    answer = moves_answer(request, query, Policy(True, False), SearchLimit(0))
+    items = [item for item, _ in islice(answer, 50)]
     assert items[:4] == [None] * 4
     assert 3_011 < max(len(item) for item in items if isinstance(item, bytes)) <= 320 << 10
 

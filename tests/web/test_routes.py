@@ -56,6 +56,7 @@ def test_a_plus_is_a_plus(site, typed):
         ("move?disks=4&number=20", "number", "move 20 does not exist: 4 disks take 15 moves"),
         ("move?disks=4", "number", "number is required"),
         ("info?disk=4", "disk", "'disk' is not a parameter"),
+        ("info?%1B%7F%C2%9B=4", r"\x1b\x7f\x9b", r"'\x1b\x7f\x9b' is not a parameter"),
         ("info?disks=4&disks=5", "disks", "given 2 times"),
         ("info?disks=", "disks", "not a whole number"),
         ("info?disks=10001&pegs=4", "disks", "0 to 10,000"),
@@ -87,8 +88,9 @@ def test_a_refusal_names_the_parameter_at_fault(site, path, parameter, words):
     assert words in problem_of(response)["detail"]
 
 
-def test_a_board_too_long_for_a_url(site):
-    query = urlencode({"disks": 3_000, "start": solve(3_000).goal})
+@pytest.mark.parametrize("disks", [3_000, 10_000])
+def test_a_board_too_long_for_a_url(site, disks):
+    query = urlencode({"disks": disks, "start": solve(disks).goal, "goal": solve(disks).start})
     problem = problem_of(get(site, f"/v1/info?{query}"))
     assert (problem["status"], problem["parameter"]) == (414, "start")
     assert "gRPC" in problem["detail"]
@@ -149,7 +151,12 @@ def test_every_route_answers_for_a_searched_puzzle(site):
         assert ask(f"position?{SEARCHED}&after={k}")[0]["position"] == list(map(list, board))
         typed = "/".join(",".join(map(str, stack)) for stack in board)
         where = {"after": str(k), "moves_to_goal": str(len(moves) - k)}
-        assert ask(f"locate?{SEARCHED}&position={typed}") == [where]
+        [located] = ask(f"locate?{SEARCHED}&position={typed}")
+        best = located.pop("best_move")
+        assert (located, best is None) == (where, board == TOWER)
+        if best:
+            nearer = play(board, (best["disk"], best["source"], best["target"]))
+            assert distances(nearer)[TOWER] == len(moves) - k - 1
     assert board == TOWER
     assert ask(f"info?{SEARCHED}")[0]["first_move"] == moves[0]
     assert ask("info?disks=5&pegs=4&rules=adjacent")[0]["total_moves"] == "57"  # OEIS A160002
@@ -162,7 +169,7 @@ def test_what_the_limit_on_searches_withholds_is_not_kept_for_long(site, start_s
         assert (refused.status, refused.headers["Cache-Control"]) == (400, "no-store")
         assert problem_of(refused)["parameter"] == "start"
     unknown = get(limited, LOCATE)
-    assert json.loads(unknown.body) == {"after": None, "moves_to_goal": None}
+    assert json.loads(unknown.body) == {"after": None, "moves_to_goal": None, "best_move": None}
     assert unknown.headers["Cache-Control"] == "public, max-age=300"
     known = get(site, LOCATE, If_None_Match=unknown.headers["ETag"])
     assert json.loads(known.body)["moves_to_goal"] == str(distances(SCATTERED)[TOWER])

@@ -83,11 +83,8 @@ def test_a_generated_client_gets_typed_answers_and_errors(run_in):
     code = """
 import json
 from made import Client
-from made.api.default import (
-    info_v1_info_get as info, locate_v1_locate_get as locate, move_v1_move_get as move,
-    moves_v1_moves_get as moves, position_v1_position_get as position,
-)
-from made.models import MovesV1MovesGetFormat as Format
+from made.api.default import info, locate, move, moves, position
+from made.models import MovesFormat as Format
 
 asking = {"client": Client("http://127.0.0.1:8000"), "disks": "2"}
 answers = [
@@ -101,12 +98,13 @@ answers = [
 assert not any(answer.additional_properties for answer in answers)  # every field is described
 print(json.dumps([
     answers[0].total_moves, answers[0].first_move.disk, answers[1].first_move, answers[2].number,
-    answers[3].position, answers[4].after, answers[4].moves_to_goal, problem.parameter,
+    answers[3].position, answers[4].after, answers[4].moves_to_goal,
+    answers[4].best_move.target, problem.parameter,
     moves.sync(**asking, format_=Format.PACKED).payload.read().hex(),
 ]))
 """
     answers = json.loads(run_in("openapi", "python", "-c", code))
-    assert answers == ["7", 1, None, "2", [[2], [1], []], None, "3", "number", "121323"]
+    assert answers == ["7", 1, None, "2", [[2], [1], []], None, "3", 1, "number", "121323"]
 
 
 def test_curl_resumes_a_download(site, tmp_path):

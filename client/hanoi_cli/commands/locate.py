@@ -22,11 +22,12 @@ def locate(solution: Solution, position: Position, as_json: bool) -> None:
     Exits 1 if the solution does not pass through it.
     """
     after, moves_to_goal = solution.locate(position), solution.moves_to_goal(position)
+    best_move = solution.best_move(position) if moves_to_goal else None
     text = "This board is not on the solution."
     if after is not None:
         text = f"This is the board after {counted(after, 'move')}."
     if moves_to_goal is not None:
         text += f"\nThe goal is {counted(moves_to_goal, 'move')} away."
-    report(as_json, location_record(after, moves_to_goal), text)
+    report(as_json, location_record(after, moves_to_goal, best_move), text)
     if after is None:
         sys.exit(ExitCode.ANSWER_IS_NO)

@@ -1,36 +1,39 @@
-"""The ASGI application: which answer a request gets, and the headers that every answer has."""
+"""Which answer a request gets, and the headers that every answer has."""
 
+import re
+from collections.abc import AsyncGenerator
 from functools import partial
 
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
+from aiohttp.web import BaseRequest, Response, StreamResponse
 
 from hanoi_api.costs import cost
 from hanoi_core import HanoiError
+from hanoi_server.admission import Caller
 from hanoi_server.calls import Calls
 from hanoi_server.http import openapi
 from hanoi_server.http.caching import ASK_AGAIN, Policy
-from hanoi_server.http.moves import Streamed, moves_answer
+from hanoi_server.http.moves import moves_answer
 from hanoi_server.http.page import Page
-from hanoi_server.http.problems import problem, problem_for
+from hanoi_server.http.problems import RequestError, problem_for
 from hanoi_server.http.queries import Query
-from hanoi_server.http.routes import ROUTES, Route, json_document
+from hanoi_server.http.routes import ROUTES, json_document
+from hanoi_server.log import log_failure
 from hanoi_server.options import Options
+
+Chunks = AsyncGenerator[bytes, None]
+Answer = tuple[StreamResponse, Chunks | None]  # a stream has its body still to be made
 
 _DESCRIPTION = "/v1/openapi.json"
 _METHODS = ("GET", "HEAD")
 _ADVICE = f"every route is a GET, and {_DESCRIPTION} lists them"
-_ALWAYS = [
-    (
-        b"content-security-policy",
-        b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        b"connect-src 'self'; base-uri 'none'; form-action 'none'",
-    ),
-    (b"x-content-type-options", b"nosniff"),
-]
+_ALWAYS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Server": "hanoi-stream",
+}
 # Sent whether or not a request has an Origin, so that one cached copy serves all.
-_TO_ANY_ORIGIN = [(b"access-control-allow-origin", b"*"), (b"access-control-expose-headers", b"*")]
+_TO_ANY_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "*"}
 
 
 class App:
@@ -40,56 +43,56 @@ class App:
         self._description = json_document(openapi.description(), ASK_AGAIN)
         self._policy = Policy(is_public, offers_gzip=options.gzip)
         self._page_policy = Policy(is_public, offers_gzip=True)  # each file is compressed once
-        self._headers = _ALWAYS + _TO_ANY_ORIGIN * is_public
+        self._headers = _ALWAYS | _TO_ANY_ORIGIN if is_public else _ALWAYS
         for path, route in ROUTES.items():
             calls.metrics.declare(path, is_stream=not route.lookup)
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def answer(self, request: BaseRequest, caller: Caller) -> Answer:
         try:
-            response = await self._answer(Request(scope))
-        except HanoiError as error:
-            response = problem_for(error)
-        response.raw_headers += self._headers
-        await response(scope, receive, send)
+            response, chunks = await self._route(request, caller)
+        except Exception as error:
+            if not isinstance(error, HanoiError):
+                log_failure(peer=caller.peer, method=request.path)
+            response, chunks = problem_for(error), None
+        response.headers.update(self._headers)
+        return response, chunks
 
-    async def _answer(self, request: Request) -> Response:
-        path, query_text = request.scope["path"], request.scope["query_string"].decode("latin-1")
+    async def _route(self, request: BaseRequest, caller: Caller) -> Answer:
+        path, calls, policy = request.path or "/", self._calls, self._policy
         route = ROUTES.get(path)
         document = None if route else self._page.find(path)
         if not (route or document or path == _DESCRIPTION):
-            return problem(404, _ADVICE)
+            raise RequestError(_ADVICE, 404)
         if request.method not in _METHODS:
-            return self._preflight(request) or problem(405, _ADVICE, {"Allow": ", ".join(_METHODS)})
+            return self._preflight(request), None
         if document:  # whose query is for the page itself to read
-            return self._page_policy.respond(request, document)
-        query = Query(query_text, route.parameters if route else {})
+            return self._page_policy.respond(request, document), None
+        query = Query(request.rel_url.raw_query_string, route.parameters if route else {})
         if not route:
-            return self._policy.respond(request, self._description)
-        return await self._call(request, path, route, query)
-
-    async def _call(self, request: Request, path: str, route: Route, query: Query) -> Response:
-        calls, caller, policy = self._calls, request.scope["state"]["caller"], self._policy
+            return policy.respond(request, self._description), None
         if not (lookup := route.lookup):
             stream = calls.stream_async(path, caller, partial(moves_answer, request, query, policy))
-            return await Streamed.of(stream)
+            while not (response := await anext(stream)):  # the file is being measured
+                pass
+            return response, stream
         with calls.lookup(path):
             solution = query.solution(calls.search_limit)
             return await calls.compute_async(
                 caller,
                 cost(solution.puzzle.rules, solution.disks),
                 lambda limit: policy.respond(request, lookup(query, solution.limited(limit))),
-            )
+            ), None
 
-    def _preflight(self, request: Request) -> Response | None:
+    def _preflight(self, request: BaseRequest) -> Response:
         """The answer to a browser that asks whether another origin may send its request."""
         method = request.headers.get("Access-Control-Request-Method")
         if not (self._policy.is_public and request.method == "OPTIONS" and method in _METHODS):
-            return None
+            raise RequestError(_ADVICE, 405, headers={"Allow": ", ".join(_METHODS)})
         wanted = request.headers.get("Access-Control-Request-Headers", "")
         headers = {
             "Access-Control-Allow-Methods": ", ".join(_METHODS),
-            "Access-Control-Allow-Headers": wanted,
+            "Access-Control-Allow-Headers": ", ".join(re.findall(r"[\w.-]+", wanted, re.ASCII)),
             "Access-Control-Max-Age": "600",
             "Cache-Control": ASK_AGAIN,
         }
-        return Response(None, 200, headers)
+        return Response(headers=headers)

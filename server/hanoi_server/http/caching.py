@@ -5,16 +5,16 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from starlette.requests import Request
-from starlette.responses import Response
+from aiohttp.web import BaseRequest, Response
 
 from hanoi_core.support.caches import lazy
-from hanoi_server.http.problems import PreconditionError
+from hanoi_server.http.problems import RequestError
 
 FOREVER = "max-age=31536000, immutable"
 BRIEFLY = "max-age=300"  # for what another release, or another limit on searches, may change
 ASK_AGAIN = "no-cache"
 
+# aiohttp's own test would gzip for a client that says `gzip;q=0`.
 _ACCEPTS_GZIP = re.compile(r"(^|,)\s*gzip\s*(;\s*q=(1|0\.0*[1-9])|,|$)", re.IGNORECASE)
 _LEAST_GZIPPED = 256  # a shorter body would hardly shrink
 
@@ -45,13 +45,10 @@ class Policy:
     is_public: bool
     offers_gzip: bool
 
-    def uses_gzip(self, request: Request) -> bool:
+    def uses_gzip(self, request: BaseRequest) -> bool:
         """A Range counts the plain bytes, so whoever sends one gets those."""
-        return (
-            self.offers_gzip
-            and "Range" not in request.headers
-            and bool(_ACCEPTS_GZIP.search(request.headers.get("Accept-Encoding", "")))
-        )
+        accepts = _ACCEPTS_GZIP.search(request.headers.get("Accept-Encoding", ""))
+        return self.offers_gzip and bool(accepts) and "Range" not in request.headers
 
     def cache_headers(self, tag: str, life: str, is_gzipped: bool) -> dict[str, str]:
         audience = "public" if self.is_public else "private"
@@ -63,24 +60,23 @@ class Policy:
             headers["Vary"] = "Accept-Encoding"
         return headers
 
-    def respond(self, request: Request, document: Document) -> Response:
+    def respond(self, request: BaseRequest, document: Document) -> Response:
         is_gzipped = len(document.body) >= _LEAST_GZIPPED and self.uses_gzip(request)
         headers = self.cache_headers(document.tag, document.life, is_gzipped)
         if is_unchanged(request, headers["ETag"]):
-            return Response(None, 304, headers)
-        if is_gzipped:
-            headers["Content-Encoding"] = "gzip"
-        body = document.gzipped if is_gzipped else document.body
-        return Response(body, 200, headers, document.media_type)
+            return Response(status=304, headers=headers)
+        headers |= content_headers(document.media_type, is_gzipped)
+        return Response(body=document.gzipped if is_gzipped else document.body, headers=headers)
 
 
-def is_unchanged(request: Request, etag: str) -> bool:
+def content_headers(media_type: str, is_gzipped: bool) -> dict[str, str]:
+    headers = {"Content-Type": media_type + "; charset=utf-8" * media_type.startswith("text/")}
+    return headers | {"Content-Encoding": "gzip"} if is_gzipped else headers
+
+
+def is_unchanged(request: BaseRequest, etag: str) -> bool:
     """Whether the caller has this answer already. Raises where it insists on another one."""
-    required = _tags(request, "If-Match")
-    if required and required.isdisjoint(("*", etag)):
-        raise PreconditionError
-    return not _tags(request, "If-None-Match").isdisjoint(("*", etag, f"W/{etag}"))
-
-
-def _tags(request: Request, header: str) -> set[str]:
-    return {tag.strip() for line in request.headers.getlist(header) for tag in line.split(",")}
+    ours, required = ("*", etag.strip('"')), request.if_match
+    if required is not None and not any(tag.value in ours and not tag.is_weak for tag in required):
+        raise RequestError("If-Match names another answer than this one: ask again without it", 412)
+    return any(tag.value in ours for tag in request.if_none_match or ())

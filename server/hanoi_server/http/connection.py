@@ -1,153 +1,113 @@
-"""One HTTP/1.1 connection: h11 speaks the protocol, and an ASGI application answers.
+"""One accepted connection. aiohttp speaks HTTP on it, and this decides how it ends."""
 
-While an answer is under way, closing is a reset. Some clients take any other end for success,
-even one that falls short of the Content-Length.
-"""
-
-import re
+import asyncio
+import logging
+import math
 import socket
 import ssl
+import struct
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from email.utils import formatdate
-from http import HTTPStatus
-from urllib.parse import unquote
+from contextlib import aclosing, suppress
 
-import h11
-from starlette.types import ASGIApp, Message, Scope
+from aiohttp.http import HttpProcessingError, HttpVersion11
+from aiohttp.web import BaseRequest, Server, StreamResponse
 
 from hanoi_core import HanoiError
 from hanoi_server.admission import Caller
-from hanoi_server.http.problems import LONGEST_QUERY, problem
-from hanoi_server.http.wire import Wire
+from hanoi_server.http.app import App, Chunks
 from hanoi_server.log import log, log_failure
 
-_LONGEST_HEAD = 64 << 10
-_TARGET = re.compile(rb"(?:https?://[^/?]*)?([^?]*)\??(.*)")  # to a proxy, it begins with the host
-# Stands for a request that could not be read.
-_UNREADABLE = h11.Request(method="GET", target="/", headers=[], http_version="1.0")
+# A URL with two boards of 10,000 disks fits, and so gets a 414 that says what to do.
+_LONGEST_URL = 256 << 10
+_MOST_HEADERS = 64
+_WRITE_BYTES = 64 << 10  # a reader that takes this much counts as alive
+_LOGGER = logging.getLogger(__name__)  # aiohttp would log a traceback for each malformed request
+_LOGGER.addFilter(lambda r: not (r.exc_info and isinstance(r.exc_info[1], HttpProcessingError)))
 
 
 class Connection:
-    def __init__(self, accepted: socket.socket, peer: str, may_stay: Callable[[], bool]) -> None:
+    def __init__(
+        self, accepted: socket.socket, peer: str, app: App, may_stay: Callable[[], bool]
+    ) -> None:
         """`may_stay` says whether the connection may outlast an answer that is about to begin."""
-        self.idle_since: float | None = time.monotonic()  # None while an answer is under way
-        self._wire, self._may_stay = Wire(accepted), may_stay
-        self._caller = Caller(peer, lambda: self._wire.is_open or self._is_still_reading())
-        self._http = h11.Connection(h11.SERVER, _LONGEST_HEAD)
-        self._unsent_head, self._wants_body = b"", True
-        self._sent_early = 0  # bytes of the next head
+        self.is_answering = False
+        self.waiting_since = time.monotonic()  # for the client; infinite while we are at work
+        self.caller = Caller(peer, lambda: accepted.fileno() != -1)
+        self._socket, self._app, self._may_stay = accepted, app, may_stay
+        self._transport: asyncio.Transport | None = None
+        self._cut_for: HanoiError | None = None
 
-    async def serve(self, app: ASGIApp, tls: ssl.SSLContext | None) -> None:
+    async def open(self, tls: ssl.SSLContext | None) -> None:
+        protocol = Server(
+            self._answer,
+            logger=_LOGGER,
+            access_log=None,
+            auto_decompress=False,
+            max_line_size=_LONGEST_URL,
+            max_headers=_MOST_HEADERS,
+        )
         try:
-            with suppress(OSError):  # the peer has gone, or has stalled
-                if tls:
-                    await self._shake_hands(tls)
-                while await self._answer_next(app):
-                    self._http.start_next_cycle()
-                if self.idle_since and self._wire.is_open:
-                    await self._wire.finish()
-        finally:
-            await self._wire.close()
-
-    async def _shake_hands(self, tls: ssl.SSLContext) -> None:
-        try:
-            await self._wire.start_tls(tls)
+            # By default, asyncio gives a TLS reader only 30 s to take the end of its last answer.
+            self._transport, _ = await asyncio.get_running_loop().connect_accepted_socket(
+                protocol, self._socket, ssl=tls, ssl_shutdown_timeout=math.inf if tls else None
+            )
         except ssl.SSLError as error:
-            if not isinstance(error, ssl.SSLEOFError):  # that is only a probe of the port
-                cause = getattr(error, "verify_message", None) or error.reason
-                log("handshake_refused", peer=self._caller.peer, error=cause)
-            raise
+            cause = getattr(error, "verify_message", None) or error.reason
+            log("handshake_refused", peer=self.caller.peer, error=cause)
+        except OSError:  # the client has left
+            self._socket.close()
 
-    async def _answer_next(self, app: ASGIApp) -> bool:
-        """Whether another request may follow."""
-        request = _UNREADABLE
+    def close(self) -> None:
+        """Sends all that is buffered first, but waits for nothing more from the client."""
+        if self._transport and not self._transport.is_closing():
+            self._transport.close()
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RD)  # ends a TLS handshake, or a TLS goodbye
+
+    def cut(self, reason: HanoiError | None = None) -> None:
+        self._cut_for = reason
+        self._reset_on_close(True)
+        if self._transport:
+            self._transport.abort()
+
+    def _reset_on_close(self, resets: bool) -> None:
+        """Some clients take any end but a reset for success. This holds even if we are killed."""
+        with suppress(OSError):
+            self._socket.setsockopt(
+                socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", resets, 0)
+            )
+
+    async def _answer(self, request: BaseRequest) -> StreamResponse:
+        self.is_answering, self.waiting_since = True, math.inf
+        await asyncio.sleep(0)  # other connections get a turn between pipelined requests
+        response, chunks = await self._app.answer(request, self.caller)
+        if request.body_exists or request.version < HttpVersion11 or not self._may_stay():
+            response.force_close()
+        if chunks:
+            await self._stream(request, response, chunks)
+        self.is_answering, self.waiting_since = False, time.monotonic()
+        return response
+
+    async def _stream(self, request: BaseRequest, response: StreamResponse, chunks: Chunks) -> None:
+        self._reset_on_close(True)
         try:
-            while not isinstance(event := self._http.next_event(), h11.Request):
-                if not (data := await self._wire.receive()):
-                    return False
-                self._http.receive_data(data)
-            request = event
-            self._http.next_event()  # its end, unless it has a body, which no route reads
-        except h11.RemoteProtocolError as error:
-            app = self._refusal(error)
-        await self._answer(app, request)
-        return bool(self.idle_since) and self._http.our_state is h11.DONE
-
-    def _refusal(self, error: h11.RemoteProtocolError) -> ASGIApp:
-        if error.error_status_hint != HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE:
-            return problem(400, "this is not HTTP/1.1 or HTTP/1.0")
-        if b"\n" in self._http.trailing_data[0]:
-            return problem(431, f"the headers are too long: the limit is {_LONGEST_HEAD:,} bytes")
-        return problem(414, f"the URL is too long: a query holds {LONGEST_QUERY:,} characters")
-
-    async def _answer(self, app: ASGIApp, request: h11.Request) -> None:
-        self.idle_since, self._wants_body = None, request.method != b"HEAD"
-        self._wire.mark_whole(False)
-        scope = _scope(request, self._caller)
-        try:
-            await app(scope, _receive_no_body, self._send)
-        except (HanoiError, OSError):  # the answer is cut short, and its call has logged why
-            pass
-        except Exception:
-            log_failure(peer=self._caller.peer, method=scope["path"])
-            if self._http.our_state is h11.SEND_RESPONSE:
-                failure = problem(500, "the server failed; its log has the cause")
-                await failure(scope, _receive_no_body, self._send)
-
-    def _is_still_reading(self) -> bool:
-        """A peer that has ended its side may have left, or may await its answer, as `nc -N` does.
-
-        Only a write tells: one that has left replies with a reset. So the first byte of the answer,
-        which is always the same, goes early.
-        """
-        try:
-            if self._http.our_state is h11.SEND_RESPONSE and not self._sent_early:
-                self._sent_early = self._wire.send_now(b"H")
-            self._wire.check_connected()
-        except OSError:
-            return False
-        return True
-
-    async def _send(self, message: Message) -> None:
-        if message["type"] == "http.response.start":
-            head = self._head(message["status"], message.get("headers", []))
-            self._unsent_head, self._sent_early = head[self._sent_early :], 0
-            return
-        parts, self._unsent_head = [self._unsent_head], b""
-        if self._wants_body and message.get("body"):
-            parts.append(self._http.send(h11.Data(message["body"])))
-        if is_last := not message.get("more_body"):
-            parts.append(self._http.send(h11.EndOfMessage()))
-        parts = [b"".join(parts)]  # a stalled reader then holds one copy fewer
-        await self._wire.send(parts[0])
-        if is_last:
-            self._wire.mark_whole(True)
-            self.idle_since = time.monotonic()
-
-    def _head(self, status: int, headers: list[tuple[bytes, bytes]]) -> bytes:
-        headers = [*headers, (b"date", formatdate(usegmt=True).encode())]
-        if self._http.their_state in (h11.SEND_BODY, h11.ERROR) or not self._may_stay():
-            headers.append((b"connection", b"close"))
-        reason = HTTPStatus(status).phrase
-        return self._http.send(h11.Response(status_code=status, reason=reason, headers=headers))
-
-
-def _scope(request: h11.Request, caller: Caller) -> Scope:
-    path, query = _TARGET.findall(request.target)[0]
-    return {
-        "type": "http",
-        "asgi": {"version": "3.0", "spec_version": "2.4"},
-        "http_version": request.http_version.decode(),
-        "method": request.method.decode(),
-        "path": unquote(path),
-        "raw_path": path,
-        "query_string": query,
-        "headers": list(request.headers),
-        "state": {"caller": caller},
-    }
-
-
-async def _receive_no_body() -> Message:
-    return {"type": "http.request"}
+            async with aclosing(chunks):
+                if request.transport:  # so that `drain` waits until the kernel has everything
+                    request.transport.set_write_buffer_limits(1)
+                await response.prepare(request)
+                async for chunk in chunks:
+                    for begin in range(0, len(chunk), _WRITE_BYTES):
+                        self.waiting_since = time.monotonic()
+                        await response.write(memoryview(chunk)[begin : begin + _WRITE_BYTES])
+                        await request.writer.drain()
+                        if self._cut_for:
+                            await chunks.athrow(self._cut_for)  # for the stream's line in the log
+                    self.waiting_since = math.inf
+            self.waiting_since = time.monotonic()
+            await response.write_eof()
+            self._reset_on_close(False)
+        except Exception as error:
+            if not isinstance(error, HanoiError | OSError):  # the stream has logged those
+                log_failure(peer=self.caller.peer, method=request.path)
+            self.cut()

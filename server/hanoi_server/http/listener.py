@@ -11,34 +11,37 @@ import ssl
 import threading
 import time
 
+from hanoi_api.statuses import ServerFullError, ServerStoppingError
 from hanoi_api.transport.address import Address
 from hanoi_api.transport.serving import binding
 from hanoi_server.calls import Calls
 from hanoi_server.http.app import App
 from hanoi_server.http.connection import Connection
-from hanoi_server.http.wire import prepare_listening
+from hanoi_server.log import log
 from hanoi_server.options import Options
 
 IDLE_SECONDS = 30.0  # for a handshake and a request's whole head
-IDLE_SECONDS_WHEN_FULL = 3.0
+IDLE_SECONDS_AT_CAP = 3.0
+STALLED_SECONDS = 60.0
 CONNECTIONS_BEYOND_STREAMS = 1_024
 _OWN_DESCRIPTORS = 32  # the log, listening sockets, event loops, and modules being imported
-_BACKLOG = 4_096
 _SWEEP_SECONDS, _RETRY_SECONDS = 0.1, 0.01
+# conda's Python is built against Linux headers too old to name it.
+_TCP_NOTSENT_LOWAT = getattr(socket, "TCP_NOTSENT_LOWAT", 25)
 
 
 class HttpListener:
     def __init__(self, address: Address, options: Options, calls: Calls, grpc_port: int) -> None:
-        self._app, self._options = App(calls, options, grpc_port), options
-        self._tls = _tls_context(options)
-        self._socket = _listen(address)
+        self._app, self._options, self._calls = App(calls, options, grpc_port), options, calls
+        self._tls, self._socket = _tls_context(options), _listen(address)
         self.address = address._replace(port=self._socket.getsockname()[1])
-        self._connections: dict[asyncio.Task[None], Connection] = {}
+        # A quarter of the descriptors are kept for gRPC.
+        spare = resource.getrlimit(resource.RLIMIT_NOFILE)[0] - _OWN_DESCRIPTORS
+        self._cap = max(1, min(spare * 3 // 4, options.max_streams + CONNECTIONS_BEYOND_STREAMS))
+        self._connections: dict[Connection, asyncio.Task[None]] = {}  # with the task that opens it
         calls.metrics.http_connections.set_function(lambda: len(self._connections))
         self._stop_at: float | None = None
         self._thread = threading.Thread(target=lambda: asyncio.run(self._serve()), daemon=True)
-
-    def start(self) -> None:
         self._thread.start()
 
     def stop(self, cut_at: float) -> None:
@@ -49,20 +52,23 @@ class HttpListener:
     async def _serve(self) -> None:
         accepting = asyncio.create_task(self._accept())
         while not self._stop_at:
-            self._close_idle(IDLE_SECONDS_WHEN_FULL if self._is_full() else IDLE_SECONDS)
+            self._close_idle(IDLE_SECONDS_AT_CAP if self._is_at_cap() else IDLE_SECONDS)
+            if self._is_at_cap() or self._calls.streams.open >= self._options.max_streams:
+                self._cut_longest_stalled()
             await asyncio.sleep(_SWEEP_SECONDS)
         accepting.cancel()
         while self._connections and time.monotonic() < self._stop_at:
             await asyncio.sleep(_RETRY_SECONDS)
             self._close_idle(_RETRY_SECONDS)
-        # As it ends, asyncio.run cancels the connections that are left.
+        for connection in self._connections:
+            connection.cut(ServerStoppingError("the server stopped while the reader was stalled"))
+        await asyncio.sleep(_RETRY_SECONDS)
 
     async def _accept(self) -> None:
         with self._socket:
             while True:
-                if self._is_full():
+                while self._is_at_cap():
                     await asyncio.sleep(_RETRY_SECONDS)
-                    continue
                 try:
                     accepted, peer = await asyncio.get_running_loop().sock_accept(self._socket)
                 except OSError:  # gRPC has taken every descriptor, or the peer has left already
@@ -74,37 +80,46 @@ class HttpListener:
         too_old_at = time.monotonic() + self._options.max_connection_age
 
         def may_stay() -> bool:
-            return time.monotonic() < too_old_at and not (self._stop_at or self._is_full())
+            return time.monotonic() < too_old_at and not (self._stop_at or self._is_at_cap())
 
-        connection = Connection(accepted, str(peer), may_stay)
-        task = asyncio.create_task(connection.serve(self._app, self._tls))
-        self._connections[task] = connection
-        task.add_done_callback(self._connections.pop)
+        connection = Connection(accepted, str(peer), self._app, may_stay)
+        self._connections[connection] = asyncio.create_task(connection.open(self._tls))
 
-    def _is_full(self) -> bool:
-        """A quarter of the descriptors are kept for gRPC."""
-        spare = resource.getrlimit(resource.RLIMIT_NOFILE)[0] - _OWN_DESCRIPTORS
-        most = min(spare * 3 // 4, self._options.max_streams + CONNECTIONS_BEYOND_STREAMS)
-        return len(self._connections) >= max(most, 1)
+    def _is_at_cap(self) -> bool:
+        if len(self._connections) >= self._cap:
+            self._forget_closed()
+        return len(self._connections) >= self._cap
+
+    def _forget_closed(self) -> None:
+        for closed in [one for one in self._connections if not one.caller.is_waiting()]:
+            del self._connections[closed]
 
     def _close_idle(self, seconds: float) -> None:
+        self._forget_closed()
         too_early = time.monotonic() - seconds
-        for task, connection in self._connections.items():
-            if connection.idle_since and connection.idle_since < too_early:
-                task.cancel()
+        for connection in self._connections:
+            if connection.waiting_since < too_early and not connection.is_answering:
+                connection.close()
+
+    def _cut_longest_stalled(self) -> None:
+        longest = min(self._connections, key=lambda one: one.waiting_since, default=None)
+        if longest and longest.waiting_since < time.monotonic() - STALLED_SECONDS:
+            cause = f"the server is full, and the reader was stalled for {STALLED_SECONDS:g} s"
+            log("stalled_reader_cut", peer=longest.caller.peer, error=cause)
+            longest.cut(ServerFullError(cause))
 
 
 def _listen(address: Address) -> socket.socket:
     with binding(address):
         # IPv4 first, where a name has both: clients that have only one have that.
         numeric = min(address.resolve(), key=lambda one: ":" in one.host)
-        family = socket.AF_INET6 if ":" in numeric.host else socket.AF_INET
-        listening = socket.create_server(
-            (numeric.host, numeric.port), family=family, backlog=_BACKLOG
-        )
-    listening.setblocking(False)
-    prepare_listening(listening)
-    return listening
+        is_ipv6 = ":" in numeric.host
+        family = socket.AF_INET6 if is_ipv6 else socket.AF_INET
+        server = socket.create_server(numeric, family=family, backlog=4_096, dualstack_ipv6=is_ipv6)
+    server.setblocking(False)
+    # The kernel would hold megabytes unsent, and a slow reader of those would look stalled.
+    server.setsockopt(socket.IPPROTO_TCP, _TCP_NOTSENT_LOWAT, 128 << 10)
+    return server
 
 
 def _tls_context(options: Options) -> ssl.SSLContext | None:

@@ -1,20 +1,25 @@
 """`/v1/moves`: a range of moves as a file, which is made as it is read."""
 
-import re
 import zlib
-from collections.abc import AsyncGenerator, Iterator
-from contextlib import aclosing
+from collections.abc import Iterator
+from contextlib import suppress
 from importlib.metadata import version
-from typing import Any, NamedTuple, Self
+from typing import Any
 
-from starlette.requests import Request
-from starlette.responses import StreamingResponse
-from starlette.types import Receive, Scope, Send
+from aiohttp import HttpVersion11
+from aiohttp.web import BaseRequest, Response, StreamResponse
 
-from hanoi_core.limits import MAX_DIGITS, SearchLimit
+from hanoi_core.limits import SearchLimit
 from hanoi_core.support.words import brief, counted
-from hanoi_server.http.caching import BRIEFLY, FOREVER, Policy, digest, is_unchanged
-from hanoi_server.http.problems import ParameterError, PastTheEndError
+from hanoi_server.http.caching import (
+    BRIEFLY,
+    FOREVER,
+    Policy,
+    content_headers,
+    digest,
+    is_unchanged,
+)
+from hanoi_server.http.problems import RequestError, parameter_error
 from hanoi_server.http.queries import Query
 from hanoi_text.encoders import Chunk
 from hanoi_text.formats import FORMATS, encoder_for
@@ -26,38 +31,13 @@ _VERSION = version("hanoi-stream")
 _SHORT_RANGE = 1 << 20
 _CHUNK_BYTES = 320 << 10  # 10,000 lines of CSV at 64 disks. A stalled reader holds three copies.
 _TOO_LARGE_TO_STATE = 2**63  # clients keep a size in a signed 64-bit integer
-_BYTE_RANGE = re.compile(rf"bytes=([0-9]{{0,{MAX_DIGITS}}})-([0-9]{{0,{MAX_DIGITS}}})", re.I)
-
-
-class Head(NamedTuple):
-    status: int
-    headers: dict[str, str]
-    media_type: str | None = None
-
-
-class Streamed(StreamingResponse):
-    """Makes a chunk only once the last has been sent. An error on the way cuts the connection."""
-
-    @classmethod
-    async def of(cls, answer: AsyncGenerator[Any, None]) -> Self:
-        """Waits for the head, until which an error can still be the answer."""
-        while not (head := await anext(answer)):
-            pass
-        return cls(head, answer)
-
-    def __init__(self, head: Head, chunks: AsyncGenerator[Any, None]) -> None:
-        super().__init__(chunks, *head)
-        self._chunks = chunks
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async with aclosing(self._chunks):
-            await self.stream_response(send)
+_ONE_TLS_RECORD = 15_000  # with its head, an answer this small arrives whole or not at all
 
 
 def moves_answer(
-    request: Request, query: Query, policy: Policy, limit: SearchLimit
+    request: BaseRequest, query: Query, policy: Policy, limit: SearchLimit
 ) -> Iterator[tuple[Any, int]]:
-    """None while it measures, then the head, then chunks; each with the number of moves in it."""
+    """None while it measures, then the response, then its chunks; each with its number of moves."""
     file = _file(query, limit)
     moves = file.last - file.first + 1
     is_gzipped = policy.uses_gzip(request)
@@ -65,28 +45,32 @@ def moves_answer(
     headers = policy.cache_headers(*_tag_and_life(query), is_gzipped)
     part = _asked_part(request, headers["ETag"]) if is_seekable else None
     if moves > _SHORT_RANGE and not (part or query["last"] or query["count"]):
-        raise ParameterError(
+        raise parameter_error(
             "last",
             f"this range has {counted(moves, 'move')}: ask for more than "
             f"{_SHORT_RANGE:,} with last or count or, for packed moves, a Range header",
         )
     if is_unchanged(request, headers["ETag"]):
-        yield Head(304, headers), 0
+        yield Response(status=304, headers=headers), 0
         return
 
+    headers |= content_headers(FORMATS[file.format].media_type, is_gzipped)
     headers["Content-Disposition"] = f'inline; filename="{_file_name(file)}"'
     headers["Accept-Ranges"] = "bytes" if is_seekable else "none"
-    if is_gzipped:
-        headers["Content-Encoding"], chunks = "gzip", _gzipped(file.read())
-    elif is_seekable:
-        for measured in file.sizes():
-            size = measured
+    response = StreamResponse(headers=headers)
+    chunks = _gzipped(file.read()) if is_gzipped else file.read()
+    if is_seekable and not is_gzipped:
+        for size in file.sizes():  # noqa: B007
             yield None, 0
-        extent, chunks = _part_of(file, size, part)
-        headers |= extent
-    else:
-        chunks = file.read()
-    yield Head(206 if part else 200, headers, FORMATS[file.format].media_type), 0
+        if size <= _ONE_TLS_RECORD and not part:
+            body = b"".join(data for data, _ in chunks)
+            yield Response(body=body, headers=headers), moves if request.method == "GET" else 0
+            return
+        begin, stop = _set_extent(response, size, part)
+        chunks = file.read(begin, stop - 1)
+        if stop - begin < _TOO_LARGE_TO_STATE and not _must_be_chunked(request, part):
+            response.content_length = stop - begin
+    yield response, 0
     if request.method == "GET":
         yield from chunks
 
@@ -96,7 +80,7 @@ def _file(query: Query, limit: SearchLimit) -> VirtualFile:
     total, checked = solution.total_moves, solution.numbering.range
     first, last = query.read("first", lambda text: checked(parse_number(text, total), None))
     if "last" in query.changed and "count" in query.changed:
-        raise ParameterError("count", "give last or count, not both")
+        raise parameter_error("count", "give last or count, not both")
     if "last" in query.changed:
         _, last = query.read("last", lambda text: checked(first, parse_number(text, total)))
     if "count" in query.changed:
@@ -122,36 +106,39 @@ def _file_name(file: VirtualFile) -> str:
     return f"hanoi-{disks}-disks-moves-{first}-{last}{FORMATS[file.format].ending}"
 
 
-def _asked_part(request: Request, etag: str) -> slice | None:
+def _asked_part(request: BaseRequest, etag: str) -> slice | None:
     """One Range of a GET, as a slice of the file. As HTTP allows, any other kind is ignored."""
-    match = _BYTE_RANGE.fullmatch(request.headers.get("Range", ""))
-    if not match or request.method != "GET" or request.headers.get("If-Range", etag) != etag:
-        return None
-    begin, end = (int(digits) if digits else None for digits in match.groups())
-    if begin is None:  # the last so many bytes
-        return None if end is None else slice(-end, None if end else 0)
-    if end is None:
-        return slice(begin, None)
-    return slice(begin, end + 1) if begin <= end else None
+    asked = request.headers.get("Range")
+    if asked and request.method == "GET" and request.headers.get("If-Range", etag) == etag:
+        with suppress(ValueError):  # aiohttp takes "the last 0 bytes" for all of them
+            return slice(0, 0) if asked == "bytes=-0" else request.http_range
+    return None
 
 
-def _part_of(
-    file: VirtualFile, size: int, part: slice | None
-) -> tuple[dict[str, str], Iterator[Chunk]]:
-    """The headers that say how much is sent, and those bytes: all of them, if there is no part."""
-    headers = {}
+def _set_extent(response: StreamResponse, size: int, part: slice | None) -> tuple[int, int]:
     begin, stop, _ = (part or slice(None)).indices(size)
+    if part and begin >= stop:
+        detail = f"the Range begins past the end: this file has {brief(size)} bytes"
+        raise RequestError(detail, 416, {"Content-Range": f"bytes */{size}"})
     if part:
-        if begin >= stop:
-            raise PastTheEndError(size)
         whole = size if size < _TOO_LARGE_TO_STATE else "*"
-        headers["Content-Range"] = f"bytes {begin}-{stop - 1}/{whole}"
-    if stop - begin < _TOO_LARGE_TO_STATE:
-        headers["Content-Length"] = str(stop - begin)
-    return headers, file.read(begin, stop - 1)
+        response.set_status(206)
+        response.headers["Content-Range"] = f"bytes {begin}-{stop - 1}/{whole}"
+    return begin, stop
+
+
+def _must_be_chunked(request: BaseRequest, part: slice | None) -> bool:
+    """Under TLS, Python's client takes a reset for the end, unless the answer is chunked.
+
+    A client that asks for so many bytes counts them itself, and may insist on a length.
+    """
+    is_to_the_end = not part or (part.stop is None and part.start >= 0)
+    is_download = request.method == "GET" and is_to_the_end
+    return is_download and request.secure and request.version >= HttpVersion11
 
 
 def _gzipped(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
+    """aiohttp would compress at a slow level, on threads outside the server's queues."""
     compressor = zlib.compressobj(level=1, wbits=31)  # 31 asks for gzip's header and checksum
     for data, moves in chunks:
         yield compressor.compress(data) + compressor.flush(zlib.Z_SYNC_FLUSH), moves

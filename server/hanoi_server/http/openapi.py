@@ -66,6 +66,7 @@ _SCHEMAS = {
         {
             "after": _or_null(_number("Moves made."), "where the solution never shows the board"),
             "moves_to_goal": _or_null(_number("The fewest moves."), "where that is not known"),
+            "best_move": _or_null(_ref("Move"), "at the goal, and where it is not known"),
         }
     ),
     "Problem": _object(
@@ -137,7 +138,7 @@ def _parameter(name: str, parameter: Parameter) -> Json:
 def _operation(path: str, route: Route, responses: Json) -> Json:
     name = path.removeprefix("/v1/")
     return {
-        "operationId": f"{name}_v1_{name}_get",  # generated clients name their functions by it
+        "operationId": name,  # generated clients name their functions by it
         "summary": name.title(),
         "description": route.description,
         "parameters": [_parameter(*item) for item in route.parameters.items()],

@@ -1,51 +1,38 @@
 """Errors as `application/problem+json` (RFC 9457), with our usual messages."""
 
-from collections.abc import Mapping
+import json
 from http import HTTPStatus
 
-from starlette.responses import JSONResponse
+from aiohttp.web import Response
 
 from hanoi_core import HanoiError, InvalidInputError, OutOfRangeError
-from hanoi_core.support.words import brief
 
 MEDIA_TYPE = "application/problem+json"
-LONGEST_QUERY = 8_000  # what proxies and caches can be relied on to pass
 
 
-class ParameterError(InvalidInputError):
-    def __init__(self, parameter: str, message: str, status: int = 400) -> None:
-        super().__init__(message)
-        self.parameter, self.status = parameter, status
+class RequestError(InvalidInputError):
+    def __init__(
+        self, detail: str, status: int = 400, headers: dict[str, str] | None = None, **fields: str
+    ) -> None:
+        super().__init__(detail)
+        self.status, self.headers, self.fields = status, headers or {}, fields
 
 
-class PreconditionError(InvalidInputError):
-    def __init__(self) -> None:
-        super().__init__("If-Match names another answer than this one: ask again without it")
+def parameter_error(name: str, detail: str, status: int = 400) -> RequestError:
+    return RequestError(detail, status, parameter=repr(name[:40])[1:-1])  # no control characters
 
 
-class PastTheEndError(OutOfRangeError):
-    def __init__(self, size: int) -> None:
-        super().__init__(f"the Range begins past the end: this file has {brief(size)} bytes")
-        self.size = size
-
-
-def problem(
-    status: int, detail: str, headers: Mapping[str, str] | None = None, **more: str
-) -> JSONResponse:
-    fields = {"title": HTTPStatus(status).phrase, "status": status, "detail": detail, **more}
-    return JSONResponse(
-        fields, status, {"Cache-Control": "no-store", **(headers or {})}, MEDIA_TYPE
-    )
-
-
-def problem_for(error: HanoiError) -> JSONResponse:
+def problem_for(error: Exception) -> Response:
     match error:
-        case ParameterError():
-            return problem(error.status, str(error), parameter=error.parameter[:40])
-        case PreconditionError():
-            return problem(412, str(error))
-        case PastTheEndError():
-            return problem(416, str(error), {"Content-Range": f"bytes */{error.size}"})
+        case RequestError():
+            problem = error
         case InvalidInputError() | OutOfRangeError():
-            return problem(400, str(error))
-    return problem(503, str(error), {"Retry-After": "1"})
+            problem = RequestError(str(error))
+        case HanoiError():
+            problem = RequestError(str(error), 503, {"Retry-After": "1"})
+        case _:
+            problem = RequestError("the server failed; its log has the cause", 500)
+    status, headers = problem.status, {"Cache-Control": "no-store", **problem.headers}
+    fields = {"title": HTTPStatus(status).phrase, "status": status, "detail": str(problem)}
+    body = json.dumps(fields | problem.fields, separators=(",", ":")).encode()
+    return Response(body=body, status=status, headers=headers, content_type=MEDIA_TYPE)

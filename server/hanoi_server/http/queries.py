@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
+from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import parse_qsl
 
@@ -10,10 +11,12 @@ from hanoi_core.limits import SearchLimit
 from hanoi_core.puzzle import make_puzzle
 from hanoi_core.solution import LocalSolution
 from hanoi_core.support.words import brief, parse_peg
-from hanoi_server.http.problems import LONGEST_QUERY, ParameterError
+from hanoi_server.http.problems import parameter_error
 from hanoi_text.notation import parse_number
 
 T = TypeVar("T")
+
+_LONGEST_QUERY = 8_000  # what proxies and caches can be relied on to pass
 
 
 class Parameter(NamedTuple):
@@ -60,12 +63,12 @@ class Query:
         for name, parameter in parameters.items():
             value = given.get(name, parameter.default)
             if value is None and parameter.is_required:
-                raise ParameterError(name, f"{name} is required")
+                raise parameter_error(name, f"{name} is required")
             if value is None or value == parameter.default:
                 continue
             if parameter.choices and value not in parameter.choices:
                 choices = ", ".join(filter(None, parameter.choices))
-                raise ParameterError(name, f"{name} cannot be {brief(value)}: use one of {choices}")
+                raise parameter_error(name, f"{name} cannot be {brief(value)}: use {choices}")
             self.changed[name] = value
 
     def __getitem__(self, name: str) -> str:
@@ -77,7 +80,7 @@ class Query:
             return parse(self[name])
         except (InvalidInputError, OutOfRangeError) as error:
             hint = "; in a URL, + is a space and %2B a plus" * (" " in self[name])
-            raise ParameterError(name, f"{error}{hint}") from None
+            raise parameter_error(name, f"{error}{hint}") from None
 
     def solution(self, limit: SearchLimit) -> LocalSolution:
         parts = {
@@ -88,27 +91,32 @@ class Query:
         try:
             return _solution_of(parts, limit)
         except InvalidInputError:
-            _blame_one_of(parts, limit)
+            # Add them one at a time, and blame the first with which there is no such puzzle.
+            for count, name in enumerate(parts, 1):
+                try:
+                    _solution_of(dict(islice(parts.items(), count)), limit)
+                except InvalidInputError as error:
+                    raise parameter_error(name, str(error)) from None
             raise
 
 
 def _split(text: str, names: Collection[str]) -> dict[str, str]:
     pairs = parse_qsl(_BARE_PLUS.sub(r"\1%2B", text), keep_blank_values=True)
-    if len(text) > LONGEST_QUERY:
+    if len(text) > _LONGEST_QUERY:
         longest, _ = max(pairs, key=lambda pair: len(pair[1]), default=("", ""))
-        raise ParameterError(
+        raise parameter_error(
             longest,
-            f"the query has {len(text):,} characters, and the limit is {LONGEST_QUERY:,}: "
+            f"the query has {len(text):,} characters, and the limit is {_LONGEST_QUERY:,}: "
             "for a board this large, use gRPC or the hanoi command",
             status=414,
         )
     given: dict[str, str] = {}
     for name, value in pairs:
         if name not in names:
-            raise ParameterError(name, f"{brief(name)} is not a parameter of this route")
+            raise parameter_error(name, f"{brief(name)} is not a parameter of this route")
         if name in given:
             times = sum(other == name for other, _ in pairs)
-            raise ParameterError(name, f"{brief(name)} is given {times} times: give it once")
+            raise parameter_error(name, f"{brief(name)} is given {times} times: give it once")
         given[name] = value
     return given
 
@@ -118,14 +126,3 @@ def _solution_of(parts: dict[str, Any], limit: SearchLimit) -> LocalSolution:
     rules = parts.get("rules", "classic")
     puzzle = make_puzzle(parts["disks"], parts.get("pegs", 3), source, target, start, goal, rules)
     return LocalSolution(puzzle, limit)
-
-
-def _blame_one_of(parts: dict[str, Any], limit: SearchLimit) -> None:
-    """Adds them one at a time, and raises for the first with which there is no such puzzle."""
-    so_far = {}
-    for name, value in parts.items():
-        so_far[name] = value
-        try:
-            _solution_of(so_far, limit)
-        except InvalidInputError as error:
-            raise ParameterError(name, str(error)) from None

@@ -51,9 +51,10 @@ def _position(query: Query, solution: LocalSolution) -> Document:
 def _locate(query: Query, solution: LocalSolution) -> Document:
     board = query.read("position", lambda text: solution.puzzle.fitting(Position(text)))
     after, moves_to_goal = solution.locate(board), solution.moves_to_goal(board)
+    best_move = solution.best_move(board) if moves_to_goal else None
     # A server that may search further would know what this one does not.
     life = BRIEFLY if moves_to_goal is None else FOREVER
-    return json_document(location_record(after, moves_to_goal), life)
+    return json_document(location_record(after, moves_to_goal, best_move), life)
 
 
 ROUTES = {
@@ -88,7 +89,7 @@ ROUTES = {
         _position,
     ),
     "/v1/locate": Route(
-        "After how many moves the solution shows a board, and how far that is from the goal.",
+        "When the solution shows a board, how far that is from the goal, and the best move.",
         {**PUZZLE, "position": Parameter(f"A board: {BOARD}.", "3/2,1/", is_required=True)},
         _locate,
     ),
