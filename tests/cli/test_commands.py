@@ -92,9 +92,14 @@ def test_empty_ranges_and_long_counts():
 
 def test_position_and_locate():
     assert hanoi_json("position", 3, 3)["position"] == [[3], [2, 1], []]
-    assert hanoi_json("locate", 3, "3/2,1/") == {"after": "3", "moves_to_goal": "4"}
+    assert hanoi_json("locate", 3, "3/2,1/") == {
+        "after": "3",
+        "moves_to_goal": "4",
+        "best_move": {"number": "1", "disk": 3, "source": 1, "target": 3},
+    }
     done = hanoi("locate", 3, "/3,2,1/", "--json")
-    assert (done.returncode, json.loads(done.stdout)) == (1, {"after": None, "moves_to_goal": "7"})
+    located = json.loads(done.stdout)
+    assert (done.returncode, located["after"], located["moves_to_goal"]) == (1, None, "7")
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,8 @@ def test_moves_and_look_ups(server, remote):
     assert (
         hanoi_json("info", 3, *flags).items() >= {"rules": "adjacent", "total_moves": "26"}.items()
     )
-    assert hanoi_json("locate", 3, "/3,2,1/", *flags) == {"after": "13", "moves_to_goal": "13"}
+    located = hanoi_json("locate", 3, "/3,2,1/", *flags)
+    assert (located["after"], located["moves_to_goal"]) == ("13", "13")
 
 
 def test_verify_play_and_explain():

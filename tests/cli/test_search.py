@@ -20,7 +20,7 @@ def test_a_scattered_board_on_four_pegs(server, remote):
     moves = hanoi("moves", 4, *flags).stdout
     assert hanoi_json("verify", 4, "-", *flags, stdin=moves)["optimal"]
     located = hanoi_json("locate", 4, "4,1/3/2/", *flags)
-    assert located == {"after": "0", "moves_to_goal": str(FEWEST)}
+    assert (located["after"], located["moves_to_goal"]) == ("0", str(FEWEST))
 
 
 def test_hints_on_more_pegs():
