@@ -1,11 +1,20 @@
 """Which move numbers a solution has. Both ends of the wire check with this, so errors match."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from hanoi_core.errors import InvalidInputError, OutOfRangeError
-from hanoi_core.limits import MAX_SHARDS, number_between, whole_number
+from hanoi_core.limits import (
+    MAX_LISTED_MOVES,
+    MAX_SHARD_DIGITS,
+    MAX_SHARDS,
+    number_between,
+    whole_number,
+)
 from hanoi_core.support.words import brief, counted
+
+_NUMBERS_A_PART = 1 << 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,13 +29,8 @@ class Numbering:
         return number
 
     def moves(self, numbers: Iterable[int]) -> list[int]:
-        return [self.move(number) for number in self.iterable(numbers)]
-
-    @staticmethod
-    def iterable(numbers: Iterable[int]) -> Iterable[int]:
-        if not isinstance(numbers, Iterable):
-            raise InvalidInputError(f"expected a list of move numbers, not {brief(numbers)}")
-        return numbers
+        parts = in_parts(numbers, MAX_LISTED_MOVES, self.move)
+        return [self.move(number) for part in parts for number in part]
 
     def position(self, after: int) -> int:
         after = whole_number(after, "a position's number")
@@ -51,7 +55,9 @@ class Numbering:
         return first, last
 
     def shards(self, count: int, first: int, last: int | None) -> list[tuple[int, int]]:
-        count = number_between(count, "the number of shards", 1, MAX_SHARDS)
+        digits = len(str(self.range(first, last)[1]))
+        most = min(MAX_SHARDS, MAX_SHARD_DIGITS // digits)
+        count = number_between(count, "the number of shards", 1, most)
         return [self.shard(part, count, first, last) for part in range(1, count + 1)]
 
     def shard(self, part: int, count: int, first: int, last: int | None) -> tuple[int, int]:
@@ -67,3 +73,21 @@ class Numbering:
             f"take{'s' if self.disks == 1 else ''} {brief(self.total_moves)} "
             f"move{'' if self.total_moves == 1 else 's'}"
         )
+
+
+def in_parts(
+    numbers: Iterable[int], most: int, check: Callable[[int], int]
+) -> Iterator[Sequence[int]]:
+    """Lets its caller check the first numbers before the rest, which may be endless, are read."""
+    if not isinstance(numbers, Iterable):
+        raise InvalidInputError(f"expected a list of move numbers, not {brief(numbers)}")
+    too_many = InvalidInputError(f"one call looks up at most {most:,} numbers: ask in parts")
+    if isinstance(numbers, range) and numbers[most:]:
+        for number in numbers[:_NUMBERS_A_PART]:
+            check(number)
+        raise too_many
+    rest, count = iter(numbers), 0
+    while part := list(islice(rest, _NUMBERS_A_PART)):
+        if (count := count + len(part)) > most:
+            raise too_many
+        yield part

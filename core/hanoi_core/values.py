@@ -1,9 +1,16 @@
 """What a solution is read as. Moves, disks, pegs and levels all count from 1."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from hanoi_core.arrays import Columns
+from hanoi_core.arrays import Array, Columns
+
+
+def _exact_array(move: tuple[int, ...], dtype: Any = None, copy: bool | None = None) -> Array:
+    """Left to itself, NumPy makes floats of a list that has numbers on both sides of 2^63."""
+    from hanoi_core.arrays.columns import exact_row
+
+    return exact_row(move, dtype)
 
 
 class Move(NamedTuple):
@@ -13,6 +20,8 @@ class Move(NamedTuple):
     disk: int
     source: int
     target: int
+
+    __array__ = _exact_array
 
 
 class Step(NamedTuple):
@@ -24,6 +33,8 @@ class Step(NamedTuple):
     target: int
     pick_level: int
     place_level: int
+
+    __array__ = _exact_array
 
 
 @dataclass(frozen=True, slots=True)

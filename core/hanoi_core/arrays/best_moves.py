@@ -1,6 +1,6 @@
 """The distance to the goal and the first move, for whole arrays of boards.
 
-On three pegs this is `routes/any_to_any.py` a column at a time. Gathering a board into a tower
+On three pegs this is `solvers/any_to_any.py` a column at a time. Gathering a board into a tower
 walks down the disks, and remembers only the peg on which the next disk is wanted. So one look-up
 in a table takes eight disks, and gives eight bits of the distance.
 """
@@ -40,7 +40,7 @@ def by_goal(goals: Array | bytes, count: int) -> Iterator[tuple[bytes, Array]]:
 def best_moves_one_by_one(
     rows: Array, goals: Array | bytes, best: Callable[[bytes, bytes], BestMove]
 ) -> Columns:
-    """The slow road. Distances are Python's ints unless all fit in 64 bits."""
+    """The fallback. Distances are Python's ints unless all fit in 64 bits."""
     each_goal = [goals] * len(rows) if isinstance(goals, bytes) else map(bytes, goals)
     found = list(map(best, map(bytes, rows), each_goal))
     columns = empty_columns(len(found))

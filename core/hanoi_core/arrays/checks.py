@@ -1,7 +1,7 @@
 """Users' numbers and placements, as checked arrays."""
 
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import Any
@@ -10,8 +10,8 @@ import numpy as np
 
 from hanoi_core.arrays import Array
 from hanoi_core.errors import InvalidInputError
-from hanoi_core.limits import checked_placement
-from hanoi_core.numbering import Numbering
+from hanoi_core.limits import MAX_ARRAY_ROWS, checked_placement
+from hanoi_core.numbering import Numbering, in_parts
 from hanoi_core.support.words import brief, counted
 
 
@@ -26,25 +26,30 @@ def after_column(numbers: Iterable[int], numbering: Numbering) -> Array:
 
 
 def _column(numbers: Iterable[int], valid: range, check: Callable[[int], int]) -> Array:
-    found = _as_array(numbers)
+    if not hasattr(numbers, "__array__"):
+        parts = in_parts(numbers, MAX_ARRAY_ROWS, check)
+        # With any Python int among them, the uint64s become Python's ints too.
+        return np.concatenate(
+            [np.empty(0, np.uint64), *(_listed(one, valid, check) for one in parts)]
+        )
+    if (found := np.asanyarray(numbers)).ndim != 1:
+        raise InvalidInputError(f"move numbers must have one dimension, not {found.ndim}")
+    found = _plain(found, "numbers")
     is_whole = found.dtype.kind in "iu" and found.size
     if is_whole and int(found.min()) in valid and int(found.max()) in valid:
         return found.astype(np.uint64)
-    checked = [check(number) for number in found.tolist()]  # names the first that is wrong
-    return np.array(checked, np.uint64 if max(checked, default=0) < 2**64 else object)
+    return _column(found.tolist(), valid, check)
 
 
-def _as_array(numbers: Iterable[int]) -> Array:
-    if hasattr(numbers, "__array__"):
-        if (found := np.asanyarray(numbers)).ndim != 1:
-            raise InvalidInputError(f"move numbers must have one dimension, not {found.ndim}")
-        return _plain(found, "numbers")
-    listed = list(Numbering.iterable(numbers))
-    # Not np.array(listed), which would round a mix of large and small numbers to floats.
-    if bool not in set(map(type, listed)):
-        with suppress(TypeError, OverflowError):
-            return np.frombuffer(array("Q", listed), np.uint64)
-    return np.fromiter(listed, object, len(listed))
+def _listed(numbers: Sequence[int], valid: range, check: Callable[[int], int]) -> Array:
+    """Never `np.array(numbers)`, which would round a mix of large and small numbers to floats."""
+    if set(map(type, numbers)) != {int} or min(numbers) not in valid:
+        numbers = [check(number) for number in numbers]  # names the first that is wrong
+    if (highest := max(numbers)) not in valid:
+        check(next(number for number in numbers if number not in valid))
+    if highest < 2**64:
+        return np.frombuffer(array("Q", numbers), np.uint64)
+    return np.fromiter(numbers, object, len(numbers))
 
 
 def _plain(found: Array, name: str) -> Array:

@@ -1,6 +1,6 @@
 """Moves as columns, and the bit formula for whole arrays of move numbers.
 
-A route is a few stretches of legs. Each number is turned into its number k in its own leg. The
+A solution is a few stretches of legs. Each number is turned into its number k in its own leg. The
 lowest 1 of k gives the disk, and then k % 3 and whether the disk is odd pick one of six moves.
 Three disks from peg 1 to peg 3 are one stretch, which is all of one leg:
 
@@ -16,11 +16,12 @@ from typing import Any
 
 import numpy as np
 
+from hanoi_core import formula
 from hanoi_core.arrays import Array, Columns
-from hanoi_core.formula import pegs_of
 from hanoi_core.leg import Stretch
 
 _CHUNK = 1 << 15  # numbers at a time, so that every temporary array stays in the cache
+_LOW_BITS = 2**30 - 1  # one digit of a Python int, which is the quickest to take
 # A move's pegs depend only on k % 3 and on whether its disk is odd: one k for each of the six.
 _EXAMPLES = (6, 10, 2, 3, 1, 5)
 
@@ -54,22 +55,25 @@ def columns_one_by_one(number: Array, move: Callable[[int], tuple[int, int, int]
     return unpacked(number, packed.take(index), moves[:, 0].astype("<u2").take(index))
 
 
+def exact_row(move: tuple[int, ...], dtype: Any) -> Array:
+    return np.array(tuple(move), dtype or (np.int64 if move[0] < 2**63 else object))
+
+
 def move_rows(columns: Columns, dtype: Any) -> Array:
     """A row for each move, of numbers that are known to be small."""
     return np.stack(list(columns.values()), axis=1, dtype=dtype or np.int64, casting="unsafe")
 
 
 def formula_columns(number: Array, stretches: Sequence[Stretch]) -> Columns:
-    """`Leg.move` for each number, on a route that is those stretches in turn."""
+    """`Leg.move` for each number, in a solution that is those stretches in turn."""
     legs = [leg for leg, *_ in stretches]
     smaller = np.array([leg[0] - 1 for leg in legs], np.uint16)
-    pegs = [pegs_of(k, *leg[1:]) for leg in legs for k in _EXAMPLES]
+    pegs = [formula.pegs_of(k, *leg[1:]) for leg in legs for k in _EXAMPLES]
     table = np.array([source * 16 + target for source, target in pegs], np.uint8)
     disks = np.empty(len(number), np.uint16)
     sources, targets = np.empty(len(number), np.uint8), np.empty(len(number), np.uint8)
     for part, stretch, k in in_legs(number, stretches):
-        disk = disk_of(k)
-        remainder = k.astype(np.uint8) - 3 * (k // np.uint64(3)).astype(np.uint8)  # % is slower
+        disk, remainder = _disk_and_remainder(k)
         packed = table.take(3 * (disk & 1) + remainder + 6 * stretch)
         disks[part], sources[part], targets[part] = (
             disk + smaller[stretch],
@@ -79,14 +83,30 @@ def formula_columns(number: Array, stretches: Sequence[Stretch]) -> Columns:
     return {"number": number, "disk": disks, "source": sources, "target": targets}
 
 
-def in_legs(number: Array, stretches: Sequence[Stretch]) -> Iterator[tuple[slice, Any, Array]]:
+def _disk_and_remainder(k: Array) -> tuple[Array, Array]:
+    """Past 64 bits, Python's ints give the remainder and the lowest word, and NumPy the rest."""
+    if k.dtype != object:
+        remainder = k.astype(np.uint8) - 3 * (k // np.uint64(3)).astype(np.uint8)  # % is slower
+        return disk_of(k), remainder
+    word = (k & _LOW_BITS).astype(np.uint64)
+    disk, is_round = disk_of(word).astype(np.uint16), word == 0
+    disk[is_round] = list(map(formula.disk_of, k[is_round]))
+    return disk, np.frombuffer(bytes((k % 3).tolist()), np.uint8)
+
+
+def in_legs(
+    number: Array, stretches: Sequence[Stretch], size: int = _CHUNK
+) -> Iterator[tuple[slice, Any, Array]]:
     """For each chunk of the numbers: their stretches' indices, and their numbers in the legs."""
-    lengths = [last - first + 1 for _, first, last, _, _ in stretches]
-    ends = np.cumsum(np.array(lengths, np.uint64))
-    shifts = np.array([last for _, _, last, _, _ in stretches], np.uint64) - ends  # it may wrap
-    for part in chunks(len(number)):
-        stretch = 0 if len(stretches) == 1 else ends.searchsorted(number[part])
-        yield part, stretch, number[part] + shifts[stretch]
+    if len(stretches) == 1 and stretches[0].first == 1:
+        yield from ((part, 0, number[part]) for part in chunks(len(number), size))
+        return
+    kind = object if max(stretch.last for stretch in stretches) >> 64 else number.dtype
+    ends = np.cumsum(np.array([one.last - one.first + 1 for one in stretches], kind))
+    shifts = np.array([stretch.last for stretch in stretches], kind) - ends  # it may wrap
+    for part in chunks(len(number), size):
+        stretch = ends.searchsorted(numbers := number[part].astype(kind, copy=False))
+        yield part, stretch, numbers + shifts[stretch]
 
 
 def chunks(count: int, size: int = _CHUNK) -> Iterator[slice]:

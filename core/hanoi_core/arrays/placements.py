@@ -15,37 +15,41 @@ from hanoi_core.formula import peg_order, placement_after
 from hanoi_core.leg import Stretch
 from hanoi_core.support.caches import KIB, cached
 
+_BYTES_A_CHUNK = 1 << 21
 _ENTRIES = 3 * 256  # of one table: the higher bytes modulo 3, and then this byte
 _CARRIED = np.arange(_ENTRIES) % 3 * 256
 
 
 def placements_one_by_one(after: Array, disks: int, placement: Callable[[int], bytes]) -> Array:
-    """The slow road. A short route is quick all the same, as each board is looked up once."""
+    """The fallback. A short solution is quick all the same, as each board is looked up once."""
     distinct, index = np.unique(after, return_inverse=True)
     boards = b"".join(map(placement, distinct.tolist()))
     return np.frombuffer(boards, np.uint8).reshape(len(distinct), disks).take(index, axis=0)
 
 
 def formula_placements(after: Array, start: bytes, stretches: Sequence[Stretch]) -> Array:
-    """`Leg.placement` for each number, on a route that is those stretches in turn."""
+    """`Leg.placement` for each number, in a solution that is those stretches in turn."""
     disks = len(start)
     placements = np.empty((len(after), disks), np.uint8)
-    if stretches:
-        tables = np.concatenate([_table(peg_order(*leg[1:])) for leg, *_ in stretches])
-        resting = np.array([list(_resting(stretch)) for stretch in stretches], np.uint8)
-        for part, stretch, k in in_legs(after, stretches):
-            pegs = _pegs(k, tables, stretch * _ENTRIES, disks)
-            if resting.any():
-                at_rest = resting.take(stretch, axis=0)
-                pegs = pegs * (at_rest == 0) + at_rest
-            copy_rows(pegs, placements[part])
+    tables = np.concatenate([_table(peg_order(*leg[1:])) for leg, *_ in stretches])
+    resting = np.frombuffer(b"".join(map(_resting, stretches)), np.uint8).reshape(-1, disks)
+    for part, stretch, k in in_legs(after, stretches, _BYTES_A_CHUNK // max(disks, 64)):
+        pegs = _pegs(k, tables, stretch * _ENTRIES, disks)
+        if resting.any():
+            at_rest = resting.take(stretch, axis=0)
+            pegs = pegs * (at_rest == 0) + at_rest
+        copy_rows(pegs, placements[part])
     placements[np.flatnonzero(after == 0)] = list(start)
     return placements
 
 
 def _pegs(k: Array, tables: Array, offset: Array, disks: int) -> Array:
     words = (disks + 7) // 8
-    octets = np.asarray(k, "<u8").view(np.uint8).reshape(-1, 8)
+    if k.dtype == object or words > 8:
+        as_bytes = b"".join([number.to_bytes(words, "little") for number in k.tolist()])
+        octets = np.frombuffer(as_bytes, np.uint8).reshape(-1, words)
+    else:
+        octets = np.asarray(k, "<u8").view(np.uint8).reshape(-1, 8)
     pegs = np.empty((len(k), words), np.uint64)
     carried: Array | int = 0
     for word in reversed(range(words)):

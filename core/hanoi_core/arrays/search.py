@@ -13,16 +13,15 @@ import numpy as np
 from hanoi_core.arrays import Array, BestMove, Columns
 from hanoi_core.arrays.best_moves import empty_columns, fill
 from hanoi_core.arrays.columns import chunks
-
-Hop = tuple[int, int]
+from hanoi_core.rules import PegPair
 
 _NEIGHBOURS_A_CHUNK = 1 << 17
 
 
 class _Moves:
-    """Each column is some hops, of which no board allows more than one."""
+    """Each column is some peg pairs, of which no board allows more than one."""
 
-    def __init__(self, disks: int, pegs: int, columns: Sequence[Sequence[Hop]]) -> None:
+    def __init__(self, disks: int, pegs: int, columns: Sequence[Sequence[PegPair]]) -> None:
         self._pegs, self._columns = pegs, columns
         half = (disks + 1) // 2
         self._smaller, self._is_open = self._half(range(half))
@@ -36,8 +35,8 @@ class _Moves:
         for digit, disk in reversed(list(enumerate(disks))):
             worth[boards // self._pegs**digit % self._pegs + 1, boards] = self._pegs**disk
         change, is_open = np.zeros((2, len(boards), len(self._columns)), np.int32)
-        for column, hops in enumerate(self._columns):
-            for source, target in hops:
+        for column, pairs in enumerate(self._columns):
+            for source, target in pairs:
                 is_legal = worth[source] < worth[target]
                 change[:, column] += is_legal * worth[source] * (target - source)
                 is_open[:, column] = worth[source] == worth[target]
@@ -63,12 +62,12 @@ def largest_misplaced_disks(rows: Array, goals: Array | bytes) -> Array:
 
 
 def distances_to(
-    goal: int, disks: int, pegs: int, hops: Sequence[Hop], report: Callable[[int], None]
+    goal: int, disks: int, pegs: int, pairs: Sequence[PegPair], report: Callable[[int], None]
 ) -> Array:
     """The fewest moves from every board. `report` is told how many boards are done."""
     # Backwards from the goal. Between two pegs only the smaller top disk can move: one column.
-    pairs = combinations(range(1, pegs + 1), 2)
-    backwards = [[hop[::-1] for hop in (pair, pair[::-1]) if hop in hops] for pair in pairs]
+    sides = combinations(range(1, pegs + 1), 2)
+    backwards = [[pair[::-1] for pair in (side, side[::-1]) if pair in pairs] for side in sides]
     moves = _Moves(disks, pegs, [column for column in backwards if column])
     distances, is_new = np.zeros(pegs**disks, np.uint16), np.ones(pegs**disks, bool)
     level, distance, done = np.array([goal], np.int32), 0, 0
@@ -90,23 +89,23 @@ def distances_to(
 def table_best_moves(
     rows: Array,
     pegs: int,
-    hops: Sequence[Hop],
+    pairs: Sequence[PegPair],
     known: Mapping[int, BestMove],
     table: Callable[[], Array],
 ) -> Columns:
-    """For each board, its entry in `known`, or else the first of `hops` that comes closer."""
+    """For each board, its entry in `known`, or else the first of `pairs` that comes closer."""
     worth = pegs ** np.arange(rows.shape[1], dtype=np.int32)
     boards, columns = np.einsum("ij,j", rows - 1, worth), empty_columns(len(rows))
     is_known = np.isin(boards, list(known))
     if not is_known.all():
-        distances, moves = table(), _Moves(rows.shape[1], pegs, [[hop] for hop in hops])
+        distances, moves = table(), _Moves(rows.shape[1], pegs, [[pair] for pair in pairs])
         for part in chunks(len(boards), moves.chunk):
             here = boards[part]
             neighbours, distance = moves.neighbours(here), distances.take(here)
             first = (distances.take(neighbours) < distance[:, None]).argmax(axis=1)
             change = neighbours[np.arange(len(here)), first] - here
             disk = worth.searchsorted(abs(change), "right")
-            fill(columns, part, (distance, disk, *np.array(hops).take(first, axis=0).T))
+            fill(columns, part, (distance, disk, *np.array(pairs).take(first, axis=0).T))
     distinct, index = np.unique(boards[is_known], return_inverse=True)
     entries = np.array([known[board] for board in distinct.tolist()]).reshape(-1, 4)
     fill(columns, is_known, entries.take(index, axis=0).T)

@@ -1,18 +1,20 @@
-"""The shortest route between any two boards on three pegs.
+"""The shortest way between any two boards on three pegs.
 
 Disks larger than the largest misplaced one never move. The smaller ones gather into a tower,
 the largest misplaced disk crosses, and the tower scatters to the goal. That disk may go straight
-to its peg, or by way of the third peg; the shorter route wins, and a tie goes to the straight one.
+to its peg, or by way of the third peg; the shorter way wins, and a tie goes to the straight one.
 """
 
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from hanoi_core.arrays import BestMove
+from hanoi_core.arrays import Array, BestMove
 from hanoi_core.formula import disk_of
 from hanoi_core.leg import Leg, Stretch
 from hanoi_core.position import largest_misplaced
 from hanoi_core.solvers.classic import Legs
+
+_MOST_BOARD_BYTES = 1 << 20
 
 
 def _third(one: int, other: int) -> int:
@@ -67,9 +69,9 @@ class AnyToAny(Legs):
     def __init__(self, start: bytes, goal: bytes) -> None:
         self._start, self._goal = start, goal
         largest = largest_misplaced(start, goal)
-        routes = [self._route(largest, *way) for way in self._ways(largest)]
+        plans = [self._plan(largest, *way) for way in self._ways(largest)]
         self.total_moves, self._gather, self._crossing, self._scatter = min(
-            routes, key=lambda route: route[0]
+            plans, key=lambda plan: plan[0]
         )
 
     def _ways(self, disk: int) -> list[tuple[int, int, list[Stretch]]]:
@@ -79,7 +81,7 @@ class AnyToAny(Legs):
         source, target = self._start[disk - 1], self._goal[disk - 1]
         third, settled = _third(source, target), self._goal[disk:]
 
-        def hop(here: int, there: int) -> Stretch:
+        def crosses(here: int, there: int) -> Stretch:
             aside = _third(here, there)
             tower = bytes([aside]) * (disk - 1)
             return Stretch(Leg(disk, 1, here, there, aside), 1, 1, tower, settled)
@@ -87,11 +89,11 @@ class AnyToAny(Legs):
         back = Leg(1, disk - 1, target, source, third)
         tower_back = Stretch(back, 1, back.total_moves, b"", bytes([third]) + settled)
         return [
-            (third, third, [hop(source, target)]),
-            (target, source, [hop(source, third), tower_back, hop(third, target)]),
+            (third, third, [crosses(source, target)]),
+            (target, source, [crosses(source, third), tower_back, crosses(third, target)]),
         ]
 
-    def _route(
+    def _plan(
         self, disk: int, before: int, after: int, crossing: list[Stretch]
     ) -> tuple[int, _Gathering, list[Stretch], _Gathering]:
         smaller = max(disk - 1, 0)
@@ -131,3 +133,10 @@ class AnyToAny(Legs):
             end = min(stretch.last, stretch.first + last - first)
             yield stretch._replace(last=end)
             first += end - stretch.first + 1
+
+    def _stretches_for(self, numbers: Array) -> list[Stretch]:
+        # There are up to two stretches for each bit of the last number, and each holds a board.
+        last = int(numbers.max(initial=0))
+        bits = last.bit_length()
+        is_worth_it = bits < len(numbers) and bits * len(self._start) <= _MOST_BOARD_BYTES
+        return list(self.stretches(1, last)) if is_worth_it else []

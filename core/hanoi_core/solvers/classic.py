@@ -24,16 +24,19 @@ class Legs(Solver):
     def columns(self, number: Array) -> Columns:
         from hanoi_core.arrays.columns import formula_columns
 
-        if self.total_moves >> 64:
-            return super().columns(number)
-        return formula_columns(number, list(self.stretches(1, self.total_moves)))
+        stretches = self._stretches_for(number)
+        return formula_columns(number, stretches) if stretches else super().columns(number)
 
     def placements(self, after: Array) -> Array:
         from hanoi_core.arrays.placements import formula_placements
 
-        if len(start := self.placement(0)) > 64:
-            return super().placements(after)
-        return formula_placements(after, start, list(self.stretches(1, self.total_moves)))
+        if stretches := self._stretches_for(after):
+            return formula_placements(after, self.placement(0), stretches)
+        return super().placements(after)
+
+    @abstractmethod
+    def _stretches_for(self, numbers: Array) -> list[Stretch]:
+        """Those that hold all these numbers; or none, where they would be too many."""
 
 
 class OneLeg(Legs):
@@ -50,6 +53,9 @@ class OneLeg(Legs):
 
     def stretches(self, first: int, last: int) -> Iterator[Stretch]:
         yield Stretch(self._leg, first, last)
+
+    def _stretches_for(self, numbers: Array) -> list[Stretch]:
+        return [Stretch(self._leg, 1, self.total_moves)]
 
 
 def _pieces(leg: Leg, first: int, last: int, with_disks: bool) -> Iterator[Piece]:

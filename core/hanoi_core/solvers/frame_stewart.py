@@ -59,11 +59,12 @@ class FrameStewart(Tree):
         spares = (peg for peg in range(1, pegs + 1) if peg not in (source, target))
         whole = _transfer(disks, pegs).fitted(0, renaming(source, target, *spares))
         self._whole, self._made = whole, made
-        super().__init__(whole, bytes([source]) * disks)
+        name = disks, pegs, source, target, made
+        super().__init__(whole, bytes([source]) * disks, name)
         if made:
             rest = cover(whole, made + 1, whole.total_moves, whole.total_moves)
             children = [part.fitted(shift, names) for part, shift, names in rest]
-            super().__init__(joined(children, disks, target), self.placement(made))
+            super().__init__(joined(children, disks, target), self.placement(made), name)
 
     def candidate(self, placement: bytes) -> int:
         part, shift, pegs, after = self._whole, 0, self._whole.pegs, -self._made

@@ -76,7 +76,8 @@ def find_move(part: Part, k: int, board: bytearray | None = None) -> tuple[int, 
 def cover(root: Part, first: int, last: int, most_moves: int) -> Iterator[tuple[Part, int, bytes]]:
     """The largest parts that make up moves `first` to `last`, none longer than `most_moves`.
 
-    Each comes with the shift and the pegs that fit it into the parent of `root`.
+    A single move is never too long. Each part comes with the shift and the pegs that fit it
+    into the parent of `root`.
     """
     pending = [(root, 0, SAME_PEGS)]
     skip, wanted = first - 1, last - first + 1
@@ -87,7 +88,7 @@ def cover(root: Part, first: int, last: int, most_moves: int) -> Iterator[tuple[
             continue
         if part.pegs is not SAME_PEGS:
             shift, pegs = shift + part.shift, part.pegs.translate(pegs)
-        if skip or part.total_moves > wanted or part.total_moves > most_moves:
+        if part.children and (skip or part.total_moves > min(wanted, most_moves)):
             pending += [(child, shift, pegs) for child in reversed(part.children)]
         else:
             yield part, shift, pegs

@@ -35,11 +35,11 @@ _FEW_DISKS = 64
 
 def restricted(allowed: Allowed, start: bytes, goal: bytes) -> Tree:
     """Built in O(n) steps; then any move costs O(n) operations on its number."""
-    allowed, to_standard, to_actual = _standard_form(allowed)
+    standard, to_standard, to_actual = _standard_form(allowed)
     first, last = start.translate(to_standard), goal.translate(to_standard)
     whole = tower_peg(first) or _BOARD, tower_peg(last) or _BOARD
     # Two sizes of table serve all puzzles, so that no stream holds one of its own.
-    table = _transfers(allowed, _FEW_DISKS if len(start) <= _FEW_DISKS else MAX_RESTRICTED_DISKS)
+    table = _transfers(standard, _FEW_DISKS if len(start) <= _FEW_DISKS else MAX_RESTRICTED_DISKS)
     parts = table[len(start)][0]
     if _BOARD in whole:
         own = set(product((whole[0], *_PEGS), (whole[1], *_PEGS))).difference(_TOWERS)
@@ -49,7 +49,7 @@ def restricted(allowed: Allowed, start: bytes, goal: bytes) -> Tree:
                 ends: _shortest(parts, moves, ends, ends[0] or source, ends[1] or target)
                 for ends in own
             }
-    return Tree(parts[whole].fitted(0, to_actual), start)
+    return Tree(parts[whole].fitted(0, to_actual), start, (allowed, start, goal))
 
 
 def _shortest(

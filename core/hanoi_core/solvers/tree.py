@@ -1,36 +1,63 @@
 """The solver for any tree of parts. Ranges are copied from the packed moves of short parts."""
 
 from collections.abc import Hashable, Iterator
+from typing import TYPE_CHECKING
 
+from hanoi_core.arrays import Array, Columns
 from hanoi_core.packing import Pattern, Piece, pack_disk, pack_move, relabelling
 from hanoi_core.solvers.parts import SAME_PEGS, Part, cover, find_move
 from hanoi_core.solvers.solver import Solver
 from hanoi_core.support.caches import MIB, Cache
+
+if TYPE_CHECKING:
+    from hanoi_core.arrays.tree import Stage
 
 _PATTERN_MOVES = 1 << 18
 _patterns = Cache[Hashable, Pattern](27 * MIB)  # holds the long ones of all 17 rules
 
 
 class Tree(Solver):
-    def __init__(self, root: Part, start: bytes) -> None:
-        self.root, self.start, self.total_moves = root, start, root.total_moves
+    """`name` tells this tree from any that has other moves."""
+
+    def __init__(self, root: Part, start: bytes, name: Hashable) -> None:
+        self._root, self._start, self._name = root, start, name
+        self.total_moves = root.total_moves
 
     def move(self, k: int) -> tuple[int, int, int]:
-        return find_move(self.root, k)
+        return find_move(self._root, k)
 
     def placement(self, after: int) -> bytes:
-        board = bytearray(self.start)
+        board = bytearray(self._start)
         if after:
-            disk, _, target = find_move(self.root, after, board)
+            disk, _, target = find_move(self._root, after, board)
             board[disk - 1] = target
         return bytes(board)
 
     def pieces(self, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
-        for part, shift, pegs in cover(self.root, first, last, _PATTERN_MOVES):
+        for part, shift, pegs in cover(self._root, first, last, _PATTERN_MOVES):
             if not part.children:
                 yield pack_move(pegs[1], pegs[2]), pack_disk(shift + 1) if with_disks else b""
             else:
                 yield _pattern(part, pegs), _pattern(part, shift) if with_disks else b""
+
+    def columns(self, number: Array) -> Columns:
+        from hanoi_core.arrays.tree import tree_columns
+
+        stages = self._stages(number, b"")
+        return tree_columns(number, stages) if stages else super().columns(number)
+
+    def placements(self, after: Array) -> Array:
+        from hanoi_core.arrays.tree import tree_placements
+
+        stages = self._stages(after, self._start)
+        return tree_placements(after, self._start, stages) if stages else super().placements(after)
+
+    def _stages(self, numbers: Array, start: bytes) -> "list[Stage]":
+        from hanoi_core.solvers.stages import stages_for
+
+        if numbers.dtype == object or not self.total_moves:
+            return []
+        return stages_for(self._name, self._root, start, len(numbers))
 
 
 def _pattern(part: Part, fit: bytes | int) -> bytes:
