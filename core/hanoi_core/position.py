@@ -1,7 +1,7 @@
 """A legal board, and the one parser of boards."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import Any, TypeVar
@@ -42,13 +42,10 @@ class Position:
             stacks = _by_name([(str(name), stack) for name, stack in stacks.items()])
         read = _read(stacks)
         _check_every_disk_once(read)
-        placement = bytearray(sum(map(len, read)))
         for peg, stack in enumerate(read, 1):
             _check_order(stack, peg)
-            for disk in stack:
-                placement[disk - 1] = peg
         self._placement: bytes  # not a field, as it only repeats the stacks
-        vars(self).update(stacks=read, _placement=bytes(placement))
+        vars(self).update(stacks=read, _placement=placement_from(read))
 
     @classmethod
     def from_placement(cls, placement: Iterable[int], pegs: int = 3) -> "Position":
@@ -87,11 +84,21 @@ def position_of(placement: bytes, pegs: int) -> Position:
     return _unchecked(tuple(map(tuple, stacks_of(placement, pegs))), placement)
 
 
+def placement_from(stacks: Sequence[Sequence[int]]) -> bytes:
+    placement = bytearray(sum(map(len, stacks)))
+    for peg, stack in enumerate(stacks, 1):
+        for disk in stack:
+            placement[disk - 1] = peg
+    return bytes(placement)
+
+
 def stacks_of(placement: bytes, pegs: int) -> list[list[int]]:
-    stacks: list[list[int]] = [[] for _ in range(pegs)]
-    for disk in range(len(placement), 0, -1):
-        stacks[placement[disk - 1] - 1].append(disk)
-    return stacks
+    stacks: list[list[int]] = [[] for _ in range(pegs + 1)]
+    disk = len(placement)
+    for peg in reversed(placement):
+        stacks[peg].append(disk)
+        disk -= 1
+    return stacks[1:]
 
 
 def moved(position: Position, source: int, target: int) -> Position:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import whole_number
-from hanoi_core.position import Position, stacks_of
+from hanoi_core.position import Position, placement_from, stacks_of
 from hanoi_core.puzzle import Puzzle, puzzle_of
 from hanoi_core.rules import Allowed
 from hanoi_core.support.words import brief, no_such_peg, peg_name
@@ -21,15 +21,12 @@ ParsedMove = tuple[int, int, int | None]
 _MOVES_A_CHECK = 1 << 16  # more than any searched solution has
 
 
-def moving_disk(allowed: Allowed, placement: bytes | bytearray, source: int, target: int) -> int:
-    """The disk that a move would take, or 0 if the move is illegal. This is the rule of the game.
-
-    A placement lists the smallest disk first, so the first disk found on a peg is its top disk.
-    """
+def is_legal(allowed: Allowed, stacks: Sequence[Sequence[int]], source: int, target: int) -> bool:
+    """The rule of the game: a top disk may go to an empty peg, or onto a larger disk."""
     if (source, target) not in allowed:
-        return 0
-    top = placement.find(source)
-    return 0 if top < 0 or 0 <= placement.find(target) < top else top + 1
+        return False
+    here, there = stacks[source - 1], stacks[target - 1]
+    return (not there or there[-1] > here[-1]) if here else False
 
 
 class Objection(NamedTuple):
@@ -55,11 +52,11 @@ class Board:
     ) -> None:
         self.puzzle, self.pegs, self._allowed = puzzle, puzzle.pegs, puzzle.rules.allowed
         self._zero_based, self._zero_based_disks = zero_based, zero_based_disks
-        self._placement = bytearray(placement or puzzle.start)
+        self._stacks = stacks_of(placement or puzzle.start, self.pegs)
 
     @property
     def placement(self) -> bytes:
-        return bytes(self._placement)
+        return placement_from(self._stacks)
 
     @property
     def position(self) -> Position:
@@ -67,17 +64,19 @@ class Board:
 
     @property
     def is_at_goal(self) -> bool:
-        return self._placement == self.puzzle.goal
+        return self.placement == self.puzzle.goal
 
     @property
     def stacks(self) -> list[list[int]]:
-        return stacks_of(self.placement, self.pegs)
+        return [stack.copy() for stack in self._stacks]
 
     def peg_of(self, disk: int | None) -> int | None:
-        return self._placement[disk - 1] if disk and 0 < disk <= len(self._placement) else None
+        return next((peg for peg, stack in enumerate(self._stacks, 1) if disk in stack), None)
 
     def top(self, peg: int) -> int | None:
-        return (self._placement.find(peg) + 1 or None) if 1 <= peg <= self.pegs else None
+        return (
+            self._stacks[peg - 1][-1] if 1 <= peg <= self.pegs and self._stacks[peg - 1] else None
+        )
 
     def peg_name(self, peg: int) -> str:
         return brief(peg - 1) if self._zero_based else peg_name(peg)
@@ -85,30 +84,36 @@ class Board:
     def disk_name(self, disk: int) -> str:
         return brief(disk - self._zero_based_disks)
 
+    def move(self, source: int, target: int, disk: int | None = None) -> Objection | None:
+        """Makes the move, or leaves the board as it is and says why the move is illegal."""
+        stacks = self._stacks
+        if is_legal(self._allowed, stacks, source, target) and disk in (
+            None,
+            stacks[source - 1][-1],
+        ):
+            stacks[target - 1].append(stacks[source - 1].pop())
+            return None
+        return self.objection(source, target, disk)
+
     def moves(self, moves: Iterable[ParsedMove]) -> bytearray:
         """Makes the moves up to the first that is illegal, and returns those it made, packed."""
-        allowed, placement, made = self._allowed, self._placement, bytearray()
-        for source, target, named in moves:
-            disk = moving_disk(allowed, placement, source, target)
-            if not disk or (named is not None and named != disk):
+        made, move = bytearray(), self.move
+        for source, target, disk in moves:
+            if move(source, target, disk):
                 break
-            placement[disk - 1] = target
             made.append(source * 16 + target)
         return made
 
-    def move(self, source: int, target: int, disk: int | None = None) -> Objection | None:
-        """Makes the move, or leaves the board as it is and says why the move is illegal."""
-        is_made = self.moves([(source, target, disk)])
-        return None if is_made else self.objection(source, target, disk)
-
     def take_back(self, source: int, target: int) -> None:
         """Undoes the last move, which went from `source` to `target`."""
-        self._placement[self._placement.index(target)] = source
+        self._stacks[source - 1].append(self._stacks[target - 1].pop())
 
     def objection(self, source: int, target: int, disk: int | None = None) -> Objection | None:
         """Why the move would be illegal, if it would."""
-        moving = moving_disk(self._allowed, self._placement, source, target)
-        if moving and disk in (None, moving):
+        if is_legal(self._allowed, self._stacks, source, target) and disk in (
+            None,
+            self.top(source),
+        ):
             return None
         for peg in (source, target):
             if not 1 <= peg <= self.pegs:
@@ -125,7 +130,7 @@ class Board:
         if disk is not None and disk != top:
             detail = f"the top of peg {here} is disk {top_name}, not disk {self.disk_name(disk)}"
             return Objection("not the top disk", detail)
-        below = self.disk_name(self._placement.index(target) + 1)
+        below = self.disk_name(self._stacks[target - 1][-1])
         detail = f"disk {top_name} cannot go on the smaller disk {below} on peg {there}"
         return Objection("larger on smaller", detail)
 
@@ -244,7 +249,7 @@ class Replay:
 
 def _parsed(move: Sequence[int]) -> ParsedMove:
     """Source, target, and the disk where the move names it."""
-    match tuple(move) if isinstance(move, Iterable) else None:
+    match tuple(move) if isinstance(move, (tuple, Iterable)) else None:
         case (source, target):
             return whole_number(source, "a peg"), whole_number(target, "a peg"), None
         case (disk, source, target) | (_, disk, source, target) | (_, disk, source, target, _, _):

@@ -14,7 +14,7 @@ from hanoi_core.numbering import Numbering
 from hanoi_core.packing import Piece, join_pieces, unpack_moves, unpack_steps
 from hanoi_core.position import Position, PositionLike, moved, placement_of
 from hanoi_core.puzzle import Puzzle, make_puzzle
-from hanoi_core.replay import Board, moving_disk
+from hanoi_core.replay import Board, is_legal
 from hanoi_core.solvers.frame_stewart import is_proven_shortest
 from hanoi_core.solvers.solver import Solver
 from hanoi_core.support.caches import lazy
@@ -126,7 +126,7 @@ class Solution(ABC):
 
     @lazy
     def numbering(self) -> Numbering:
-        return Numbering(self.disks, self.total_moves)
+        return Numbering(len(self._puzzle.start), self.total_moves)
 
     def shards(self, count: int, first: int = 1, last: int | None = None) -> list[tuple[int, int]]:
         """A range as `count` ranges in order, each `(first, last)`. Some may be empty."""
@@ -174,14 +174,14 @@ class Solution(ABC):
 
     def legal_moves(self, position: PositionLike) -> list[tuple[int, int]]:
         """Each `(source, target)` that the rules allow from this board, in rising order."""
-        rules, placement = self._puzzle.rules, self._puzzle.placement(position)
-        return [pair for pair in rules.pairs if moving_disk(rules.allowed, placement, *pair)]
+        rules, stacks = self._puzzle.rules, self._puzzle.fitting(position).stacks
+        return [pair for pair in rules.pairs if is_legal(rules.allowed, stacks, pair[0], pair[1])]
 
     def after_move(self, position: PositionLike, source: int, target: int) -> Position:
         """The board after one move. An illegal one raises, with the reason that `verify` gives."""
         puzzle, position = self._puzzle, self._puzzle.fitting(position)
         source, target = whole_number(source, "a peg"), whole_number(target, "a peg")
-        if moving_disk(puzzle.rules.allowed, placement_of(position), source, target):
+        if is_legal(puzzle.rules.allowed, position.stacks, source, target):
             return moved(position, source, target)
         objection = Board(puzzle, placement_of(position)).objection(source, target)
         assert objection

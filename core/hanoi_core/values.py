@@ -6,13 +6,6 @@ from typing import Any, NamedTuple
 from hanoi_core.arrays import Array, Columns
 
 
-def _exact_array(move: tuple[int, ...], dtype: Any = None, copy: bool | None = None) -> Array:
-    """Left to itself, NumPy makes floats of a list that has numbers on both sides of 2^63."""
-    from hanoi_core.arrays.columns import exact_row
-
-    return exact_row(move, dtype)
-
-
 class Move(NamedTuple):
     """Move `number` takes `disk` (1 is the smallest) from peg `source` to peg `target`."""
 
@@ -21,7 +14,8 @@ class Move(NamedTuple):
     source: int
     target: int
 
-    __array__ = _exact_array
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return _exact_array(self, dtype)
 
 
 class Step(NamedTuple):
@@ -34,7 +28,8 @@ class Step(NamedTuple):
     pick_level: int
     place_level: int
 
-    __array__ = _exact_array
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return _exact_array(self, dtype)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,3 +49,10 @@ class Block:
         from hanoi_core.arrays.columns import block_columns
 
         return block_columns(self.first, self.packed, self.disks)
+
+
+def _exact_array(move: tuple[int, ...], dtype: Any) -> Array:
+    """Left to itself, NumPy makes floats of a list that has numbers on both sides of 2^63."""
+    from hanoi_core.arrays.columns import exact_row
+
+    return exact_row(move, dtype)

@@ -82,7 +82,8 @@ def tree_placements(after: Array, start: bytes, stages: Sequence[Stage]) -> Arra
     placements = np.empty((len(after), len(start)), np.uint8)
     for part in chunks(len(after), _BOARD_BYTES_A_CHUNK // len(start)):
         number = np.maximum(after[part], np.uint64(1))
-        rows, below = np.arange(len(number)), np.full((len(number), 1), 2, np.uint8)
+        rows = np.arange(len(number))
+        below: Array = np.full((len(number), 1), 2, np.uint8)  # a single move ends on its peg 2
         for stage, index in _way_up(stages, number):
             moved = stage.pegs.take((index << 4)[:, None] + below)
             below = stage.boards.take(index, axis=0)

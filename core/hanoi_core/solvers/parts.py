@@ -11,7 +11,7 @@ from typing import NamedTuple
 from hanoi_core.support.caches import KIB, cached
 
 SAME_PEGS = bytes(range(256))
-_TOWERS = [bytes([peg]) for peg in range(16)]
+_TOWERS = [bytearray([peg]) for peg in range(16)]
 
 
 class Part(NamedTuple):
@@ -32,7 +32,7 @@ class Part(NamedTuple):
     pegs: bytes = SAME_PEGS
 
     def fitted(self, shift: int, pegs: bytes) -> "Part":
-        return Part(*self[:5], shift, pegs)
+        return tuple.__new__(Part, (*self[:5], shift, pegs))
 
     def end_on(self, board: bytearray, shift: int, pegs: bytes) -> None:
         """Puts its disks where they are once it is over."""
@@ -62,12 +62,15 @@ def find_move(part: Part, k: int, board: bytearray | None = None) -> tuple[int, 
     shift, pegs = part.shift, part.pegs
     while children := part.children:
         for part in children:
-            if k <= part.total_moves:
+            if k <= (moves := part.total_moves):
                 break
-            k -= part.total_moves
-            if board:  # `end_on`, without the call, which would double the time
+            k -= moves
+            if board:  # as `end_on` does; calling it would double the time
                 begin, peg = shift + part.shift, pegs[part.pegs[part.target]]
-                board[begin : begin + part.disks] = _TOWERS[peg] * part.disks
+                if (disks := part.disks) == 1:
+                    board[begin] = peg
+                else:
+                    board[begin : begin + disks] = _TOWERS[peg] * disks
         if part.pegs is not SAME_PEGS:
             shift, pegs = shift + part.shift, part.pegs.translate(pegs)
     return shift + 1, pegs[1], pegs[2]

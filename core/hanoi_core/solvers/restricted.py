@@ -58,16 +58,22 @@ def _shortest(
     """The part whose largest disk goes from `source` to `target`, by the `moves` that it has."""
     if source == target:
         return smaller[ends]
-    (begin, end), third, ways = ends, 6 - source - target, list[tuple[Part, ...]]()
+    (begin, end), third = ends, 6 - source - target
+    way: tuple[Part, ...] = ()
     if across := moves.get((source, target)):
-        ways.append((smaller[begin, third], across, smaller[third, end]))
+        before, after = smaller[begin, third], smaller[third, end]
+        way, total = (before, across, after), before.total_moves + 1 + after.total_moves
     if (out := moves.get((source, third))) and (back := moves.get((third, target))):
-        between = smaller[target, source]
-        ways.append((smaller[begin, target], out, between, back, smaller[source, end]))
-    totals = [sum([part.total_moves for part in way]) for way in ways]
-    way = ways[totals.index(min(totals))]  # a tie goes to the straight way
-    children = tuple([part for part in way if part.total_moves])
-    return Part(min(totals), way[1].shift + 1, end, children, shape)
+        before, between, after = (
+            smaller[begin, target],
+            smaller[target, source],
+            smaller[source, end],
+        )
+        round_about = before.total_moves + between.total_moves + after.total_moves + 2
+        if not way or round_about < total:  # a tie goes to the straight way
+            way, total = (before, out, between, back, after), round_about
+    # tuple.__new__ skips the named tuple's own constructor, which is written in Python.
+    return tuple.__new__(Part, (total, way[1].shift + 1, end, way, shape, 0, SAME_PEGS))
 
 
 @cached(16 * MIB)  # holds both sizes of all four standard forms

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from hanoi_core.arrays import Array, BestMove
 from hanoi_core.limits import SearchLimit, search_steps
 from hanoi_core.packing import Piece, pack_disk, pack_move
-from hanoi_core.position import largest_misplaced
-from hanoi_core.replay import moving_disk
+from hanoi_core.position import largest_misplaced, stacks_of
+from hanoi_core.replay import is_legal
 from hanoi_core.rules import Rules
 from hanoi_core.solvers.solver import Solver
 from hanoi_core.support.caches import MIB, Cache
@@ -60,11 +60,12 @@ def searched_best(rules: Rules, board: bytes, goal: bytes, limit: SearchLimit) -
     disks = largest_misplaced(board, goal)
     table, board = table_for(rules, goal, disks, limit), board[:disks]
     number = board_number(board, rules.pegs)
-    distance = table.item(number)
+    distance, stacks = table.item(number), stacks_of(board, rules.pegs)
     for source, target in rules.pairs:
-        disk = moving_disk(rules.allowed, board, source, target)
-        if disk and table.item(number + (target - source) * rules.pegs ** (disk - 1)) < distance:
-            return distance, disk, source, target
+        if is_legal(rules.allowed, stacks, source, target):
+            disk = stacks[source - 1][-1]
+            if table.item(number + (target - source) * rules.pegs ** (disk - 1)) < distance:
+                return distance, disk, source, target
     raise AssertionError("no move comes closer")
 
 

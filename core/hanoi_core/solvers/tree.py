@@ -83,6 +83,7 @@ def _build(whole: Part, of_disks: bool) -> bytes:
             built[id(pending.pop())] = b"".join(
                 _fitted(built[id(part.children)], part.shift if of_disks else part.pegs)
                 for part in children
+                if part.total_moves
             )
     return built[id(whole.children)]
 
