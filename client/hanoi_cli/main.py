@@ -14,7 +14,7 @@ from hanoi_core import HanoiError, InvalidInputError, OutOfRangeError
 from hanoi_core.support.words import brief
 
 _COMMANDS = [
-    *("info", "move", "moves", "position", "locate", "verify"),
+    *("info", "move", "moves", "export", "position", "locate", "verify"),
     *("explain", "watch", "play", "demo", "robot"),
 ]
 _LONGEST_COMPLAINT = 400

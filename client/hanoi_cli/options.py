@@ -11,7 +11,7 @@ import click
 from hanoi_cli.progress_bar import showing_searches
 from hanoi_core import InvalidInputError, Position, Solution, solve
 from hanoi_core.support.words import parse_peg
-from hanoi_text.formats import FORMAT_NAMES
+from hanoi_text.formats import FORMATS
 from hanoi_text.notation import parse_amount, parse_number
 
 Command = Callable[..., None]
@@ -38,10 +38,14 @@ SECONDS = Typed("seconds", parse_amount)
 _PEG = Typed("peg", parse_peg)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Answer in JSON.")
+force_option = click.option("--force", is_flag=True, help="Replace a file that has other contents.")
+levels_option = click.option(
+    "--levels", is_flag=True, help="Add the heights at which disks are picked and placed."
+)
 format_option = click.option(
     "--format",
     "format_name",
-    type=click.Choice(FORMAT_NAMES),
+    type=click.Choice(FORMATS),
     default="text",
     show_default=True,
     help="Text is for people; the others are stable.",
@@ -140,5 +144,5 @@ def read_range(
 
 
 def check_format(format_name: str, descriptor: int) -> None:
-    if format_name == "packed" and os.isatty(descriptor):
-        raise InvalidInputError("packed moves are not for a terminal: use a pipe or a file")
+    if (format_name == "packed" or FORMATS[format_name].is_table) and os.isatty(descriptor):
+        raise InvalidInputError(f"{format_name} is not for a terminal: use a pipe or a file")

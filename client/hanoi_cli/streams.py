@@ -4,6 +4,7 @@ import io
 import os
 import select
 import sys
+from contextlib import suppress
 from typing import Any
 
 _NAMES = ("stdin", "stdout", "stderr")
@@ -19,6 +20,20 @@ def write_some(descriptor: int, data: Any) -> int:
             return os.write(descriptor, data)
         except BlockingIOError:
             select.select([], [descriptor], [])
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    """On a full disk, takes back the part that did fit, so that a file ends on a whole move."""
+    rest = memoryview(data)
+    try:
+        while rest:
+            rest = rest[write_some(descriptor, rest) :]
+    except OSError:
+        with suppress(OSError):  # only a file can be cut
+            end = os.lseek(descriptor, 0, os.SEEK_CUR)
+            if end == os.fstat(descriptor).st_size:
+                os.ftruncate(descriptor, end - (len(data) - len(rest)))
+        raise
 
 
 class _Waiting(io.FileIO):

@@ -1,23 +1,23 @@
 """How moves become bytes. An encoder's `line` says what is written, and `chunks` does it fast."""
 
-from collections.abc import Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from string import Formatter
 from struct import Struct
-from typing import Protocol
+from typing import NamedTuple
 
 from hanoi_core import Block, InvalidInputError, Move, Step
 from hanoi_core.limits import MAX_DISKS
 from hanoi_core.packing import SOURCES, TARGETS, pack_move
+from hanoi_core.puzzle import Puzzle
 from hanoi_core.support.caches import MIB, cached
 from hanoi_core.support.words import peg_name
 from hanoi_text.digits import BLANK, marked, padded, padding_tables, spliced, without_blanks
 from hanoi_text.sheet import Column, Part, Sheet, numbers_alike
 
-# Output for some whole number of moves, and that number.
+# Some bytes of the output, and how many moves they complete.
 Chunk = tuple[bytes, int]
-# The size of each stack before the first move, where levels are wanted; otherwise None.
-Heights = tuple[int, ...] | None
 
 # Lines in a chunk. They are round, so that most digits are the same from one chunk to the next.
 _CHUNK_LINES = (10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50, 20, 10, 5, 2, 1)
@@ -25,31 +25,76 @@ _RUN = 128
 _LETTERS = "".join(map(peg_name, range(16))).encode().ljust(256)
 
 
-class Encoder(Protocol):
-    """Writes one range, and must be given each of its blocks once, in order."""
+class Request(NamedTuple):
+    """What an encoder must know before it sees a move."""
 
-    header: bytes
-    numbered: bool  # whether a line has the move's number and disk
+    puzzle: Puzzle
+    highest: int  # the highest move number in this file, or in any other part of the same range
+    heights: tuple[int, ...] | None  # of each stack before the first move, if levels are wanted
 
-    def line(self, move: Move | Step) -> bytes: ...
 
+class Encoder(ABC):
+    """Writes one file."""
+
+    numbered = True  # whether it writes each move's number and disk
+
+    @abstractmethod
+    def encode(self, blocks: Iterable[Block], most_bytes: int) -> Iterator[Chunk]:
+        """A range. Each chunk is within `most_bytes`, or else is a header or a single move."""
+
+    @abstractmethod
+    def encode_moves(self, moves: Sequence[Move]) -> bytes:
+        """A few moves, in any order."""
+
+    @abstractmethod
     def block_moves(self, most_bytes: int) -> int:
         """It works best on blocks of this size that begin at its multiples."""
 
-    def chunks(self, block: Block, most_bytes: int) -> Iterator[Chunk]:
-        """Each is within `most_bytes`, or else is a single move."""
+    @abstractmethod
+    def least_bytes(self, first: int, last: int) -> int: ...
 
+
+class LineEncoder(Encoder):
+    """Each move has bytes of its own. Give each block, in order, to either `chunks` or `size`."""
+
+    header = b""
+
+    @abstractmethod
+    def line(self, move: Move | Step) -> bytes: ...
+
+    @abstractmethod
+    def chunks(self, block: Block, most_bytes: int) -> Iterator[Chunk]: ...
+
+    @abstractmethod
     def size(self, block: Block) -> int:
-        """How many bytes `chunks` would give. It takes the place of that call."""
+        """How many bytes `chunks` would give."""
+
+    def encode(self, blocks: Iterable[Block], most_bytes: int) -> Iterator[Chunk]:
+        if self.header:
+            yield self.header, 0
+        for block in blocks:
+            yield from self.chunks(block, most_bytes)
+
+    def encode_moves(self, moves: Sequence[Move]) -> bytes:
+        return self.header + b"".join(map(self.line, moves))
+
+    def least_bytes(self, first: int, last: int) -> int:
+        """The size of a range if every disk, peg and level were a single digit."""
+        total, power = (last - first + 1) * len(self.line(Step(1, 1, 1, 2, 1, 1))), 10
+        while self.numbered and power <= last:
+            total += max(0, last - max(first, power) + 1)
+            power *= 10
+        return total
 
 
-class Packed:
-    header, numbered = b"", False
+class Packed(LineEncoder):
+    numbered = False
 
-    def __init__(self, pegs: int, heights: Heights) -> None:
-        if heights is not None:
-            raise InvalidInputError("levels need the format text, csv or jsonl")
-        self._pegs, self._widest = pegs, len(self.line(Move(1, 1, pegs, pegs)))
+    def __init__(self, request: Request) -> None:
+        if request.heights is not None:
+            raise InvalidInputError("levels need the format text, csv, jsonl, arrow or parquet")
+        self._pegs = pegs = request.puzzle.pegs
+        self._widest = len(self.line(Move(1, 1, pegs, pegs)))
 
     def line(self, move: Move | Step) -> bytes:
         return pack_move(move.source, move.target)
@@ -89,17 +134,16 @@ def _pairs(packed: bytes, pegs: int) -> bytes:
     return bytes(without_blanks(text, len(packed)))
 
 
-class Lines:
+class Lines(LineEncoder):
     """A numbered line for each move, from a template for `str.format`.
 
     Its fields are those of a `Step`, and `source_name` and `target_name` for the pegs' letters.
     """
 
-    numbered = True
-
     def __init__(
-        self, plain: str, with_levels: str, pegs: int, heights: Heights, *, titled: bool = False
+        self, plain: str, with_levels: str, request: Request, titled: bool = False
     ) -> None:
+        pegs, heights = request.puzzle.pegs, request.heights
         self._template = plain if heights is None else with_levels
         self._pegs, self._heights, self._sheet = pegs, heights, Sheet()
         self._layout = [

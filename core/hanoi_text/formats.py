@@ -3,15 +3,18 @@
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from functools import partial
+from importlib.util import find_spec
 from typing import NamedTuple
 
-from hanoi_core import Block, InvalidInputError, Solution, Step
+from hanoi_core import Block, InvalidInputError, Solution
 from hanoi_core.limits import whole_number
 from hanoi_core.packing import heights_of
 from hanoi_core.puzzle import puzzle_of
 from hanoi_core.solution import LocalSolution
+from hanoi_core.support.extras import require_extra
 from hanoi_core.support.words import brief
-from hanoi_text.encoders import Chunk, Encoder, Heights, Lines, Packed, Pairs
+from hanoi_text.encoders import Chunk, Encoder, Lines, Packed, Pairs, Request
+from hanoi_text.tables import ArrowStream, Parquet
 
 DEFAULT_CHUNK_BYTES = 512 << 10
 
@@ -19,7 +22,9 @@ DEFAULT_CHUNK_BYTES = 512 << 10
 class Format(NamedTuple):
     media_type: str
     ending: str
-    encoder: Callable[[int, Heights], Encoder]  # from the number of pegs, and the heights
+    encoder: Callable[[Request], Encoder]
+    # A table needs pyarrow, whose version its bytes depend on. Only writing it tells its size.
+    is_table: bool = False
 
 
 _TEXT = partial(
@@ -48,8 +53,16 @@ FORMATS = {
     "jsonl": Format("application/x-ndjson", ".jsonl", _JSONL),
     "pairs": Format("text/plain", ".txt", Pairs),
     "packed": Format("application/octet-stream", ".bin", Packed),
+    "arrow": Format("application/vnd.apache.arrow.stream", ".arrows", ArrowStream, is_table=True),
+    "parquet": Format("application/vnd.apache.parquet", ".parquet", Parquet, is_table=True),
 }
-FORMAT_NAMES = tuple(FORMATS)
+# The formats that `hanoi verify` can read back.
+FORMAT_NAMES = tuple(name for name, form in FORMATS.items() if not form.is_table)
+
+
+def available_formats() -> dict[str, Format]:
+    """The formats that this installation can write."""
+    return {name: f for name, f in FORMATS.items() if not f.is_table or find_spec("pyarrow")}
 
 
 def format_moves(
@@ -73,24 +86,40 @@ def format_moves(
     first, last = solution.numbering.range(first, last)
     if (chunk_bytes := whole_number(chunk_bytes, "chunk_bytes")) < 1:
         raise InvalidInputError(f"chunk_bytes must be 1 or more, not {brief(chunk_bytes)}")
-    form = encoder_for(solution, format, first if levels else None)
-    return Listing(
-        form, blocks_for(form, solution, first, last, chunk_bytes), first, last, chunk_bytes
-    )
+    return list_part(solution, first, last, last, format, levels, chunk_bytes)
 
 
-def encoder_for(solution: Solution, format: str, levels_from: int | None = None) -> Encoder:
+def list_part(
+    solution: Solution,
+    first: int,
+    last: int,
+    highest: int,
+    format: str,
+    levels: bool,
+    chunk_bytes: int = DEFAULT_CHUNK_BYTES,
+) -> "Listing":
+    """Part of a checked range that ends at `highest`. All its parts get the same column types."""
+    form = encoder_for(solution, format, first if levels else None, highest)
+    blocks = blocks_for(form, solution, first, last, chunk_bytes)
+    return Listing(form, blocks, first, last, chunk_bytes)
+
+
+def encoder_for(
+    solution: Solution, format: str, levels_from: int | None = None, highest: int = 0
+) -> Encoder:
     """`levels_from` is the first move, where levels are wanted."""
     if not isinstance(format, str) or format not in FORMATS:
         raise InvalidInputError(f"the formats are {', '.join(FORMATS)}, not {brief(format)}")
-    heights = levels_from and tuple(heights_of(solution.position(levels_from - 1)))
-    return FORMATS[format].encoder(solution.start.pegs, heights or None)
+    if FORMATS[format].is_table:
+        require_extra(f"the format {format}", "arrow", "pyarrow")
+    heights = tuple(heights_of(solution.position(levels_from - 1))) if levels_from else None
+    return FORMATS[format].encoder(Request(solution.puzzle, highest, heights))
 
 
 def blocks_for(
     form: Encoder, solution: Solution, first: int, last: int, chunk_bytes: int
 ) -> Generator[Block, None, None]:
-    """Where we make the blocks they are small, since a stalled reader holds one."""
+    """Local blocks are kept small, because a stalled reader holds one in memory."""
     if not isinstance(solution, LocalSolution):
         yield from solution.blocks(first, last, form.numbered)
         return
@@ -101,7 +130,7 @@ def blocks_for(
 
 
 class Listing(Iterator[bytes]):
-    """Bytes, each lot ending on a whole move. `next_move` is the first not yet handed out."""
+    """A file's bytes, in chunks. `next_move` is the first move that is not yet handed out."""
 
     def __init__(
         self,
@@ -111,8 +140,8 @@ class Listing(Iterator[bytes]):
         last: int,
         chunk_bytes: int = DEFAULT_CHUNK_BYTES,
     ) -> None:
-        self.next_move = first
-        self.least_bytes = _least_bytes(form, first, last)
+        self.next_move, self.last = first, last
+        self.least_bytes = form.least_bytes(first, last)
         self._chunks = _chunks(form, blocks, chunk_bytes)
 
     def __next__(self) -> bytes:
@@ -128,16 +157,4 @@ def _chunks(
     form: Encoder, blocks: Generator[Block, None, None], most_bytes: int
 ) -> Generator[Chunk, None, None]:
     with closing(blocks):
-        if form.header:
-            yield form.header, 0
-        for block in blocks:
-            yield from form.chunks(block, most_bytes)
-
-
-def _least_bytes(form: Encoder, first: int, last: int) -> int:
-    """The size of a range, were every disk, peg and level a single digit."""
-    total, power = (last - first + 1) * len(form.line(Step(1, 1, 1, 2, 1, 1))), 10
-    while form.numbered and power <= last:
-        total += max(0, last - max(first, power) + 1)
-        power *= 10
-    return total
+        yield from form.encode(blocks, most_bytes)

@@ -3,10 +3,11 @@
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import accumulate
 
 from hanoi_core import Solution
-from hanoi_text.encoders import Chunk
-from hanoi_text.formats import DEFAULT_CHUNK_BYTES, blocks_for, encoder_for, format_moves
+from hanoi_text.encoders import Chunk, LineEncoder
+from hanoi_text.formats import DEFAULT_CHUNK_BYTES, FORMATS, blocks_for, encoder_for, list_part
 
 
 @dataclass(frozen=True)
@@ -29,24 +30,25 @@ class VirtualFile:
         """How many bytes have been measured so far. The last is the file's size."""
         if self.format == "packed":
             return iter([self.last - self.first + 1])
+        if FORMATS[self.format].is_table:
+            return accumulate(len(data) for data, _ in self.read())
         return (offset for offset, _ in self._offsets())
 
     def read(self, begin: int = 0, end: int | None = None) -> Generator[Chunk, None, None]:
         """Bytes `begin` to `end`, which is included, and how many moves each chunk touches."""
         offset, first = yield from self._seek(begin)
-        listing = format_moves(
-            self.solution, first, self.last,
-            format=self.format, levels=self.levels, chunk_bytes=self.chunk_bytes,
-        )  # fmt: skip
+        is_past_header = offset > 0
+        listing = list_part(
+            self.solution, first, self.last, self.last, self.format, self.levels, self.chunk_bytes
+        )
         with closing(listing):
             for data in listing:
                 moves, first = listing.next_move - first, listing.next_move
-                if not moves and offset:  # the header belongs only at the start
+                if not moves and is_past_header:
                     continue
                 part = data[max(0, begin - offset) : None if end is None else end + 1 - offset]
                 offset += len(data)
-                if part:
-                    yield part, moves
+                yield part, moves if part else 0
                 if end is not None and offset > end:
                     return
 
@@ -55,7 +57,8 @@ class VirtualFile:
         if self.format == "packed":
             return byte, min(self.first + byte, self.last + 1)
         found = 0, self.first
-        for offset, number in self._offsets() if byte else ():
+        can_skip = byte and not FORMATS[self.format].is_table
+        for offset, number in self._offsets() if can_skip else ():
             if offset > byte:
                 break
             found = offset, number
@@ -65,6 +68,7 @@ class VirtualFile:
     def _offsets(self) -> Iterator[tuple[int, int]]:
         """The offset and number of each block's first move, and then of the end."""
         form = encoder_for(self.solution, self.format, self.first if self.levels else None)
+        assert isinstance(form, LineEncoder)
         offset = len(form.header)
         yield offset, self.first
         for block in blocks_for(form, self.solution, self.first, self.last, self.chunk_bytes):

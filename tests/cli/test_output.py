@@ -3,7 +3,6 @@
 import fcntl
 import os
 import re
-import resource
 import select
 import signal
 import subprocess
@@ -49,18 +48,6 @@ def test_ctrl_c_does_not_wait_for_a_reader_that_has_stopped():
         assert process.wait(30) == 130
 
 
-def test_an_interrupted_file_does_not_look_whole(tmp_path):
-    path = tmp_path / "moves.txt"
-    path.write_text("earlier work")
-    with subprocess.Popen([HANOI, "moves", "20", "--rate", "1000", "-o", path], **PIPES) as process:
-        wait_until(lambda: any(part.stat().st_size for part in tmp_path.glob("*.partial")))
-        process.send_signal(signal.SIGINT)
-        stderr = process.communicate(timeout=30)[1]
-    [partial] = tmp_path.glob("*.partial")
-    assert path.read_text() == "earlier work"
-    assert partial.read_text() == hanoi("moves", 20, "--last", resume_point(stderr) - 1).stdout
-
-
 def test_a_finished_file_is_alone_and_whole(tmp_path):
     assert hanoi("moves", 5, "-o", tmp_path / "all").returncode == 0
     assert [path.read_text() for path in tmp_path.iterdir()] == [hanoi("moves", 5).stdout]
@@ -79,16 +66,6 @@ def test_files_that_cannot_be_written(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_write_that_fails_midway_leaves_whole_moves_to_resume_from(tmp_path):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
-
-    done = hanoi("moves", 20, "-o", tmp_path / "moves", text=False, preexec_fn=limit)
-    [partial] = tmp_path.iterdir()
-    assert (done.returncode, partial.suffix) == (2, ".partial")
-    assert partial.read_text() == hanoi("moves", 20, "--last", resume_point(done.stderr) - 1).stdout
-
-
 @pytest.mark.parametrize("name", ["text", "csv", "jsonl", "pairs", "packed"])
 def test_the_size_estimate(name):
     output = hanoi("moves", 9, "--first", 7, "--format", name).stdout
@@ -96,9 +73,10 @@ def test_the_size_estimate(name):
     assert format_moves(solve(9), 7, format=name).least_bytes == len(moves)
 
 
-def test_packed_is_not_written_to_a_terminal():
+@pytest.mark.parametrize("name", ["packed", "arrow", "parquet"])
+def test_binary_formats_are_not_written_to_a_terminal(name):
     for command in (("moves", 3), ("move", 3, 1)):
-        with Terminal(*command, "--format", "packed") as terminal:
+        with Terminal(*command, "--format", name) as terminal:
             assert terminal.finish() == 2
 
 

@@ -4,11 +4,11 @@ import pytest
 
 from hanoi_core import InvalidInputError, OutOfRangeError, solve
 from hanoi_text import format_moves, verify_text
-from hanoi_text.formats import FORMAT_NAMES
+from hanoi_text.formats import available_formats
 from tests.support.processes import hanoi
 
 
-@pytest.mark.parametrize("name", FORMAT_NAMES)
+@pytest.mark.parametrize("name", available_formats())
 def test_format_moves_gives_the_bytes_of_the_command(name):
     chunks = list(format_moves(solve(12), 5, 3000, format=name))
     assert {type(chunk) for chunk in chunks} == {bytes}

@@ -18,7 +18,7 @@ def move(solution: Solution, numbers: tuple[str, ...], format_name: str) -> None
 
     Look up each move K, without visiting the moves before it.
     """
-    form = encoder_for(solution, format_name)
     check_format(format_name, sys.stdout.fileno())
     found = solution.moves_at(parse_number(text, solution.total_moves) for text in numbers)
-    click.echo(form.header + b"".join(map(form.line, found)), nl=False)
+    form = encoder_for(solution, format_name, highest=max(move.number for move in found))
+    click.echo(form.encode_moves(found), nl=False)

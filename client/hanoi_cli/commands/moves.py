@@ -1,29 +1,35 @@
 import os
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
-from hanoi_cli.destination import destination, write_all
+from hanoi_cli.destination import open_stream, regular_file
 from hanoi_cli.options import (
     FILE,
     RATE,
     Typed,
     check_format,
     disks_argument,
+    force_option,
     format_option,
+    levels_option,
     range_options,
     read_range,
     solution_options,
 )
 from hanoi_cli.progress_bar import ProgressBar
 from hanoi_cli.reporting import remark
-from hanoi_core import HanoiError, Move, Solution
-from hanoi_core.numbering import Numbering
+from hanoi_cli.streams import write_all
+from hanoi_cli.whole_file import check_replaceable, holds, partial_path, resumed
+from hanoi_core import HanoiError, Solution
 from hanoi_core.support.interrupts import shielding
-from hanoi_text.formats import DEFAULT_CHUNK_BYTES, FORMATS, Listing, encoder_for, format_moves
+from hanoi_text.formats import DEFAULT_CHUNK_BYTES, FORMATS, Listing, encoder_for, list_part
 from hanoi_text.notation import parse_shard
 
 _PACED_CHUNKS_A_SECOND = 50
@@ -34,11 +40,16 @@ _PACED_CHUNKS_A_SECOND = 50
 @range_options
 @click.option("--shard", type=Typed("i/n", parse_shard), help="Part I of N of the range.")
 @format_option
-@click.option(
-    "--levels", is_flag=True, help="Add the heights at which disks are picked and placed."
-)
+@levels_option
 @click.option("--rate", type=RATE, help="Go no faster than this.")
-@click.option("-o", "--output", type=FILE, help="Write to this file.")
+@click.option(
+    "-o",
+    "--output",
+    type=FILE,
+    default="-",
+    help="Write to this file, in the format of its ending.",
+)
+@force_option
 @solution_options
 def moves(
     solution: Solution,
@@ -49,32 +60,48 @@ def moves(
     format_name: str,
     levels: bool,
     rate: float | None,
-    output: Path | None,
+    output: Path,
+    force: bool,
 ) -> None:
     """Example: hanoi moves 64 --first 2^63 --count 5
 
-    Stream a range of moves, by default all of them, in constant memory.
+    Stream a range of moves, by default all of them, in constant memory. With -o, run the same
+    command again to carry on after an interruption.
     """
-    begin, end = read_range(solution, first, last, count)
-    if shard:
-        begin, end = Numbering(solution.disks, solution.total_moves).shard(*shard, begin, end)
-    if output and format_name == "text":
-        _note_other_format(output.suffix)
-    chunk_bytes = DEFAULT_CHUNK_BYTES
-    if rate:
-        line = encoder_for(solution, format_name).line(Move(begin, 1, 1, 2))
-        chunk_bytes = int(min(chunk_bytes, len(line) * rate / _PACED_CHUNKS_A_SECOND + 1))
-    listing = format_moves(
-        solution, begin, end, format=format_name, levels=levels, chunk_bytes=chunk_bytes
-    )
-    with closing(listing), destination(output, listing.least_bytes) as descriptor:
-        check_format(format_name, descriptor)
-        _write(listing, rate, descriptor, end)
+    begin, highest = read_range(solution, first, last, count)
+    begin, end = solution.numbering.shard(*shard or (1, 1), begin, highest)
+    if click.get_current_context().get_parameter_source("format_name") is ParameterSource.DEFAULT:
+        format_name = _format_of(output)
+    list_moves = partial(list_part, solution, begin, end, highest, format_name, levels)
+    with closing(list_moves(_chunk_bytes(solution, format_name, begin, rate))) as listing:
+        if not (path := regular_file(output)):
+            with open_stream(output) as descriptor:
+                check_format(format_name, descriptor)
+                _write(listing, rate, descriptor, can_join=format_name != "parquet")
+            return
+        puzzle = solution.puzzle
+        job = puzzle.pegs, solution.rules, puzzle.start, puzzle.goal, begin, end
+        unfinished = partial_path(path, (*job, format_name, levels))
+        if holds(path, list_moves()):
+            unfinished.unlink(missing_ok=True)
+            return
+        check_replaceable(path, force)
+        with resumed(unfinished, path, listing, force) as descriptor:
+            _write(listing, rate, descriptor, can_join=False)
 
 
-def _note_other_format(ending: str) -> None:
-    if ending[1:] in FORMATS and ending == FORMATS[ending[1:]].ending:
-        remark(f"Note: this writes text; for {ending}, add --format {ending[1:]}.")
+def _format_of(path: Path) -> str:
+    ending = path.suffix.lower()
+    return next((name for name, f in FORMATS.items() if ending in (f.ending, f".{name}")), "text")
+
+
+def _chunk_bytes(solution: Solution, format_name: str, first: int, rate: float | None) -> int:
+    if FORMATS[format_name].is_table:
+        return sys.maxsize  # whole batches, so that Ctrl-C leaves an Arrow stream readable
+    if not rate:
+        return DEFAULT_CHUNK_BYTES
+    line_bytes = encoder_for(solution, format_name).least_bytes(first, first)
+    return int(min(DEFAULT_CHUNK_BYTES, line_bytes * rate / _PACED_CHUNKS_A_SECOND + 1))
 
 
 def _paced(listing: Listing, rate: float) -> Iterator[bytes]:
@@ -88,9 +115,10 @@ def _paced(listing: Listing, rate: float) -> Iterator[bytes]:
         first = listing.next_move
 
 
-def _write(listing: Listing, rate: float | None, descriptor: int, last: int) -> None:
+def _write(listing: Listing, rate: float | None, descriptor: int, can_join: bool) -> None:
+    """`can_join` says that if this stops, the rest may be written elsewhere and joined to it."""
     first = unwritten = listing.next_move
-    in_doubt = False
+    last, in_doubt = listing.last, False
     try:
         # Ctrl-C waits for the chunk in hand, unless the reader has stopped reading.
         with shielding(longest_wait=2) as shield, ProgressBar(not os.isatty(descriptor)) as bar:
@@ -104,9 +132,10 @@ def _write(listing: Listing, rate: float | None, descriptor: int, last: int) -> 
     except (KeyboardInterrupt, HanoiError, OSError) as error:
         if isinstance(error, BrokenPipeError) and not shield.interrupted:
             raise
-        remark(f"Stopped. Resume with --first {unwritten} --last {last}")
+        if can_join:
+            remark(f"Stopped. Resume with --first {unwritten} --last {last}")
+        if can_join and shield.interrupted and in_doubt:
+            remark("The reader had stopped: check which move it really has.")
         if shield.interrupted:
-            if in_doubt:
-                remark("The reader had stopped: check which move it really has.")
             raise KeyboardInterrupt from None
         raise

@@ -1,0 +1,106 @@
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hanoi_cli.exporting.folder import begin, finish, missing_parts
+from hanoi_cli.exporting.job import Job
+from hanoi_cli.exporting.workers import dask_workers, local_workers, write_part
+from hanoi_cli.options import (
+    NUMBER,
+    disks_argument,
+    levels_option,
+    range_options,
+    read_range,
+    solution_options,
+)
+from hanoi_cli.progress_bar import ProgressBar
+from hanoi_cli.reporting import remark
+from hanoi_cli.whole_file import check_space
+from hanoi_core import HanoiError, InvalidInputError, Solution
+from hanoi_core.support.interrupts import shielding
+from hanoi_core.support.words import counted
+from hanoi_text.formats import FORMATS, format_moves
+
+_PARTS_IN_FLIGHT = 2000
+
+
+@click.command(short_help="Write a range as a folder of parts, in parallel.")
+@disks_argument
+@click.argument("folder", type=click.Path(file_okay=False, resolve_path=True, path_type=Path))
+@range_options
+@click.option("--format", type=click.Choice(FORMATS), default="parquet", show_default=True)
+@levels_option
+@click.option("--part-moves", type=NUMBER, help="Moves in each part.  [default: 2^24 or more]")
+@click.option("--workers", type=click.IntRange(1, 1024), help="Processes.  [default: one a core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
+@solution_options
+def export(
+    solution: Solution,
+    folder: Path,
+    first: str,
+    last: str | None,
+    count: int | None,
+    workers: int | None,
+    scheduler: str | None,
+    **layout: Any,
+) -> None:
+    """Example: hanoi export 64 moves/ --first 2^63 --count 1e9
+
+    Write a range as a folder of parts, on this machine's cores or on a Dask cluster. Run the same
+    command again to make the parts that are missing. A finished folder has a file named _SUCCESS.
+    """
+    if workers and scheduler:
+        raise InvalidInputError("give --workers or --scheduler, not both")
+    job = Job.of(solution, *read_range(solution, first, last, count), **layout)
+    whole = format_moves(solution, job.first, job.last, format=job.format, levels=job.levels)
+    if missing := missing_parts(folder, job):
+        nearest = next(path for path in (folder, *folder.parents) if path.exists())
+        check_space(nearest, whole.least_bytes * len(missing) // len(job.parts))
+        with shielding(), dask_workers(scheduler) if scheduler else local_workers(workers) as pool:
+            begin(folder, job)
+            _write_parts(pool, partial(write_part, folder, job, connect=_connector()), missing)
+    finish(folder, job)
+    remark(f"Wrote {len(missing):,} of {counted(len(job.parts), 'part')} in {folder}")
+
+
+def _connector() -> Callable[[], Any] | None:
+    """A connection cannot travel to a worker, so each worker makes its own."""
+    given = click.get_current_context().params
+    if not given["server"]:
+        return None
+    from hanoi_cli.connection import connect
+
+    tls = {name: value for name, value in given.items() if name.startswith("tls")}
+    tls |= {name: value.resolve() for name, value in tls.items() if isinstance(value, Path)}
+    return partial(connect, given["server"], given["give_up_after"], **tls)
+
+
+def _write_parts(pool: Executor, write: Callable[[int], None], parts: list[int]) -> None:
+    try:
+        with ProgressBar(unit="parts") as bar:
+            bar.update(0, len(parts))
+            for done, future in enumerate(_submitted(pool, write, parts), 1):
+                future.result()
+                bar.update(done, len(parts))
+    except BaseException as error:
+        remark("Stopped. Run the same command again to carry on.")
+        if isinstance(error, HanoiError | OSError | KeyboardInterrupt):
+            raise
+        raise HanoiError(f"the workers failed: {error!r}") from None
+
+
+def _submitted(
+    pool: Executor, write: Callable[[int], None], parts: list[int]
+) -> Iterator[Future[None]]:
+    """`Executor.map` would submit every part at once, which takes memory for each."""
+    futures = deque[Future[None]]()
+    for part in parts:
+        futures.append(pool.submit(write, part))
+        if len(futures) == _PARTS_IN_FLIGHT:
+            yield futures.popleft()
+    yield from futures

@@ -1,0 +1,1 @@
+"""`hanoi export`: a job, the folder that holds its parts, and the workers that write them."""

@@ -1,0 +1,72 @@
+"""Who writes the parts: this machine's processes or Dask's workers, either as an `Executor`."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import closing, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from hanoi_cli.exporting.folder import RECORD, write_whole
+from hanoi_cli.exporting.job import Job
+from hanoi_cli.reporting import remark
+from hanoi_core import HanoiError, InvalidInputError, solve
+from hanoi_core.support.extras import require_extra
+from hanoi_text.formats import list_part
+
+_CONNECT_SECONDS = 10
+
+
+def write_part(folder: Path, job: Job, part: int, connect: Callable[[], Any] | None) -> None:
+    """Runs on a worker. `connect` gives a client, where the moves come from a server."""
+    if not (folder / RECORD).exists():
+        raise InvalidInputError(f"a worker cannot see {folder}: all need it under that same path")
+    with connect() if connect else nullcontext() as client:
+        solution = (client.solve if client else solve)(**job.puzzle)
+        listing = list_part(solution, *job.ends(part), job.last, job.format, job.levels)
+        with closing(listing):
+            write_whole(folder / job.name(part), listing)
+
+
+@contextmanager
+def local_workers(count: int | None) -> Iterator[Executor]:
+    spawning = multiprocessing.get_context("spawn")  # gRPC does not survive a fork
+    with ProcessPoolExecutor(count, spawning, _start_worker) as executor:
+        try:
+            yield executor
+        except BaseException:
+            for worker in multiprocessing.active_children():
+                worker.kill()  # the executor would wait for every part
+            raise
+
+
+def _start_worker() -> None:
+    """A worker leaves Ctrl-C to the command, and ends with it even if that is killed."""
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+@contextmanager
+def dask_workers(address: str) -> Iterator[Executor]:
+    require_extra("--scheduler", "cluster", "distributed")
+    from distributed import Client
+
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (ValueError, TypeError) as error:
+        raise InvalidInputError(f"--scheduler is such as tcp://HOST:8786: {error}") from None
+    except OSError:
+        raise HanoiError(f"cannot reach a Dask scheduler at {address}") from None
+    with client:
+        if not client.nthreads():
+            remark("The scheduler has no workers yet. Waiting for one.")
+        yield client.get_executor(pure=False)

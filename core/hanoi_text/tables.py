@@ -1,0 +1,115 @@
+"""Moves as typed tables, which pyarrow writes. It is imported only when a table is made."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from hanoi_core import Block, Move
+from hanoi_core.packing import join_pieces
+from hanoi_text.encoders import Chunk, Encoder, Request
+
+
+class _Sink:
+    """Holds what pyarrow has written, until it is taken."""
+
+    closed = False
+
+    def __init__(self) -> None:
+        self._parts: list[Any] = []
+
+    def write(self, data: Any) -> int:
+        self._parts.append(data)
+        return len(data)
+
+    def take(self, moves: int, most_bytes: int) -> Iterator[Chunk]:
+        """The moves are counted with the last chunk, since none can be read before it."""
+        data, self._parts = b"".join(self._parts), []
+        for end in range(most_bytes, len(data) + most_bytes, most_bytes):
+            yield data[end - most_bytes : end], moves if end >= len(data) else 0
+
+
+class _Table(Encoder):
+    _batches_a_write: int
+
+    def __init__(self, request: Request) -> None:
+        from hanoi_core.arrays.arrow import BatchMaker
+
+        self._request, self._maker = request, BatchMaker(request.highest, request.heights)
+
+    @abstractmethod
+    def _writer(self, sink: _Sink) -> Any: ...
+
+    def block_moves(self, most_bytes: int) -> int:
+        return self._maker.rows
+
+    def encode(self, blocks: Iterable[Block], most_bytes: int) -> Iterator[Chunk]:
+        batches = self._batches(iter(blocks))
+        with self._writer(sink := _Sink()) as writer:
+            while moves := self._write(writer, list(islice(batches, self._batches_a_write))):
+                yield from sink.take(moves, most_bytes)
+        yield from sink.take(0, most_bytes)
+
+    def _batches(self, blocks: Iterator[Block]) -> Iterator[Any]:
+        """The blocks are cut again, so that a file is the same whichever source they came from."""
+        for head in islice(blocks, 1):
+            pieces = ((block.packed, block.disks or b"") for block in chain([head], blocks))
+            for block in join_pieces(pieces, head.first, self._maker.rows):
+                yield from self._maker.batches(block)
+
+    def encode_moves(self, moves: Sequence[Move]) -> bytes:
+        import pyarrow as pa
+
+        spell = str if self._maker.has_text_numbers else int
+        rows = [move._asdict() | {"number": spell(move.number)} for move in moves]
+        with self._writer(sink := _Sink()) as writer:
+            self._write(writer, [pa.RecordBatch.from_pylist(rows, self._maker.schema)])
+        return b"".join(data for data, _ in sink.take(0, 1 << 20))
+
+    def _write(self, writer: Any, batches: list[Any]) -> int:
+        import pyarrow as pa
+
+        if batches:
+            writer.write_table(pa.Table.from_batches(batches))
+        return sum(map(len, batches))
+
+
+class ArrowStream(_Table):
+    _batches_a_write = 1
+
+    def _writer(self, sink: _Sink) -> Any:
+        from pyarrow.ipc import new_stream
+
+        return new_stream(sink, self._maker.schema)
+
+    def least_bytes(self, first: int, last: int) -> int:
+        number = 4 + len(str(first)) if self._maker.has_text_numbers else 8
+        return (last - first + 1) * (number + (8 if self._request.heights else 4))
+
+
+class Parquet(_Table):
+    _batches_a_write = 32  # a row group: 2^20 moves, unless their numbers are long
+
+    def _writer(self, sink: _Sink) -> Any:
+        from pyarrow.parquet import ParquetWriter
+
+        schema, is_text = self._maker.schema, self._maker.has_text_numbers
+        puzzle = self._request.puzzle
+        return ParquetWriter(
+            sink,
+            schema,
+            column_encoding={"number": "DELTA_BYTE_ARRAY" if is_text else "DELTA_BINARY_PACKED"},
+            write_statistics=[] if is_text else ["number"],
+            # Classic moves repeat so closely that zstd alone is both faster and smaller.
+            use_dictionary=[] if puzzle.rules.is_classic and puzzle.pegs == 3 else schema.names[1:],
+            compression="zstd",
+            compression_level=7,  # the lowest that finds those repeats
+            # Each column of a group is one page, which zstd sees whole.
+            max_rows_per_page=1 << 20,
+            data_page_size=1 << 23,
+            write_batch_size=1 << 14,
+        )
+
+    def least_bytes(self, first: int, last: int) -> int:
+        """The most regular moves take about 3 kB a row group."""
+        return (last - first + 1) // 512
