@@ -1,8 +1,7 @@
-"""The page's place: its puzzle, its move and its address, in Chromium."""
+"""The page's puzzle, move, address and downloads, in Chromium. Node tests its state."""
 
 import json
 import os
-import random
 import re
 import subprocess
 
@@ -87,37 +86,56 @@ def test_choosing_puzzles_and_bad_input(visit):
     shows(visit("disks=0"), "subline", "This is the goal already")
 
 
-def test_an_error_stays_at_its_field(visit):
-    page = visit()
-    page.fill("#pegs", "2")
-    page.keyboard.press("Tab")
-    shows(page, "pegs-error", "pegs")
-    with page.expect_response("**/info?disks=5&pegs=2"):
-        enter(page, "disks", "5")
-    press(page, "Step")  # on the last puzzle, which is still on show
-    is_at(page, 1)
+def test_an_error_marks_its_field_and_no_placeholder_is_refused(visit):
+    page = visit("disks=3&pegs=4&source=D")
+    summary = page.inner_text("#summary")
+    enter(page, "pegs", "2")
     expect(page.locator("[aria-invalid=true]")).to_have_id("pegs")
-    enter(page, "pegs", "3")
-    shows(page, "summary", "31 moves")
+    enter(page, "pegs", "4")
+    for field, name in [("goal", "target"), ("start", "source"), ("after", "after")]:
+        if field == "start":
+            assert page.inner_text("#summary") == summary  # so that was the goal's default
+            enter(page, "goal", "")
+        text = page.get_attribute(f"#{field}", "placeholder")
+        enter(page, field, text)
+        expect(page).to_have_url(re.compile(f"{name}={'4' if field == 'after' else text}"))
     expect(page.locator("[aria-invalid=true]")).to_have_count(0)
 
 
-@pytest.mark.parametrize(
-    ("disks", "after", "button", "headline"),
-    [
-        (8, "", "Run", r"Move [2-9] of 255"),
-        (8, "100", "Go", "Move 100 of 255"),
-        (8, "", "Go", "Move 128 of 255"),
-        (64, "", "Step", "Move 1 of 18,446"),
-    ],
-)
-def test_a_press_after_typing_acts_on_the_new_puzzle(visit, disks, after, button, headline):
-    page = visit()
-    page.fill("#after", after)
+def test_a_press_after_typing_acts_on_the_new_puzzle(visit):
+    page = visit(has_touch=True, is_mobile=True)
     with SlowLink(page):
-        page.fill("#disks", str(disks))
-        press(page, button)
-    shows(page, "headline", re.compile(headline))
+        page.fill("#disks", "64")
+        box = page.locator("#slider").bounding_box()
+        page.touchscreen.tap(box["x"] + box["width"] - 2, box["y"] + box["height"] / 2)
+    is_at(page, 2**64 - 1)
+    with SlowLink(page):
+        page.fill("#disks", "8")
+        press(page, "Go")
+    is_at(page, 128)
+
+
+def test_back_and_a_reload_lose_nothing(visit):
+    page = visit("disks=20")
+    enter(page, "after", "7")
+    is_at(page, 7)
+    typed = {"#first": "2^3", "#last": "5000"}
+    chosen = {"#format": "jsonl", "#speed": "5"}
+    for field, text in typed.items():
+        page.fill(field, text)
+    for field, value in chosen.items():
+        page.select_option(field, value)
+    open_view(page, "Play")
+    page.keyboard.type("abacbcab")
+    for leave in (page.go_back, page.go_back, page.reload):
+        leave()
+        shows(page, "download", "4,993 moves")
+        for field, value in (typed | chosen).items():
+            expect(page.locator(field)).to_have_value(value)
+    open_view(page, "Play")
+    shows(page, "headline", "4 moves taken")
+    page.evaluate("location.hash = 'moves=AC'")  # as when a link is pasted
+    shows(page, "headline", "1 move taken")
 
 
 def test_the_slider_and_the_address_agree(visit):
@@ -150,20 +168,6 @@ def test_the_outlined_disk_is_the_one_in_the_caption(visit):
         disk = descend(3, move)[0]
         shows(page, "subline", f"disk {disk} ")
         expect(page.locator(".moved")).to_have_text(str(disk))
-
-
-def test_a_change_of_speed_leaves_a_solved_puzzle_solved(visit):
-    page = visit("disks=2&after=1")
-    page.clock.install()
-    page.clock.pause_at("2100-01-01")
-    press(page, "Run")
-    shows(page, "headline", "Move 2 ")
-    page.clock.run_for(500)
-    shows(page, "subline", "Solved")
-    page.select_option("#speed", "1")
-    page.clock.run_for(1500)
-    is_at(page, 3)
-    expect(page.locator("#run")).to_have_text("Run")
 
 
 def test_a_middle_click_on_a_view_opens_the_same_place(visit):
@@ -260,42 +264,6 @@ def test_a_refused_first_board_gives_the_reason(visit):
     shows(page, "lost", "proxy answered 414")
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_whatever_is_done_a_reload_shows_the_same(visit, seed):
-    page, rng = visit("disks=3"), random.Random(seed)
-
-    def use(selector):
-        """Picks and presses in one go, as an answer may redraw the page at any time."""
-        page.evaluate(
-            """([selector, luck]) => {
-                const all = [...document.querySelectorAll(selector)].filter(e => e.offsetParent);
-                all[Math.floor(luck * all.length)]?.click();
-            }""",
-            [selector, rng.random()],
-        )
-
-    def shown():
-        expect(page.locator("#picture")).to_have_attribute("aria-busy", "false")
-        return page.url, page.inner_text("#headline"), page.inner_text("#summary"), stacks(page)
-
-    deeds = [
-        lambda: use("nav a"),
-        lambda: use(".buttons button"),
-        lambda: use(".buttons button"),
-        lambda: use(":is(#bits, #nearby) button"),
-        lambda: page.keyboard.type("".join(rng.sample("abc", 2))),
-        lambda: page.select_option("#named-rules", rng.choice(["classic", "cyclic"])),
-    ]
-    for _ in range(4):
-        for _ in range(12):
-            rng.choice(deeds)()
-        shown()
-        use("nav [aria-current]")  # which ends a run
-        before = shown()
-        page.reload()
-        assert shown() == before
-
-
 def run(*command, folder=None):
     env = {**os.environ, "PATH": PATH, "no_proxy": "127.0.0.1"}
     return subprocess.check_output(command, cwd=folder, env=env, text=True)
@@ -335,6 +303,17 @@ def test_the_grpcurl_line_follows_a_server_to_its_new_port(visit, start_server):
         come_back()
         shows(page, "grpcurl", server.address)
     assert json.loads(run("bash", "-c", page.inner_text("#grpcurl")))["moves"][0]["disk"] == 1
+
+
+def test_tab_and_enter_download_a_range_whose_size_has_not_come(visit):
+    page = visit("disks=20")
+    expect(page.locator("#download")).to_be_enabled()
+    with page.expect_download() as download, SlowLink(page):
+        page.fill("#last", "3")
+        for key in ("Tab", "Tab", "Enter"):
+            page.keyboard.press(key)
+    assert len(download.value.path().read_text().splitlines()) == 1 + 3
+    expect(page.locator("#download")).to_be_focused()
 
 
 def test_a_download_gives_its_size_and_is_ready_only_when_it_is(visit, site):

@@ -1,6 +1,7 @@
 """How the page looks, in Chromium."""
 
 import io
+import re
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -9,12 +10,13 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.browser import middle, shows, stacks
-from tests.support.processes import ROOT
+from tests.support.browser import enter, middle, shows, stacks
+from tests.support.processes import ROOT, wait_until
 
 pytestmark = pytest.mark.slow
 AXE = ROOT / ".tools/node_modules/axe-core/axe.min.js"
 WIDE, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 667}
+NARROW, SIDEWAYS = {"width": 700, "height": 800}, {"width": 667, "height": 375}
 VIEWS = ["explore", "understand", "play"]
 
 
@@ -27,6 +29,19 @@ def is_in_sight(page, selector):
             return top >= 0 && bottom <= innerHeight && element.contains(onTop);
         }"""
     )
+
+
+def double_the_text(page):
+    page.evaluate("document.documentElement.style.fontSize = '200%'")
+
+
+def swipe(page, *points):
+    """A real finger, which the browser may use to scroll."""
+    screen = page.context.new_cdp_session(page)
+    for index, (x, y) in enumerate(points):
+        kind = "touchMove" if index else "touchStart"
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
 def colour_at(page, point):
@@ -83,9 +98,83 @@ def test_fields_show_their_values_and_nothing_jumps(visit, size):
     assert speed.bounding_box()["width"] == width
 
 
+@pytest.mark.parametrize("size", [WIDE, PHONE], ids=["wide", "phone"])
+@pytest.mark.parametrize("disks", [4, 64])
+def test_no_control_moves_from_one_move_to_the_next(visit, size, disks):
+    page = visit(f"view=understand&disks={disks}&after=2^{disks - 1}-4", viewport=size)
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    places = """() => [scrollY, ...[...document.querySelectorAll('button:not(.peg), input')]
+        .map(control => Math.round(control.getBoundingClientRect().top))]"""
+    before, point = page.evaluate(places), middle(page, "#forward")
+    for move in range(2 ** (disks - 1) - 3, 2 ** (disks - 1) + 3):
+        page.mouse.click(*point)
+        shows(page, "headline", f"Move {move:,} of")
+        assert page.evaluate(places) == before
+
+
+@pytest.mark.parametrize(
+    ("view", "size"), [("play", WIDE), ("understand", WIDE), ("understand", NARROW)]
+)
+def test_a_held_button_stays_under_the_pointer(visit, view, size):
+    page = visit(f"view={view}", viewport=size)
+    for field, text, part, words in [
+        ("start", "1,2,3,4//", "start-error", "top"),
+        ("pegs", "2", "pegs-error", "pegs"),
+        ("pegs", "3", "summary", "4 disks"),
+        ("disks", "9", "summary", "9 disks"),
+        ("goal", "9,8,7,6,5/4,3/2,1", "summary", "goal board"),
+    ]:
+        page.fill(f"#{field}", text)
+        page.locator("#shuffle").scroll_into_view_if_needed()
+        point = middle(page, "#shuffle")
+        page.mouse.move(*point)
+        page.mouse.down()
+        shows(page, part, words)
+        expect(page.locator("#picture")).to_have_attribute("aria-busy", "false")
+        assert middle(page, "#shuffle") == pytest.approx(point, abs=2), field
+        with page.expect_response(re.compile("info.*start=")):
+            page.mouse.up()
+        expect(page.locator("#picture")).to_have_attribute("aria-busy", "false")
+
+
+@pytest.mark.parametrize(
+    ("size", "is_large"), [(NARROW, False), (NARROW, True), ({"width": 1280, "height": 600}, False)]
+)
+def test_the_pinned_tower_hides_no_control_that_has_the_focus(visit, size, is_large):
+    page = visit("view=understand&disks=5", viewport=size)
+    if is_large:
+        double_the_text(page)
+    page.focus("#slider")
+    for key in ["Tab"] * 10 + ["Shift+Tab"] * 10:
+        page.keyboard.press(key)
+        assert is_in_sight(page, ":focus"), page.locator(":focus").get_attribute("id")
+    if is_large:
+        page.evaluate("scrollTo(0, document.body.scrollHeight)")
+        expect(page.locator("#forward")).not_to_be_in_viewport()
+
+
+def test_an_error_is_in_sight_of_its_field(visit):
+    page = visit("view=understand", viewport=WIDE)
+    for field in ("goal", "pegs"):
+        enter(page, field, "99")
+        expect(page.locator(f"#{field}-error")).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_sideways_phone_the_board_fits_and_a_finger_drags_or_scrolls(visit):
+    page = visit("view=play", has_touch=True, is_mobile=True, viewport=SIDEWAYS)
+    assert all(is_in_sight(page, part) for part in ("#tower", "#undo"))
+    (x, y), (to_x, to_y) = middle(page, "#tower .disk"), middle(page, ".peg", 1)
+    swipe(page, (x, y), (x, y - 30), (x, y - 60), (to_x, to_y))
+    shows(page, "subline", "Moved disk 1 from A to B")
+    assert page.evaluate("scrollY") == 0
+    x, y = middle(page, ".peg", 2)
+    swipe(page, *((x, y - up) for up in range(0, 120, 20)))
+    wait_until(lambda: page.evaluate("scrollY") > 0)
+
+
 def test_large_text_breaks_no_tab_and_widens_no_view(visit):
     page = visit(viewport=PHONE)
-    page.evaluate("document.documentElement.style.fontSize = '200%'")
+    double_the_text(page)
     for tab in page.locator("nav a").all():
         tab.click()
         lines = "tab => (r = new Range(), r.selectNodeContents(tab), r.getClientRects().length)"

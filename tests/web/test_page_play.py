@@ -67,42 +67,23 @@ def test_on_a_slow_link_no_fresh_board_comes_before_the_game(visit):
     assert stacks(page) == "3/2,1/"
 
 
-def test_the_links_of_release_0_2_still_open(visit):
-    page = visit("disks=3&view=play&board=3/2/1&taken=2")
-    page.keyboard.type("cb")
-    page.reload()
-    shows(page, "headline", "3 moves taken")
-    press(page, "Start again")
-    assert stacks(page) == "3,2,1//"
-    press(page, "Undo", "Undo")
-    assert stacks(page) == "3/2/1"
+def test_a_game_from_a_linked_board_is_never_perfect(visit):
+    page = visit("disks=3&view=play&board=1//3,2")
+    expect(page.locator("#again")).to_be_enabled()
+    page.keyboard.type("ac")
+    shows(page, "headline", "Solved in 1 move; from the start, the fewest possible is 7")
+    shows(page, "subline", "Solved from the link")
     large = ",".join(map(str, range(2000, 1, -1)))
     shows(visit(f"disks=2000&view=play&board={large}/1/&taken=1"), "headline", "1 move taken")
-    page = visit("disks=3&rules=cyclic&source=B&target=A&view=understand&after=4")
-    shows(page, "headline", "Move 4 of 21")
 
 
-@pytest.mark.parametrize(
-    ("game", "board"),
-    [("#moves=ACACAB", "3,2//1"), ("#moves=AZ", "3,2,1//"), ("&board=1,2/3/&taken=4", "3,2,1//")],
-)
-def test_a_damaged_game_is_cut_to_what_is_legal(visit, game, board):
-    page = visit(f"view=play&disks=3{game}")
-    assert stacks(page) == board
-    page.keyboard.type("ab")
-    assert stacks(page) != board
-
-
-def test_starting_again_and_a_refused_puzzle_lose_nothing(visit):
-    page = visit("view=play&disks=3&pegs=3#moves=ACAB")
-    enter(page, "pegs", "2")
-    shows(page, "pegs-error", "pegs")
-    enter(page, "pegs", "3")
-    press(page, "Start again")
-    shows(page, "headline", "0 moves taken")
-    page.reload()
-    press(page, "Undo")
-    assert stacks(page) == "3/2/1"
+def test_finishing_can_skip_to_the_end(visit):
+    page = visit("view=play&disks=64")
+    press(page, "Finish it for me")
+    shows(page, "subline", "Moved")
+    press(page, "Skip to the end")
+    shows(page, "headline", f"Solved in {2**64 - 1:,} moves")
+    shows(page, "subline", "Finished for you")
 
 
 def test_a_game_that_was_finished_for_you_says_so_for_good(visit):
@@ -110,9 +91,7 @@ def test_a_game_that_was_finished_for_you_says_so_for_good(visit):
     press(page, "Finish it for me")
     shows(page, "subline", "Finished for you")
     page.reload()
-    for key in "acb":
-        page.keyboard.type(key)
-        shows(page, "subline", "Finished for you")
+    shows(page, "subline", "Finished for you")
     press(page, "Undo")
     page.keyboard.type("bc")
     shows(page, "subline", "some moves made for you")
@@ -134,7 +113,7 @@ def test_a_hint_and_finishing_are_best_from_wherever_the_player_is(visit, puzzle
     press(page, "Hint")
     shows(page, "subline", "Hint")
     hint = page.inner_text("#subline")
-    press(page, "Finish it for me")
+    press(page, "Skip to the end")
     shows(page, "subline", "Finished for you")
     pairs = re.findall(r"(\w) to (\w)", page.inner_text("#allowed"))
     allowed = frozenset((" ABCD".index(one), " ABCD".index(other)) for one, other in pairs)
@@ -174,6 +153,18 @@ def test_a_drag_that_ends_on_no_other_peg_puts_the_disk_back(visit):
     assert stacks(page) == "3,2,1//"
 
 
+def test_a_covered_disk_cannot_be_dragged_and_that_is_said_in_another_colour(visit):
+    page = visit("view=play&disks=3")
+    colour = "line => getComputedStyle(line).color"
+    usual = page.eval_on_selector("#subline", colour)
+    drag(page, middle(page, "#tower .disk", 1), middle(page, ".peg", 2))
+    shows(page, "subline", "Disk 2 is covered")
+    assert page.eval_on_selector("#subline", colour) != usual
+    drag(page, middle(page, "#tower .disk", 0), middle(page, ".peg", 1))
+    assert stacks(page) == "3,2/1/"
+    assert page.eval_on_selector("#subline", colour) == usual
+
+
 def test_a_tap_that_slips_is_still_a_tap(visit):
     page = visit("view=play&disks=2")
     for x, y in (middle(page, ".peg", index) for index in (0, 1)):
@@ -195,39 +186,17 @@ def test_letters_are_moves_straight_after_a_puzzle_is_chosen(visit):
     expect(page.locator("#goal")).to_have_value("b")
 
 
-@pytest.mark.parametrize("pegs", [3, 4])
-def test_shuffle_gives_a_random_start(visit, pegs):
-    page, seen = visit(f"view=play&disks=5&pegs={pegs}"), set()
-    for _ in range(3):
-        before = page.url
-        press(page, "Shuffle")
-        expect(page).not_to_have_url(before)
-        expect(page.locator("#start")).to_have_value(stacks(page))
-        seen.add(stacks(page))
-    assert len(seen) > 1
-    fewest = distances(board_of(stacks(page)))[((),) * (pegs - 1) + ((5, 4, 3, 2, 1),)]
-    shows(page, "headline", f"is {fewest}")
-    page.fill("#disks", "6")  # which the last shuffle no longer fits
+def test_shuffle_keeps_the_goal_and_gives_way_to_another_size(visit):
+    page = visit("view=play&disks=5&source=C")
     press(page, "Shuffle")
-    shows(page, "summary", "6 disks")
-
-
-@pytest.mark.parametrize(("field", "expected"), [("#disks", "4,3,2,1//"), ("#pegs", "3,2,1///")])
-def test_a_shuffled_start_gives_way_to_another_size_and_a_typed_one_stays(visit, field, expected):
-    page = visit("view=play&disks=3&start=3/2/1")
-    page.fill(field, "4")
-    page.keyboard.press("Enter")
-    shows(page, "start-error", "but the puzzle has 4")
-    expect(page.locator("#start")).to_have_value("3/2/1")
-
-    page = visit("view=play&disks=3")
-    press(page, "Shuffle")
-    expect(page.locator("#start")).not_to_be_empty()
-    page.fill(field, "4")
-    page.keyboard.press("Enter")
-    expect(page).not_to_have_url(re.compile("start="))
-    expect(page.locator("#start")).to_be_empty()
-    assert stacks(page) == expected
+    expect(page).to_have_url(re.compile("start="))
+    expect(page.locator("#start")).to_have_value(stacks(page))
+    fewest = distances(board_of(stacks(page)))[(5, 4, 3, 2, 1), (), ()]
+    expect(page.locator("#headline")).to_have_text(re.compile(f"is {fewest}$"))
+    page.reload()
+    enter(page, "disks", "3")
+    shows(page, "summary", "3 disks to peg A")
+    assert stacks(page) == "//3,2,1"
 
 
 def test_shuffle_past_the_servers_search_says_why_and_changes_nothing(visit):

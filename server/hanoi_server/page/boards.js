@@ -7,12 +7,13 @@ import { pegName, pegNumber } from "./words.js";
 
 /**
  * @typedef {object} Game
- * @property {string[]} moves "AC" by the player, "ac" by "Finish it for me", or AGAIN
+ * @property {string[]} moves "AC" by the player, "ac" by "Finish it for me", AGAIN, or SKIP
  * @property {string} board where the list begins, if a link gave a board and not its moves
  * @property {number} taken how many moves led to that board
  */
 
 export const AGAIN = "-";
+export const SKIP = "*"; // followed by the number of moves that "Skip to the end" made
 /** @type {Game} */
 export const NEW_GAME = { moves: [], board: "", taken: 0 };
 
@@ -33,13 +34,15 @@ export function makeBoard(disks, pegs, pegOf) {
   return stacks;
 }
 
-/** As text, and neither of `ends`. The server will refuse a size that this has to correct.
- * @param {number} disks @param {number} pegs @param {Stacks[]} ends */
-export function randomBoard(disks, pegs, ends) {
+/** A random board, as text. A size outside the limits is clamped here, and refused by the server.
+ * @param {number} disks @param {number} pegs
+ * @param {(disks: number, pegs: number) => Stacks[]} avoid at most two boards not to return */
+export function randomBoard(disks, pegs, avoid) {
   const [count, width] = [Math.min(disks, 10_000), Math.min(Math.max(pegs, 3), 15)].map(Math.floor);
+  const avoided = count > 0 ? avoid(count, width).map(boardText) : [];
   for (;;) {
     const text = boardText(makeBoard(count, width, () => 1 + Math.floor(Math.random() * width)));
-    if (!(count > 0 && ends.map(boardText).includes(text))) return text;
+    if (!avoided.includes(text)) return text;
   }
 }
 
@@ -51,13 +54,14 @@ export function towerPeg(stacks) {
 
 /** @param {Stacks} stacks @param {number} source @param {number} target @returns {Stacks} */
 export function afterMove(stacks, source, target) {
-  const from = stacks[source - 1];
-  return stacks
-    .with(source - 1, from.slice(0, -1))
-    .with(target - 1, [...stacks[target - 1], ...from.slice(-1)]);
+  const next = [...stacks];
+  next[source - 1] = stacks[source - 1].slice(0, -1);
+  next[target - 1] = [...stacks[target - 1], ...stacks[source - 1].slice(-1)];
+  return next;
 }
 
-/** Such as "AB". @param {string} rules as the server spells them @param {number} pegs */
+/** The peg pairs, such as "AB", that a disk may move between.
+ * @param {string} rules as the server writes them @param {number} pegs */
 export function allowedMoves(rules, pegs) {
   /** @type {Record<string, (source: number, target: number) => boolean>} */
   const named = {
@@ -74,7 +78,7 @@ export function allowedMoves(rules, pegs) {
 
 /** Why a move is illegal, or "".
  * @param {Stacks} stacks @param {string[]} allowed @param {number} source @param {number} target */
-export function foul(stacks, allowed, source, target) {
+export function whyIllegal(stacks, allowed, source, target) {
   if (!allowed.includes(moveText(source, target))) {
     return `These rules do not allow a move from ${pegName(source)} to ${pegName(target)}.`;
   }
@@ -83,17 +87,19 @@ export function foul(stacks, allowed, source, target) {
   return under && under < disk ? `Disk ${disk} cannot go on the smaller disk ${under}.` : "";
 }
 
-/** Where a game stands. A link can hold anything, so `game` comes back cut to what is legal.
+/** Where a game stands. A link can hold anything, so `game` comes back cut at its first illegal move.
  * @param {Game} game @param {Solution} solution */
 export function replay(game, solution) {
   const given = readBoard(game.board, solution);
   const legal = { ...(given ? game : NEW_GAME), moves: /** @type {string[]} */ ([]) };
-  let [stacks, before] = [given ?? solution.start, legal.taken];
+  let [stacks, taken] = [given ?? solution.start, BigInt(legal.taken)];
+  let isFromStart = boardText(stacks) === boardText(solution.start);
   for (const move of game.board && !given ? [] : game.moves) {
     const [source, target] = [...move].map(pegNumber);
-    if (move !== AGAIN && foul(stacks, solution.allowed, source, target)) break;
-    stacks = move === AGAIN ? solution.start : afterMove(stacks, source, target);
-    if (move === AGAIN) before = 0;
+    if (move === AGAIN) [stacks, taken, isFromStart] = [solution.start, 0n, true];
+    else if (move[0] === SKIP) [stacks, taken] = [solution.goal, taken + BigInt(move.slice(1))];
+    else if (whyIllegal(stacks, solution.allowed, source, target)) break;
+    else [stacks, taken] = [afterMove(stacks, source, target), taken + 1n];
     legal.moves.push(move);
   }
   const attempt = legal.moves.slice(legal.moves.lastIndexOf(AGAIN) + 1);
@@ -101,14 +107,16 @@ export function replay(game, solution) {
   return {
     game: legal,
     stacks,
-    taken: before + attempt.length,
-    last: target ? { disk: stacks[target - 1].at(-1) ?? 0, source, target } : null,
+    taken,
+    last: source > 0 ? { disk: stacks[target - 1].at(-1) ?? 0, source, target } : null,
     wasHelped: attempt.map((move) => move === move.toLowerCase()),
+    isFromStart,
+    isFresh: isFromStart && !taken && !attempt.length,
     isSolved: boardText(stacks) === boardText(solution.goal),
   };
 }
 
-/** Null unless it is a board of this puzzle. @param {string} text @param {Solution} solution */
+/** Null unless the text is a board of this puzzle. @param {string} text @param {Solution} solution */
 function readBoard(text, { disks, pegs }) {
   const listed = text.split("/").map((stack) => (stack.match(/\d+/g) ?? []).map(Number));
   const pegOf = new Map(listed.flatMap((stack, index) => stack.map((disk) => [disk, index + 1])));

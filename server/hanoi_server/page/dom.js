@@ -1,4 +1,4 @@
-// Finding, making and rewriting elements. Text is only ever set as text.
+// Finding, making and rewriting elements. Text is never parsed as HTML.
 
 /**
  * @template {HTMLElement} [T=HTMLElement]
@@ -22,14 +22,14 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
-/** Leaves the same text alone, or a screen reader would say it again, and a selection be lost.
+/** Sets text only if it differs. Otherwise a screen reader would repeat it, and a selection be lost.
  * @param {string | Element} target an element, or its id @param {string} text */
 export function say(target, text) {
   const element = typeof target === "string" ? byId(target) : target;
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Gives `parent` this many children. They are kept, so that a press or the focus outlasts a move.
+/** Gives `parent` this many children. It reuses those it has, so a press or the focus is not lost.
  * @template {Element} T
  * @param {Element} parent @param {number} count @param {() => T} create */
 export function childrenOf(parent, count, create) {

@@ -38,6 +38,8 @@ export function draw(state) {
   say("lost", outage ? `${sentence(outage.reason)} The page will carry on when it is back.` : "");
   byId("subline").ariaLive = state.doing === "run" ? "off" : "polite";
   document.body.classList.toggle("blank", !solution || (view !== "play" && !moment));
+  document.body.classList.toggle("refused", !solution && !state.chosen);
+  byId("subline").classList.toggle("illegal", state.isIllegal);
   const isBehind = solution && view !== "play" && moment?.after !== state.after;
   byId("picture").ariaBusy = String(Boolean(state.chosen || state.jump || isBehind));
   if (view === "explore") drawOffer(state);
@@ -48,10 +50,11 @@ export function draw(state) {
   else drawBlank(state);
 }
 
-/** The move at a notch of the slider. Its middle is the middle move, of 64 disks 2^63.
- * @param {bigint} notch @param {bigint} total */
-export function afterNotch(notch, total) {
-  return total > MOST_NOTCHES ? (notch * (total + 1n)) / MOST_NOTCHES : notch;
+/** The move at a notch of the slider. The middle notch is the middle move: for 64 disks, 2^63.
+ * `notches` is how many the slider had when it was moved, which may have been for another puzzle.
+ * @param {bigint} notch @param {bigint} notches @param {bigint} total */
+export function afterNotch(notch, notches, total) {
+  return notches === total ? notch : (notch * (total + 1n)) / (notches || 1n);
 }
 
 /** The reverse of `afterNotch`. Only the last move has the last notch.
@@ -63,7 +66,7 @@ function notchAt(after, total) {
 }
 
 /** @param {State} state */
-function drawFields({ fields, faults }) {
+function drawFields({ fields, errors }) {
   for (const [id, text] of Object.entries(fields)) {
     const field = byId(id, HTMLInputElement);
     if (field.value !== text) field.value = text;
@@ -72,10 +75,10 @@ function drawFields({ fields, faults }) {
   for (const note of document.querySelectorAll(".error")) {
     const id = note.id.replace("-error", "");
     const field = id in fields ? byId(id, HTMLInputElement) : null;
-    // The server would suggest spellings, such as 2^3, that a field for numbers does not take.
+    // The server's message suggests forms such as 2^3, which a number field refuses. Use the browser's.
     const isNoNumber = field?.type === "number" && !/^\d+$/.test(field.value);
-    say(note, sentence(faults[id] ? (isNoNumber && field.validationMessage) || faults[id] : ""));
-    if (field) field.ariaInvalid = faults[id] ? "true" : null;
+    say(note, sentence(errors[id] ? (isNoNumber && field.validationMessage) || errors[id] : ""));
+    if (field) field.ariaInvalid = errors[id] ? "true" : null;
   }
 }
 
@@ -84,7 +87,10 @@ function drawPuzzle(solution) {
   byId("goal-board").hidden = !solution?.disks || towerPeg(solution.goal) > 0;
   byId("moves-panel").classList.toggle("empty", !solution?.total);
   if (!solution) return say("summary", "");
-  const { disks, total, isProven, goal } = solution;
+  const { puzzle, disks, pegs, total, isProven, start, goal } = solution;
+  // An empty Goal means the last peg, except when Start names that peg.
+  const isReversed = puzzle.source && towerPeg(start) === pegs;
+  byId("goal", HTMLInputElement).placeholder = pegName(isReversed ? 1 : pegs);
   const aim = towerPeg(goal) ? `peg ${pegName(towerPeg(goal))}` : "their places on the goal board";
   const least = isProven ? "The shortest way" : "The shortest way known";
   const task = `Take ${counted(disks, "disk")} to ${aim}, one at a time, never a larger on a smaller.`;
@@ -92,12 +98,12 @@ function drawPuzzle(solution) {
   if (!byId("goal-board").hidden) drawTower(byId("goal-tower"), { stacks: goal });
 }
 
-/** There is no board to show, yet or at all. @param {State} state */
-function drawBlank({ solution, chosen, faults }) {
+/** For a puzzle that is still loading, or was refused. @param {State} state */
+function drawBlank({ solution, chosen, errors }) {
   const isRefused = !solution && !chosen;
   say("headline", isRefused ? "There is no such puzzle: please correct it." : "Loading…");
-  say("subline", isRefused ? sentence(Object.values(faults).find(Boolean) ?? "") : "");
-  for (const id of ["tower", "nearby"]) byId(id).replaceChildren();
+  say("subline", isRefused ? sentence(Object.values(errors).find(Boolean) ?? "") : "");
+  byId("tower").replaceChildren();
   for (const button of document.querySelectorAll(".buttons button")) enable(button.id, false);
 }
 
@@ -154,7 +160,8 @@ function drawGame({ game, held, pointer, advice, doing, remark }, solution) {
   const now = replay(game, solution);
   const taken = counted(now.taken, "move");
   const score = now.isSolved ? `Solved in ${taken}` : `${taken} taken`;
-  say("headline", `${score}; the fewest ${isProven ? "possible" : "known"} is ${grouped(total)}`);
+  const fewest = `the fewest ${isProven ? "possible" : "known"} is ${grouped(total)}`;
+  say("headline", `${score}; ${now.isFromStart ? "" : "from the start, "}${fewest}`);
   say("subline", now.isSolved ? verdict(now, total) : remark || news(now));
   drawTower(byId("tower"), {
     stacks: now.stacks,
@@ -164,8 +171,8 @@ function drawGame({ game, held, pointer, advice, doing, remark }, solution) {
     hand: { held, pointer, hinted: advice && !doing ? advice.move : null },
   });
   enable("undo", game.moves.length);
-  enable("again", now.taken);
-  for (const id of ["hint", "finish"]) enable(id, !now.isSolved);
+  enable("again", !now.isFresh);
+  for (const id of ["hint", "finish", "skip"]) enable(id, !now.isSolved);
   say("finish", doing === "finish" ? "Stop" : "Finish it for me");
   const only = allowed.map(([source, target]) => `${source} to ${target}`).join(", ");
   say("allowed", rules === "classic" ? "" : `Allowed: ${only}.`);
@@ -179,10 +186,11 @@ function news({ last, game }) {
 }
 
 /** @param {ReturnType<typeof replay>} now @param {bigint} total */
-function verdict({ taken, wasHelped }, total) {
+function verdict({ taken, wasHelped, isFromStart }, total) {
   if (!taken) return "This is the goal already.";
   if (wasHelped.at(-1)) return "Finished for you.";
   if (wasHelped.includes(true)) return "Solved, with some moves made for you.";
+  if (!isFromStart) return "Solved from the link’s board. Start again to play the whole game.";
   return taken <= total
     ? "Perfect: not one move was wasted."
     : "Well done. Can you do it in fewer?";

@@ -1,30 +1,32 @@
 // Turns what the user does into actions on the one state. Start at state.js.
 
-import { readAddress, writeAddress } from "./address.js";
+import { readPlace, writeAddress } from "./address.js";
 import { byId } from "./dom.js";
 import { afterNotch, draw } from "./draw.js";
-import { errandsOf, pursue } from "./errands.js";
+import { effectsOf, runEffects } from "./effects.js";
+import * as play from "./play.js";
 import * as actions from "./state.js";
+import { keepControlStill } from "./steady.js";
 import { copyLine } from "./takeaway.js";
-import { pegAt } from "./tower.js";
+import { diskAt, pegAt } from "./tower.js";
 import { moveAmongBits } from "./understand.js";
 import { pegNumber } from "./words.js";
 
 /** @import {Action} from "./state.js" */
 
 const SLIP_PIXELS = 20; // a tap may wander this far
-let state = actions.opened(readAddress());
+const speed = history.state?.speed;
+let state = actions.opened(readPlace(location, history.state), speed && { speed });
 
 /** The only way in which the page changes. @param {Action} action */
 function act(action) {
   state = action(state);
-  const errands = [...errandsOf(state)];
-  // An outage is news only for as long as its errand is.
-  const isOver = !errands.some(({ name }) => name === state.outage?.errand);
+  // Hide the "server lost" banner once the effect that failed is no longer needed.
+  const isOver = ![...effectsOf(state)].some(({ name }) => name === state.outage?.effect);
   if (isOver) state = { ...state, outage: null };
-  draw(state);
+  keepControlStill(() => draw(state));
   writeAddress(state);
-  pursue(errands, act);
+  runEffects([...effectsOf(state)], act);
 }
 
 /** @param {Action} action */
@@ -39,7 +41,8 @@ function buttonOf({ target }) {
 
 // The address and the fields
 
-addEventListener("popstate", () => act(({ fields }) => actions.opened(readAddress(), fields)));
+addEventListener("popstate", () => act(actions.returnTo(readPlace(location, history.state))));
+addEventListener("resize", () => act((state) => state));
 for (const link of byId("views").querySelectorAll("a")) {
   link.onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
@@ -51,6 +54,10 @@ addEventListener("submit", (event) => event.preventDefault());
 addEventListener("input", noteField);
 addEventListener("change", noteField, { capture: true }); // before the form acts on it
 byId("settings").onchange = () => act(actions.choose);
+// A touch on the slider or a button may leave the focus in a field, which then reports no change.
+addEventListener("pointerdown", ({ target }) => {
+  if (state.isEdited && target !== document.activeElement) act(actions.choose);
+});
 
 /** @param {Event} event */
 function noteField({ target }) {
@@ -65,10 +72,11 @@ for (const [id, action] of Object.entries({
   back: actions.moveTo((after) => after - 1n),
   forward: actions.moveTo((after) => after + 1n),
   run: actions.toggleRun,
-  undo: actions.undo,
-  hint: actions.askForHint,
-  finish: actions.toggleFinish,
-  again: actions.startAgain,
+  undo: play.undo,
+  hint: play.askForHint,
+  finish: play.toggleFinish,
+  skip: play.skipToEnd,
+  again: play.startAgain,
 })) {
   byId(id).onclick = () => actWhenReady(action);
 }
@@ -84,8 +92,15 @@ byId("bits").onclick = (event) => {
 };
 byId("bits").onkeydown = moveAmongBits;
 byId("lines").onclick = (event) => copyLine(buttonOf(event));
-addEventListener("focus", () => act(actions.renewOffer));
-byId("take").onpointerenter = () => act(actions.renewOffer);
+const download = byId("download", HTMLAnchorElement);
+download.onclick = () => {
+  if (!download.href) act(actions.wantDownload);
+};
+download.onkeydown = ({ key }) => {
+  if (key === "Enter" && !download.href) download.click(); // the browser clicks only a real link
+};
+addEventListener("focus", () => act(actions.recheckServer));
+byId("take").onpointerenter = () => act(actions.recheckServer);
 
 // The slider, and keys that repeat
 
@@ -96,8 +111,8 @@ function holdDown(isHeldDown) {
 
 const slider = byId("slider", HTMLInputElement);
 slider.oninput = () => {
-  const notch = BigInt(slider.value);
-  actWhenReady(actions.moveTo((_, total) => afterNotch(notch, total)));
+  const [notch, notches] = [slider.value, slider.max].map(BigInt);
+  actWhenReady(actions.moveTo((_, total) => afterNotch(notch, notches, total)));
 };
 slider.onpointerdown = () =>
   act((state) => ({ ...state, isHeldDown: true, visit: state.visit + 1 }));
@@ -106,7 +121,7 @@ for (const type of ["keyup", "pointerup", "pointercancel"]) {
   addEventListener(type, () => holdDown(false));
 }
 
-// The hand: a peg's key, a tap or a drag
+// Playing, by a peg's key, a tap or a drag
 
 addEventListener("keydown", (event) => {
   const { key, target, ctrlKey, metaKey, altKey, repeat } = event;
@@ -115,23 +130,23 @@ addEventListener("keydown", (event) => {
   if (target instanceof HTMLInputElement && !(target.type === "number" && isLetter)) {
     if (key === "Enter") target.blur(); // so that the next keys name pegs
   } else if (key === "Escape") {
-    actWhenReady(actions.putDown(0));
+    actWhenReady(play.putDown(0));
   } else if (isLetter || /^[1-9]$/.test(key)) {
-    event.preventDefault(); // or a list with the focus would choose by this letter
-    if (target instanceof HTMLInputElement) target.blur(); // which makes its number count
-    actWhenReady(actions.press(isLetter ? pegNumber(key) : Number(key)));
+    event.preventDefault(); // or a focused <select> would jump to this letter
+    if (target instanceof HTMLInputElement) target.blur();
+    actWhenReady(play.press(isLetter ? pegNumber(key) : Number(key)));
   }
 });
 
 const tower = byId("tower");
-/** @type {{peg: number, x: number, y: number, isDrag: boolean} | null} */
+/** @type {{peg: number, disk: number, x: number, y: number, isDrag: boolean} | null} */
 let grip = null;
 let wasPointed = false;
 
 tower.onpointerdown = (event) => {
   const peg = pegAt(event);
   if (state.view !== "play" || event.button || !event.isPrimary || !peg) return;
-  grip = { peg, x: event.x, y: event.y, isDrag: false };
+  grip = { peg, disk: diskAt(event), x: event.x, y: event.y, isDrag: false };
   tower.setPointerCapture(event.pointerId);
 };
 tower.onpointermove = (event) => {
@@ -139,18 +154,27 @@ tower.onpointermove = (event) => {
   if (!grip || !isPrimary) return;
   if (grip.isDrag) return act((state) => ({ ...state, pointer: { x, y } }));
   grip.isDrag = Math.hypot(x - grip.x, y - grip.y) > SLIP_PIXELS;
-  if (grip.isDrag) actWhenReady(actions.pickUp(grip.peg, { x, y }));
+  if (grip.isDrag) actWhenReady(play.pickUp(grip.peg, { x, y }, grip.disk));
 };
+// A finger that starts on or near a disk drags it. From anywhere else, it may scroll the page.
+tower.addEventListener(
+  "touchmove",
+  (event) => {
+    if (grip && event.cancelable && diskAt(grip, SLIP_PIXELS)) event.preventDefault();
+  },
+  { passive: false },
+);
 tower.onpointerup = tower.onpointercancel = (event) => {
   if (!grip || !event.isPrimary) return;
   const peg = event.type === "pointerup" ? pegAt(event) : 0;
-  actWhenReady(grip.isDrag || !peg ? actions.putDown(peg) : actions.press(grip.peg));
+  if (grip.isDrag) actWhenReady(play.putDown(peg));
+  else if (peg) actWhenReady(play.press(grip.peg));
   [grip, wasPointed] = [null, true];
 };
-// From a keyboard or a screen reader. A pointer's click has been dealt with already.
+// For a click from a keyboard or a screen reader. A pointer's click was handled above.
 tower.onclick = (event) => {
   const peg = buttonOf(event)?.value;
-  if (peg && !(event.detail && wasPointed)) actWhenReady(actions.press(Number(peg)));
+  if (peg && !(event.detail && wasPointed)) actWhenReady(play.press(Number(peg)));
   wasPointed = false;
 };
 

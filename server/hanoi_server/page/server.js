@@ -6,20 +6,22 @@ import { afterMove, allowedMoves, boardText, makeBoard, towerPeg } from "./board
 /** @typedef {Record<string, string>} Query */
 /** @typedef {{number: bigint, disk: number, source: number, target: number}} Move */
 /** @typedef {Awaited<ReturnType<typeof solve>>} Solution */
-/** @typedef {{after: bigint, stacks: Stacks, move?: Move, moves: Move[]}} Moment with moves near it */
+/** @typedef {{after: bigint, stacks: Stacks, move?: Move, moves: Move[]}} Moment a board */
 /** @typedef {{way: Solution, move: Move}} Advice the best move, and the solution that it is from */
-/** @typedef {Awaited<ReturnType<typeof offerOf>>} Offer */
+/** @typedef {Awaited<ReturnType<typeof offerOf>>} Offer a range that is ready to download */
+/** @typedef {{formats: {name: string, ending: string}[], grpc: Record<string, any>}} Server */
 
 export const NEARBY_MOVES = 11n;
 const PAGE_MOVES = 256n;
 const SAMPLE_MOVES = 1000n;
+const ENDLESS_BYTES = 10n ** 12n;
 const MOST_KEPT = 40;
 const SILENCE_MS = 10_000;
 const REFUSING = [400, 414, 431];
 /** @type {Map<string, any[]>} answers never change, so the latest are kept, by their URL */
 const kept = new Map();
 
-/** The answer to bad input. After any other error, another try may do better. */
+/** The server's answer to bad input. Unlike other errors, it is not worth another try. */
 export class Refusal extends Error {
   /** @param {{detail: string, parameter?: string}} problem */
   constructor({ detail, parameter = "" }) {
@@ -28,7 +30,7 @@ export class Refusal extends Error {
   }
 }
 
-/** Boards stay readable, and short: a query may hold commas and slashes. @param {Query} query */
+/** Leaves commas and slashes unescaped, so that boards stay readable. @param {Query} query */
 export function queryText(query) {
   return String(new URLSearchParams(query)).replaceAll("%2C", ",").replaceAll("%2F", "/");
 }
@@ -36,6 +38,11 @@ export function queryText(query) {
 /** @param {string} route @param {Query} query */
 export function urlOf(route, query) {
   return new URL(`v1/${route}?${queryText(query)}`, location.href).href;
+}
+
+/** @param {AbortSignal} signal @returns {Promise<Server>} */
+export function describeServer(signal) {
+  return get("page/server.json", (response) => response.json(), signal);
 }
 
 /** @param {Query} puzzle @param {AbortSignal} signal */
@@ -61,7 +68,8 @@ export async function solve(puzzle, signal) {
   };
 }
 
-/** A step from `shown` needs only its move. Otherwise the server reads `typed`, so 2^63 is exact.
+/** The board after move `typed`, and the moves near it. A board one step from `shown` is worked out
+ * here. For any other, the server reads `typed`, which may be a sum such as 2^63+1.
  * @param {Solution} solution @param {string} typed @param {Moment | null} shown
  * @param {AbortSignal} signal @returns {Promise<Moment>} */
 export async function momentAt(solution, typed, shown, signal) {
@@ -86,20 +94,20 @@ function withinReach({ start }, typed, shown) {
   return null;
 }
 
-/** The best move on a board, or null where the server can neither search nor place it.
- * @param {Solution} solution @param {{stacks: Stacks, taken: number}} played
+/** The best move on a board. Null if the board is too large to search and is not on the solution.
+ * @param {Solution} solution @param {{stacks: Stacks, taken: bigint}} played
  * @param {AbortSignal} signal */
 export async function adviceFor(solution, { stacks, taken }, signal) {
   const { puzzle, goal } = solution;
   const board = boardText(stacks);
   const { source: _, ...others } = puzzle;
-  // Said outright, because the default target depends on the source.
+  // The target is named, because its default would change with the start.
   const target = !others.goal && { target: String(towerPeg(goal)) };
   const way = await unlessRefused(solve({ ...others, ...target, start: board }, signal));
   if (way) return adviceAfter(way, 0n, signal);
   const found = await unlessRefused(ask(urlOf("locate", { ...puzzle, position: board }), signal));
   if (found?.[0].after) return adviceAfter(solution, BigInt(found[0].after), signal);
-  // A board too long for a URL is still the solution's own, if the player has kept to it.
+  // The board is too long for a URL. If the player has followed the solution, its next move will do.
   const own = found ? null : await unlessRefused(boardAt(puzzle, String(taken), signal));
   return own && boardText(own.stacks) === board ? adviceAfter(solution, own.after, signal) : null;
 }
@@ -111,24 +119,22 @@ export async function adviceAfter(way, after, signal) {
   return { way, move: moves[Number(after + 1n - moves[0].number)] };
 }
 
-/** A range to take away. A long one's size is judged by a sample from its middle.
+/** Checks a range, and estimates its size from a sample of the moves in its middle.
  * @param {Solution} solution @param {Record<string, string>} typed @param {AbortSignal} signal */
 export async function offerOf(solution, typed, signal) {
   const first = await moveNumber(solution, "first", typed.first, signal);
   const last = await moveNumber(solution, "last", typed.last, signal);
-  if (last < first) throw new Refusal({ detail: "this is before the first move" });
+  if (last < first) throw new Refusal({ detail: "the range ends before it begins" });
   const count = last - first + 1n;
   const sampled = count < SAMPLE_MOVES ? count : SAMPLE_MOVES;
   const sample = { first: String(first + (count - sampled) / 2n), count: String(sampled) };
   const { format } = typed;
-  const [server, { size }] = await Promise.all([
-    get("page/server.json", (response) => response.json(), signal),
-    get(urlOf("moves", { ...solution.puzzle, ...sample, format }), (r) => r.blob(), signal),
-  ]);
-  const bytes = (BigInt(size) * count) / sampled;
-  /** @type {{formats: {name: string, ending: string}[], grpc: Record<string, any>}} */
-  const { formats, grpc } = server;
-  return { first, last, format, bytes, isExact: sampled === count, formats, grpc };
+  const url = urlOf("moves", { ...solution.puzzle, ...sample, format });
+  const { size } = await get(url, (response) => response.blob(), signal);
+  const isExact = sampled === count;
+  // Parquet is compressed, so a sample says nothing about the size of a longer range.
+  const bytes = format === "parquet" && !isExact ? null : (BigInt(size) * count) / sampled;
+  return { first, last, format, bytes, isExact, isEndless: (bytes ?? count) >= ENDLESS_BYTES };
 }
 
 /** @param {Solution} solution @param {string} parameter @param {string} number
@@ -149,7 +155,7 @@ async function boardAt(puzzle, after, signal) {
   return { after: BigInt(found.after), stacks: found.position };
 }
 
-/** Whole pages of moves, so that a run asks seldom, and a short solution comes all at once.
+/** Fetches whole pages of moves, so that a run needs few requests.
  * @param {{puzzle: Query, total: bigint}} solution @param {bigint} after
  * @param {AbortSignal} signal @returns {Promise<Move[]>} */
 async function movesAround({ puzzle, total }, after, signal) {
@@ -170,7 +176,7 @@ function unlessRefused(answer) {
 /** Each line of the answer, as JSON. @param {string} url @param {AbortSignal} signal */
 async function ask(url, signal) {
   const lines = kept.get(url) ?? (await get(url, readLines, signal));
-  kept.delete(url); // a Map keeps its order, so the least lately used is first
+  kept.delete(url); // a Map keeps its order, so the least recently used comes first
   kept.set(url, lines);
   for (const old of [...kept.keys()].slice(0, -MOST_KEPT)) kept.delete(old);
   return lines;

@@ -1,35 +1,48 @@
-// All that the page shows is one value, a State, and an Action makes a new one from it.
+// Everything that the page shows is one value, a State. An Action makes the next State from it.
 //
-// No action waits or touches the document. One that needs the server only notes what it wants:
-// errands.js fetches that, and the answer comes back as another action. So nothing that is typed,
-// pressed or answered, in whatever order, can leave two parts of the page at odds.
+// No action waits or touches the document. An action that needs the server only records what it
+// wants. effects.js fetches that, and the answer comes back as another action. So the parts of the
+// page always agree, in whatever order keys, clicks and answers arrive.
+//
+// The actions of the game are in play.js.
 
-import { AGAIN, foul, moveText, NEW_GAME, randomBoard, replay } from "./boards.js";
-import { counted, describeMove, exampleMove, pegName } from "./words.js";
+import { allowedMoves, makeBoard, NEW_GAME, randomBoard, replay, towerPeg } from "./boards.js";
+import { exampleMove, pegName } from "./words.js";
 
 /** @import {Game} from "./boards.js" */
-/** @import {Advice, Moment, Offer, Query, Refusal, Solution} from "./server.js" */
+/** @import {Advice, Moment, Offer, Query, Refusal, Server, Solution} from "./server.js" */
 
 /**
- * @typedef {object} Place what the address holds
+ * @typedef {object} Place what one entry of the browser's history holds
  * @property {string} view
  * @property {Query} puzzle
+ * @property {boolean} isShuffled whether Shuffle made the puzzle's start
  * @property {bigint} after how many of the solution's moves have been made
  * @property {string} jump a move as it was typed, such as 2^63, until the server has read it
  * @property {Game} game
- * @property {number} visit changes at each place that the browser's Back should return to
+ * @property {Query} range those of the RANGE_FIELDS that the user has changed
+ * @property {number} visit goes up at each step that the browser's Back should take back
+ * @property {number} round goes up at "Finish it for me", so that Back restores the game before it
+ *
+ * @typedef {object} Choice a puzzle that the server has not yet accepted or refused
+ * @property {Query} puzzle
+ * @property {Query} [filled] text to put in the fields if it is accepted
+ * @property {boolean} [isShuffle]
  *
  * @typedef {object} Activity
- * @property {Record<string, string>} fields the text of each field, by its id
- * @property {Record<string, string>} faults what is wrong with each
- * @property {{puzzle: Query, isShuffle?: boolean} | null} chosen until the server has judged it
- * @property {string} shuffled the start that Shuffle last made
+ * @property {Query} fields the text of each field, by its id
+ * @property {Query} errors what is wrong with each field, by its id
+ * @property {boolean} isEdited whether the puzzle's fields have changed since the last Choice
+ * @property {Choice | null} chosen
  * @property {Action[]} waiting what was pressed while a puzzle or a jump was on its way
- * @property {"" | "run" | "hint" | "finish"} doing
- * @property {number} held the peg whose top disk is in the hand, or 0
+ * @property {Record<string, Pick<Place, "game" | "range" | "round">>} saved by `puzzleKey`
+ * @property {"" | "run" | "hint" | "finish" | "skip"} doing
+ * @property {number} held the peg whose top disk the player has picked up, or 0
  * @property {{x: number, y: number} | null} pointer where that disk has been dragged to
- * @property {boolean} isHeldDown whether a key or the slider is, so that changes come in a stream
+ * @property {boolean} isHeldDown whether a key or the slider is held down
+ * @property {boolean} isDownloadWanted whether Download was pressed before it was ready
  * @property {string} remark
+ * @property {boolean} isIllegal whether the remark is about an illegal move
  *
  * @typedef {object} Answers
  * @property {Solution | null} solution
@@ -37,146 +50,222 @@ import { counted, describeMove, exampleMove, pegName } from "./words.js";
  * @property {Advice | null} advice
  * @property {Offer | null} offer
  * @property {boolean} isOfferDue
- * @property {{errand: string, reason: string} | null} outage
+ * @property {Server | null} server
+ * @property {boolean} isServerDue
+ * @property {{effect: string, reason: string} | null} outage
  *
  * @typedef {Place & Activity & Answers} State
  * @typedef {(state: State) => State} Action
  */
 
 export const RANGE_FIELDS = ["first", "last", "format"];
+const PUZZLE_FIELDS = ["disks", "pegs", "named-rules", "rules", "start", "goal"];
 const NAMED_RULES = ["classic", "cyclic", "adjacent"];
-const FIRST_OFFER = 1000n;
-const FASTEST_ANIMATED = 20; // moves a second; beyond it, a tick skips moves
-const NO_WAY_KNOWN = "The server cannot work out the best way from this board";
-/** Whatever the user does ends what the page was doing, and empties the hand. */
-const AT_REST = /** @type {const} */ ({
+const DEFAULT_FIELDS = { speed: "2", format: "csv", rules: "", after: "" };
+const DEFAULT_LAST = 1000n;
+const FASTEST_ANIMATED = 20; // moves a second; at a higher speed, each tick skips moves
+/** Nearly every action stops what the page was doing, and puts back a disk that was picked up. */
+export const AT_REST = /** @type {const} */ ({
   doing: "",
   held: 0,
   pointer: null,
   advice: null,
   remark: "",
+  isIllegal: false,
 });
 
-// Opening a link, and choosing a puzzle
+// Opening a link, and going Back
 
-/** @param {Place} place @param {Record<string, string>} [fields] those to keep @returns {State} */
-export function opened(place, fields = { speed: "2", format: "csv" }) {
+/** @param {Place} place @param {Query} [fields] text to keep in the other fields @returns {State} */
+export function opened(place, fields = {}) {
   return {
     ...place,
     ...AT_REST,
-    fields: { ...fields, ...fieldsOf(place.puzzle), after: "" },
-    faults: {},
+    fields: { ...DEFAULT_FIELDS, ...fields, ...fieldsOf(place.puzzle) },
+    errors: {},
+    isEdited: false,
     chosen: { puzzle: place.puzzle },
-    shuffled: "",
     waiting: [],
+    saved: {},
     isHeldDown: false,
+    isDownloadWanted: false,
     solution: null,
     moment: null,
     offer: null,
     isOfferDue: false,
+    server: null,
+    isServerDue: true,
     outage: null,
   };
 }
 
+/** The browser's Back or Forward. An older entry of the history holds an older game and range, so
+ * the present ones are saved, and `accept` puts them back. @param {Place} place @returns {Action} */
+export function returnTo(place) {
+  return (state) => ({ ...opened(place, state.fields), saved: withWorkSaved(state) });
+}
+
+/** @param {State} state */
+function withWorkSaved({ saved, solution, game, range, round }) {
+  return solution ? { ...saved, [puzzleKey(solution)]: { game, range, round } } : saved;
+}
+
+/** The same for every way of writing a puzzle. @param {Solution} solution */
+function puzzleKey({ rules, start, goal }) {
+  return JSON.stringify([rules, start, goal]);
+}
+
 /** @param {string} view @returns {Action} */
 export function show(view) {
-  return (state) => ({ ...state, ...AT_REST, view, visit: state.visit + 1 });
+  return (state) => ({
+    ...state,
+    ...AT_REST,
+    view,
+    visit: state.visit + 1,
+    isDownloadWanted: false,
+  });
 }
+
+// Choosing a puzzle
 
 /** @param {string} id @param {string} text @returns {Action} */
 export function type(id, text) {
   return (state) => {
     const next = { ...state, fields: { ...state.fields, [id]: text } };
-    return RANGE_FIELDS.includes(id) ? { ...next, offer: null, isOfferDue: true } : next;
+    if (RANGE_FIELDS.includes(id)) {
+      const range = { ...state.range, [id]: text };
+      return { ...next, range, offer: null, isOfferDue: true, isDownloadWanted: false };
+    }
+    if (!PUZZLE_FIELDS.includes(id)) return next;
+    if (id === "named-rules" && text === "own") next.fields.rules ||= exampleRules(state);
+    // An answer that is on its way must not overwrite this text.
+    const { [id]: _, ...filled } = state.chosen?.filled ?? {};
+    return { ...next, isEdited: true, chosen: state.chosen && { ...state.chosen, filled } };
   };
 }
 
-/** A shuffled start fits one size only. Nobody typed it, so it gives way to another. @type {Action} */
-export function choose(state) {
-  const { solution, shuffled } = state;
-  const { disks, pegs, start } = state.fields;
-  const isResized = Number(disks) !== solution?.disks || Number(pegs) !== solution.pegs;
-  const fields = isResized && start === shuffled ? { ...state.fields, start: "" } : state.fields;
-  return { ...state, ...AT_REST, fields, chosen: { puzzle: puzzleOf(fields) }, jump: "" };
+/** A list of moves that suits the number of pegs: one way round, and a short cut.
+ * @param {State} state */
+function exampleRules({ solution }) {
+  return [...allowedMoves("cyclic", solution?.pegs ?? 3), "AC"].sort().join();
 }
 
-/** @type {Action} */
+/** Asks for the puzzle in the fields, if they have changed. @type {Action} */
+export function choose(state) {
+  if (!state.isEdited) return state;
+  const { fields, puzzle, isShuffled } = state;
+  if (!(isShuffled && fields.start === puzzle.start && isResized(state))) return ask(state, {});
+  // A shuffled start fits one size only, so at another size a tower takes its place.
+  const isGoalFirstPeg = /^\s*[a1]\s*$/i.test(fields.goal);
+  return ask(state, { start: isGoalFirstPeg ? pegName(Number(fields.pegs)) : "" });
+}
+
+/** Picks a random start, and keeps the goal. @type {Action} */
 export function shuffle(state) {
-  const { solution, fields } = state;
-  const ends = solution ? [solution.start, solution.goal] : [];
-  const start = randomBoard(Number(fields.disks), Number(fields.pegs) || 3, ends);
-  return { ...choose(state), chosen: { puzzle: puzzleOf({ ...fields, start }), isShuffle: true } };
+  const { solution, fields, chosen, isEdited } = state;
+  if (chosen || isEdited) return whenReady(shuffle)(state);
+  const [disks, pegs] = [Number(fields.disks), Number(fields.pegs) || 3];
+  const start = randomBoard(disks, pegs, (count, width) =>
+    solution && !isResized(state)
+      ? [solution.start, solution.goal]
+      : [1, width].map((peg) => makeBoard(count, width, () => peg)),
+  );
+  // An empty Goal means peg A when Start names the last peg. With a board as Start, it would not.
+  const isGoalFirstPeg = solution && towerPeg(solution.goal) === 1;
+  const goal = isGoalFirstPeg && !fields.goal.trim() && { goal: pegName(1) };
+  return ask(state, { start, ...goal }, true);
+}
+
+/** @param {State} state */
+function isResized({ fields, puzzle: { disks, pegs = "3" } }) {
+  return Number(fields.disks) !== Number(disks) || Number(fields.pegs) !== Number(pegs);
+}
+
+/** @param {State} state @param {Query} filled @returns {State} */
+function ask(state, filled, isShuffle = false) {
+  const chosen = { puzzle: puzzleOf({ ...state.fields, ...filled }), filled, isShuffle };
+  return { ...state, ...AT_REST, chosen, isEdited: false, jump: "", isDownloadWanted: false };
 }
 
 /** @param {Solution} solution @returns {Action} */
 export function accept(solution) {
   return (state) => {
     const { puzzle, total } = solution;
-    const isSame = puzzle === state.puzzle || essence(solution) === essence(state.solution);
-    const range = { first: "1", last: String(total < FIRST_OFFER ? total : FIRST_OFFER) };
-    const isShuffle = state.chosen?.isShuffle;
-    const fresh = { after: 0n, game: NEW_GAME, moment: null, visit: state.visit + 1 };
+    const { chosen, isShuffled } = state;
+    const next = { ...state, ...placeFor(solution, state) };
+    const last = String(total < DEFAULT_LAST ? total : DEFAULT_LAST);
+    const range = { first: "1", last, format: DEFAULT_FIELDS.format, ...next.range };
     return resume({
-      ...state,
-      ...(isSame ? { game: replay(state.game, solution).game } : fresh),
+      ...next,
       puzzle,
       solution,
+      isShuffled: chosen?.isShuffle || (isShuffled && puzzle.start === state.puzzle.start),
+      game: replay(next.game, solution).game,
+      saved: withWorkSaved(state),
       chosen: null,
-      shuffled: isShuffle ? puzzle.start : state.shuffled,
-      faults: {},
-      fields: { ...state.fields, ...range, ...(isShuffle && { start: puzzle.start }) },
+      errors: {},
+      fields: { ...state.fields, ...chosen?.filled, ...range },
       offer: null,
       isOfferDue: true,
     });
   };
 }
 
-/** The same for every spelling of a puzzle. @param {Solution | null} solution */
-function essence(solution) {
-  return JSON.stringify([solution?.rules, solution?.start, solution?.goal]);
+/** What changes besides the puzzle. Each puzzle gets back the game that was last played on it.
+ * @param {Solution} solution @param {State} state @returns {Partial<State>} */
+function placeFor(solution, state) {
+  const work = state.saved[puzzleKey(solution)];
+  const isFromAddress = solution.puzzle === state.puzzle;
+  if (isFromAddress) return work?.round === state.round ? work : {};
+  if (state.solution && puzzleKey(state.solution) === puzzleKey(solution)) return {};
+  return { after: 0n, moment: null, game: work?.game ?? NEW_GAME, visit: state.visit + 1 };
 }
 
-/** The last puzzle stays on show, with its game. @param {Refusal} refusal @returns {Action} */
+/** The last puzzle stays on show, with its game. Presses that were meant for the refused puzzle are
+ * dropped, except Shuffle, which may cure it. @param {Refusal} refusal @returns {Action} */
 export function refusePuzzle({ parameter, message }) {
   return (state) => {
     const field = { source: "start", target: "goal" }[parameter] ?? parameter;
-    // A shuffled board is put in its field only once it has been accepted.
-    const faults =
+    // Nobody typed a shuffled start, so its field is not to blame.
+    const errors =
       state.chosen?.isShuffle && field === "start"
         ? { puzzle: `cannot shuffle: ${message}` }
-        : { [field in fieldsOf({}) ? field : "puzzle"]: message };
-    return { ...state, chosen: null, jump: "", waiting: [], faults };
+        : { [PUZZLE_FIELDS.includes(field) ? field : "puzzle"]: message };
+    const next = { ...state, chosen: null, jump: "", waiting: [], errors };
+    return state.waiting.includes(shuffle) ? shuffle(next) : next;
   };
 }
 
-/** A press is for the puzzle and the move just asked for, so it waits until they have come.
- * @param {Action} action @returns {Action} */
+/** A press is meant for the puzzle in the fields and for the move just asked for, so it waits until
+ * both have arrived. @param {Action} action @returns {Action} */
 export function whenReady(action) {
-  return (state) =>
-    state.chosen || state.jump ? { ...state, waiting: [...state.waiting, action] } : action(state);
+  return (state) => doOrQueue(choose(state), action);
+}
+
+/** @param {State} state @param {Action} action @returns {State} */
+function doOrQueue(state, action) {
+  return state.chosen || state.jump
+    ? { ...state, waiting: [...state.waiting, action] }
+    : action(state);
 }
 
 /** @type {Action} */
 function resume(state) {
-  let next = { ...state, waiting: /** @type {Action[]} */ ([]) };
-  for (const action of state.waiting) next = whenReady(action)(next);
-  return next;
+  return state.waiting.reduce(doOrQueue, { ...state, waiting: [] });
 }
 
-/** @param {Query} puzzle */
+/** @param {Query} puzzle @returns {Query} */
 function fieldsOf({ disks, pegs = "3", rules = "classic", source, target, start, goal }) {
-  const isNamed = NAMED_RULES.includes(rules);
   return {
     disks,
     pegs,
-    "named-rules": isNamed ? rules : "own",
-    rules: isNamed ? "AB,AC,BC,CA" : rules,
+    ...(NAMED_RULES.includes(rules) ? { "named-rules": rules } : { "named-rules": "own", rules }),
     start: start ?? source ?? "",
     goal: goal ?? target ?? "",
   };
 }
 
-/** @param {Record<string, string>} fields @returns {Query} */
+/** @param {Query} fields @returns {Query} */
 function puzzleOf(fields) {
   const { disks, pegs, "named-rules": named } = fields;
   const rules = named === "own" ? fields.rules.trim() : named;
@@ -197,22 +286,24 @@ export function moveTo(where) {
     const total = state.solution?.total ?? 0n;
     const wanted = where(state.after, total);
     const after = wanted < 0n ? 0n : wanted < total ? wanted : total;
-    return { ...state, ...AT_REST, after, faults: { ...state.faults, after: "" } };
+    return { ...state, ...AT_REST, after, errors: { ...state.errors, after: "" } };
   };
 }
 
-/** The same, as a place of its own. @param {Parameters<typeof moveTo>[0]} where @returns {Action} */
+/** Like `moveTo`, but the browser's Back takes it back.
+ * @param {Parameters<typeof moveTo>[0]} where @returns {Action} */
 export function leapTo(where) {
   return (state) => ({ ...moveTo(where)(state), visit: state.visit + 1 });
 }
 
-/** @param {string} jump empty for the example that the field shows @returns {Action} */
+/** @param {string} jump if empty, the field's placeholder is used @returns {Action} */
 export function jumpTo(jump) {
   if (!jump) return whenReady((state) => jumpTo(exampleMove(state.solution?.total ?? 0n))(state));
-  return (state) =>
-    state.solution || state.chosen
-      ? { ...leapTo((after) => after)(state), jump, waiting: [] }
-      : state;
+  return (before) => {
+    const state = choose(before);
+    if (!state.solution && !state.chosen) return state;
+    return { ...leapTo((after) => after)(state), jump, waiting: [] };
+  };
 }
 
 /** @param {Moment} moment @returns {Action} */
@@ -229,7 +320,7 @@ export function refuseMove({ message }) {
     after: state.moment?.after ?? 0n,
     jump: "",
     waiting: [],
-    faults: { ...state.faults, after: message },
+    errors: { ...state.errors, after: message },
   });
 }
 
@@ -240,7 +331,7 @@ export function toggleRun(state) {
   return { ...moveTo(() => 0n)(state), doing: "run" };
 }
 
-/** A run never gets ahead of the board. @type {Action} */
+/** A run goes on only when its last move is on show, so it never gets ahead. @type {Action} */
 export function tick(state) {
   return state.moment?.after === state.after ? advance(state) : state;
 }
@@ -258,110 +349,51 @@ function advance(state) {
   return next.after === state.solution?.total ? next : { ...next, doing: "run" };
 }
 
-// Taking a range away, and losing the server
+// Taking a range away
 
-/** @param {Offer | null} offer @param {Refusal} [refusal] @returns {Action} */
-export function makeOffer(offer, refusal) {
-  const fault = refusal && { [refusal.parameter === "first" ? "first" : "last"]: refusal.message };
-  return (state) => {
-    const faults = { ...state.faults, first: "", last: "", ...fault };
-    return { ...state, offer, isOfferDue: false, faults };
-  };
-}
-
-/** The server may have been started again, on another port. @type {Action} */
-export function renewOffer(state) {
-  return { ...state, isOfferDue: true };
-}
-
-/** @param {string} errand @param {string} reason @returns {Action} */
-export function loseServer(errand, reason) {
-  return (state) => ({ ...renewOffer(state), outage: { errand, reason } });
-}
-
-// Playing
-
-/** An action on a game that is under way.
- * @param {(state: State, now: ReturnType<typeof replay>, solution: Solution) => Partial<State>} changes
- * @returns {Action} */
-function inPlay(changes) {
-  return (state) => {
-    const { solution, game, view } = state;
-    if (!solution || view !== "play") return state;
-    const now = replay(game, solution);
-    return now.isSolved ? state : { ...state, ...AT_REST, ...changes(state, now, solution) };
-  };
-}
-
-/** @param {number} peg @param {State["pointer"]} [pointer] */
-export function pickUp(peg, pointer = null) {
-  return inPlay((_, { stacks }) => {
-    const disk = stacks[peg - 1].at(-1);
-    if (!disk) return { remark: `Peg ${pegName(peg)} is empty.` };
-    return { held: peg, pointer, remark: `Disk ${disk} is in your hand. Choose a peg for it.` };
+/** @param {Offer} offer @returns {Action} */
+export function makeOffer(offer) {
+  return (state) => ({
+    ...state,
+    offer,
+    isOfferDue: false,
+    // An endless download never starts before the user has seen the warning.
+    isDownloadWanted: state.isDownloadWanted && !offer.isEndless,
+    errors: { ...state.errors, first: "", last: "" },
   });
 }
 
-/** @param {number} peg 0 for none */
-export function putDown(peg) {
-  return inPlay(({ held, game, remark }, { stacks }, { allowed }) => {
-    if (!held) return { remark };
-    if (!peg || peg === held) return { remark: "Put back." };
-    const fault = foul(stacks, allowed, held, peg);
-    if (fault) return { remark: `That move is illegal. ${fault}` };
-    return { game: { ...game, moves: [...game.moves, moveText(held, peg)] } };
+/** @param {Refusal} refusal @returns {Action} */
+export function refuseOffer({ parameter, message }) {
+  const error = parameter === "first" ? { first: message, last: "" } : { first: "", last: message };
+  return (state) => ({
+    ...state,
+    offer: null,
+    isOfferDue: false,
+    isDownloadWanted: false,
+    errors: { ...state.errors, ...error },
   });
 }
 
-/** @param {number} peg @returns {Action} */
-export function press(peg) {
-  return (state) =>
-    peg > (state.solution?.pegs ?? 0) ? state : (state.held ? putDown : pickUp)(peg)(state);
+/** Download was pressed before it was ready, so it will start when it is. */
+export const wantDownload = whenReady((state) => ({
+  ...state,
+  isDownloadWanted: state.isOfferDue,
+}));
+
+// The server
+
+/** @param {Server} server @returns {Action} */
+export function learnServer(server) {
+  return (state) => ({ ...state, server, isServerDue: false });
 }
 
-/** @type {Action} */
-export function undo(state) {
-  const { game } = state;
-  if (!game.moves.length) return state;
-  const moves = game.moves.slice(0, -1);
-  return { ...state, ...AT_REST, game: { ...game, moves }, remark: "Undone." };
+/** The server may have restarted, with another gRPC port. @type {Action} */
+export function recheckServer(state) {
+  return { ...state, isServerDue: true };
 }
 
-/** It is one more entry in the list of moves, so Undo takes it back. @type {Action} */
-export function startAgain(state) {
-  const { game, solution } = state;
-  if (!solution || !replay(game, solution).taken) return state;
-  return { ...state, ...AT_REST, game: { ...game, moves: [...game.moves, AGAIN] } };
-}
-
-export const askForHint = inPlay(() => ({ doing: "hint", remark: "Looking for the best move…" }));
-
-/** @param {Advice | null} advice */
-export function giveHint(advice) {
-  return inPlay(() => {
-    if (!advice) return { remark: `${NO_WAY_KNOWN}: undo your last move, or start again.` };
-    const left = counted(advice.way.total - advice.move.number + 1n, "move");
-    return { advice, remark: `Hint: move ${describeMove(advice.move)}. The goal is ${left} away.` };
-  });
-}
-
-export const toggleFinish = inPlay(({ doing, visit }) =>
-  doing === "finish"
-    ? { remark: "Your turn." }
-    : { doing: "finish", visit: visit + 1, remark: "Looking for the best way…" },
-);
-
-/** Makes the move, or where none is known, takes one back. @param {Advice | null} advice */
-export function finishOne(advice) {
-  return inPlay((state) => {
-    const { game } = state;
-    if (!advice && !game.moves.length) return { remark: `${NO_WAY_KNOWN}: start again.` };
-    if (!advice) return { ...undo(state), doing: "finish", remark: `${NO_WAY_KNOWN}: undoing.` };
-    const { number, source, target } = advice.move;
-    const moves = [...game.moves, moveText(source, target).toLowerCase()];
-    return {
-      game: { ...game, moves },
-      ...(number < advice.way.total && { doing: "finish", advice }),
-    };
-  });
+/** @param {string} effect @param {string} reason @returns {Action} */
+export function loseServer(effect, reason) {
+  return (state) => ({ ...recheckServer(state), outage: { effect, reason } });
 }

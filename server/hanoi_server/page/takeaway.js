@@ -1,5 +1,6 @@
 // A range as a file, or as a line for curl, grpcurl or Python.
-// Every value in a line is the server's own spelling, never text that somebody typed or linked to.
+// People paste these lines into a shell. So every value in them has come from the server, or been
+// accepted by it, and none is raw text from a field or a link.
 
 import { boardText, towerPeg } from "./boards.js";
 import { byId, childrenOf, enable, make, say } from "./dom.js";
@@ -7,26 +8,26 @@ import { urlOf } from "./server.js";
 import { counted, size } from "./words.js";
 
 /** @import {Stacks} from "./boards.js" */
-/** @import {Offer, Solution} from "./server.js" */
+/** @import {Offer, Server, Solution} from "./server.js" */
 
-const ENDLESS_BYTES = 10n ** 12n;
-
-/** Without an offer the last lines stay, dimmed, so that nothing jumps while one types.
+/** While there is no offer, the last lines stay on show, dimmed, so that nothing jumps.
  * @param {import("./state.js").State} state */
-export function drawOffer({ solution, offer, chosen, outage }) {
+export function drawOffer({ solution, offer, server, chosen, outage }) {
+  const formats = server?.formats ?? [];
+  if (server) {
+    childrenOf(byId("format"), formats.length, () => make("option")).forEach((option, index) => {
+      say(option, formats[index].name);
+    });
+  }
   const link = byId("download", HTMLAnchorElement);
-  const isReady = solution && offer && !chosen && !outage;
-  byId("lines").inert = !isReady;
-  enable("download", isReady);
+  const isReady = solution && offer && server && !chosen && !outage;
+  for (const id of ["download", "lines"]) enable(id, isReady);
   if (!isReady) {
     link.removeAttribute("href");
     say(link, "Download");
     return say("size", "");
   }
-  const { first, last, format, formats, bytes, isExact } = offer;
-  childrenOf(byId("format"), formats.length, () => make("option")).forEach((option, index) => {
-    say(option, formats[index].name);
-  });
+  const { first, last, format, isEndless } = offer;
   const asked = { ...parameters(solution, boardText), first, last, format };
   link.href = urlOf(
     "moves",
@@ -34,19 +35,25 @@ export function drawOffer({ solution, offer, chosen, outage }) {
   );
   link.download = `hanoi${formats.find(({ name }) => name === format)?.ending}`;
   say(link, `Download ${counted(last - first + 1n, "move")}`);
-  const warning = bytes < ENDLESS_BYTES ? "" : ": as good as endless. It will fill your disk";
-  say("size", `${isExact ? "" : "About "}${size(bytes)}${warning}.`);
-  byId("size").className = warning ? "warning" : "quiet";
+  const warning = isEndless ? " This is as good as endless. It will fill your disk." : "";
+  say("size", describeSize(offer) + warning);
+  byId("size").className = isEndless ? "warning" : "quiet";
   drawLine("curl", `curl -fo ${link.download} '${link.href}'`);
-  drawLine("grpcurl", grpcurlLine(solution, offer));
+  drawLine("grpcurl", grpcurlLine(solution, offer, server));
   drawLine("python", pythonLine(solution, offer));
 }
 
-/** Where there is no clipboard, as without TLS, the line is left selected.
+/** @param {Offer} offer */
+function describeSize({ bytes, isExact }) {
+  if (bytes === null) return "The size is not known in advance.";
+  return `${isExact ? "" : "About "}${size(bytes)}.`;
+}
+
+/** A page without TLS may have no clipboard. Then the line is only selected.
  * @param {HTMLButtonElement | null} button */
 export async function copyLine(button) {
   const code = button?.previousElementSibling;
-  if (!code) return;
+  if (!code || byId("lines").ariaDisabled === "true") return;
   getSelection()?.selectAllChildren(code);
   try {
     await navigator.clipboard.writeText(code.textContent);
@@ -62,8 +69,8 @@ function drawLine(id, text) {
   say(id, text);
 }
 
-/** @param {Solution} solution @param {Offer} offer */
-function grpcurlLine(solution, { first, last, grpc }) {
+/** @param {Solution} solution @param {Offer} offer @param {Server} server */
+function grpcurlLine(solution, { first, last }, { grpc }) {
   const message = {
     puzzle: parameters(solution, (stacks) => ({ stacks: stacks.map((disks) => ({ disks })) })),
     range: { first: String(first), last: String(last) },
@@ -82,7 +89,7 @@ function pythonLine(solution, { first, last }) {
   return `from hanoi_core import solve\nfor move in solve(${keywords}).moves(${first}, ${last}): print(move)`;
 }
 
-/** The puzzle's parameters, less those that go without saying.
+/** The puzzle's parameters, without those that have their default value.
  * @param {Solution} solution @param {(stacks: Stacks) => unknown} spell */
 function parameters({ disks, pegs, rules, start, goal }, spell) {
   const [source, target] = [start, goal].map(towerPeg);

@@ -16,7 +16,7 @@ import { counted, pegName } from "./words.js";
  * @property {{held: number, pointer: {x: number, y: number} | null, hinted: Move | null}} [hand]
  */
 
-const MOST_DRAWN_DISKS = 64; // beyond it, each peg has one bar
+const MOST_DRAWN_DISKS = 64; // with more, each stack is drawn as one bar
 const STACK_HEIGHT = 80; // per cent; disks cross above it
 const LIFTED = "86%";
 const REACH_PIXELS = 48; // how far off the board a drop still counts
@@ -38,6 +38,15 @@ export function pegAt({ x, y }) {
   const isUnder = (/** @type {DOMRect} */ { left, right, top, bottom }) =>
     left <= x && x <= right && top - REACH_PIXELS <= y && y <= bottom + REACH_PIXELS;
   return boxes.findIndex(isUnder) + 1;
+}
+
+/** The disk at a point of the window, or 0. @param {{x: number, y: number}} point
+ * @param {number} [margin] how many pixels outside a disk still count */
+export function diskAt({ x, y }, margin = 0) {
+  const shapes = [...byId("tower").querySelectorAll(".disk:not(.pile)")];
+  const isUnder = (/** @type {DOMRect} */ { left, right, top, bottom }) =>
+    left - margin <= x && x <= right + margin && top - margin <= y && y <= bottom + margin;
+  return shapes.map((shape) => shape.getBoundingClientRect()).findIndex(isUnder) + 1;
 }
 
 /** @param {Element} row @param {Picture} picture @param {boolean} areButtons */

@@ -1,7 +1,8 @@
 // Why the present move is what it is: its bits, its pegs, the recursion and the graph of boards.
 
-import { afterMove, boardText, foul, makeBoard, towerPeg } from "./boards.js";
+import { afterMove, boardText, makeBoard, towerPeg, whyIllegal } from "./boards.js";
 import { byId, childrenOf, make, say } from "./dom.js";
+import { reserveHeight } from "./steady.js";
 import { counted, grouped, pegName, pegNumber } from "./words.js";
 
 /** @import {Stacks} from "./boards.js" */
@@ -9,7 +10,7 @@ import { counted, grouped, pegName, pegNumber } from "./words.js";
 
 const MOST_BITS = 64;
 const CALLS_AT_EACH_END = 3;
-const MOST_GRAPHED_DISKS = 5; // their longest solution, of 242 moves, is all in one Moment
+const MOST_GRAPHED_DISKS = 5; // their longest solution has 242 moves, so one Moment holds them all
 const CORNERS = [
   [50, 9],
   [6, 85.2],
@@ -17,6 +18,8 @@ const CORNERS = [
 ];
 /** @type {Solution | null} the graph is large, so it is drawn once a puzzle */
 let graphed = null;
+/** The puzzle, width and text size for which room was last reserved. */
+let reservedFor = "";
 
 /** @param {Solution} solution @param {Moment} moment */
 export function explain(solution, moment) {
@@ -28,11 +31,7 @@ export function explain(solution, moment) {
   byId("no-formula").hidden = hasFormula;
   byId("graph-card").hidden = !hasGraph;
   byId("no-graph").hidden = hasGraph;
-  if (hasFormula) {
-    drawBits(disks, moment);
-    drawPegs(disks, source, target, moment.move);
-    drawRecursion(disks, source, target, moment);
-  }
+  if (hasFormula) drawFormula(disks, source, target, moment.after);
   if (!hasGraph) return;
   if (graphed !== solution) drawGraph(solution, moment.moves);
   graphed = solution;
@@ -40,10 +39,37 @@ export function explain(solution, moment) {
   for (const ring of byId("graph").querySelectorAll(".present")) setAll(ring, { cx, cy });
 }
 
+/** The explanations keep one height for all moves of a puzzle, so that nothing below them jumps.
+ * @param {number} disks @param {number} source @param {number} target @param {bigint} after */
+function drawFormula(disks, source, target, after) {
+  /** @param {bigint} number */
+  const drawMove = (number) => {
+    const disk = number ? (number & -number).toString(2).length : 0;
+    drawBits(disks, number, disk);
+    drawPegs(disks, source, target, number);
+    drawRecursion(disks, source, target, number, disk);
+  };
+  const panel = byId("why-panel");
+  const layout = [disks, source, target, panel.offsetWidth, getComputedStyle(panel).fontSize];
+  if (reservedFor !== String(layout)) {
+    reservedFor = String(layout);
+    const draws = wordiestMoves(disks).map((number) => () => drawMove(number));
+    reserveHeight(panel.querySelectorAll(".varies"), draws);
+  }
+  drawMove(after);
+}
+
+/** The moves with the longest sums, or the most rows of recursion. @param {number} disks */
+function wordiestMoves(disks) {
+  const end = 1n << BigInt(disks);
+  const steps = [1n, end >> 1n, end >> 2n, end >> BigInt(2 * CALLS_AT_EACH_END + 1)];
+  return [0n, ...steps.filter(Boolean).flatMap((step) => [step, end - step])];
+}
+
 // The bits
 
-/** @param {number} disks @param {Moment} moment */
-function drawBits(disks, { after, move }) {
+/** @param {number} disks @param {bigint} after @param {number} disk the one that moved, or 0 */
+function drawBits(disks, after, disk) {
   const count = Math.min(disks, MOST_BITS);
   const create = () => make("button", { tabIndex: -1 }, make("span"), make("small"));
   const buttons = childrenOf(byId("bits"), count, create);
@@ -53,19 +79,18 @@ function drawBits(disks, { after, move }) {
     const digit = after & worth ? 1 : 0;
     Object.assign(button, {
       value: worth,
-      className: bit === move?.disk ? "picks" : "",
+      className: bit === disk ? "picks" : "",
       ariaPressed: String(digit === 1),
-      ariaLabel: `${digit} ${bit}: bit ${bit}${bit === move?.disk ? ", which picks the disk" : ""}`,
+      ariaLabel: `${digit} ${bit}: bit ${bit}${bit === disk ? ", which picks the disk" : ""}`,
     });
     say(button.children[0], `${digit} `);
     say(button.children[1], String(bit));
   });
   if (!buttons.some((button) => button.tabIndex === 0)) buttons[count - 1].tabIndex = 0;
   const shown = disks > MOST_BITS ? `The lowest ${MOST_BITS} bits of` : "This is";
-  const lowest =
-    move && move.disk > count ? "These are all 0. Its lowest 1" : "Its lowest 1, ringed,";
-  const meaning = move
-    ? `${lowest} is bit ${move.disk}: so disk ${move.disk} moves.`
+  const lowest = disk > count ? "These are all 0. Its lowest 1" : "Its lowest 1, ringed,";
+  const meaning = disk
+    ? `${lowest} is bit ${disk}, so disk ${disk} moves.`
     : "No move has been made.";
   say("bits-text", `${shown} ${grouped(after)} in binary. ${meaning} Press a bit to flip it.`);
 }
@@ -86,29 +111,32 @@ export function moveAmongBits(event) {
 
 // The pegs
 
-/** @param {number} disks @param {number} source @param {number} target @param {Move} [move] */
-function drawPegs(disks, source, target, move) {
+/** @param {number} disks @param {number} source @param {number} target @param {bigint} number */
+function drawPegs(disks, source, target, number) {
   const spare = 6 - source - target;
   const order = (disks % 2 ? [source, spare, target] : [source, target, spare]).map(pegName);
   const parity = disks % 2 ? "odd" : "even";
   const key = `With an ${parity} number of disks, 0, 1, 2 stand for ${order.join(", ")}.`;
-  say("pegs-text", `A peg is the remainder of a division by 3. ${key}`);
-  const k = move?.number ?? 0n;
-  const result = (/** @type {bigint} */ n) =>
-    move ? ` is ${grouped(n)}. Its remainder is ${n % 3n}: peg ${order[Number(n % 3n)]}.` : ".";
-  say("from-text", result(k & (k - 1n)));
-  say("to-text", result((k | (k - 1n)) + 1n));
+  const worth = number & -number;
+  const rule = `Take the move’s number, minus or plus the value of its lowest 1. The peg is the remainder after dividing by 3.`;
+  say("pegs-text", `${rule} ${key}`);
+  /** @param {string} sign @param {bigint} result */
+  const sum = (sign, result) =>
+    `${grouped(number)} ${sign} ${grouped(worth)} = ${grouped(result)}. Its remainder is ${result % 3n}: peg ${order[Number(result % 3n)]}.`;
+  say("from-text", number ? sum("-", number - worth) : "no move has been made.");
+  say("to-text", number ? sum("+", number + worth) : "no move has been made.");
 }
 
 // The recursion
 
-/** @param {number} disks @param {number} source @param {number} target @param {Moment} moment */
-function drawRecursion(disks, source, target, { after, move }) {
+/** @param {number} disks @param {number} source @param {number} target @param {bigint} after
+ * @param {number} disk the one that moved, or 0 */
+function drawRecursion(disks, source, target, after, disk) {
   const calls = [];
   const bits = after.toString(2).padStart(disks, "0");
-  for (let size = disks, [from, to] = [source, target]; size >= (move?.disk ?? disks); size--) {
+  for (let size = disks, [from, to] = [source, target]; size >= (disk || disks); size--) {
     const spare = 6 - from - to;
-    const part = !move ? -1 : size === move.disk ? 1 : 2 * Number(bits[disks - size]);
+    const part = !disk ? -1 : size === disk ? 1 : 2 * Number(bits[disks - size]);
     calls.push({ size, from, to, spare, part });
     [from, to] = part ? [spare, to] : [from, spare];
   }
@@ -149,15 +177,16 @@ function drawGraph({ disks, allowed, start, goal, total }, moves) {
   const [lines, arrows] = [/** @type {string[]} */ ([]), /** @type {string[]} */ ([])];
   for (const board of boards) {
     for (const [source, target] of allowed.map((move) => [...move].map(pegNumber))) {
-      if (foul(board, allowed, source, target)) continue;
+      if (whyIllegal(board, allowed, source, target)) continue;
       const next = afterMove(board, source, target);
       lines.push(`M${point(board)}L${point(next)}`);
-      if (foul(next, allowed, target, source)) arrows.push(arrowhead(point(board), point(next)));
+      if (whyIllegal(next, allowed, target, source))
+        arrows.push(arrowhead(point(board), point(next)));
     }
   }
-  const route = [start];
+  const path = [start];
   for (const { source, target } of moves)
-    route.push(afterMove(route[route.length - 1], source, target));
+    path.push(afterMove(path[path.length - 1], source, target));
   const dots = boards.map((board) => {
     const [cx, cy] = point(board);
     const title = shape("title", {}, boardText(board));
@@ -167,7 +196,7 @@ function drawGraph({ disks, allowed, start, goal, total }, moves) {
     shape("text", { x: x + [0, 3, -3][i], y: i ? y + 8 : y - 5 }, `all on ${pegName(i + 1)}`),
   );
   byId("graph").replaceChildren(
-    shape("polyline", { class: "route", points: route.map(point).join(" ") }),
+    shape("polyline", { class: "route", points: path.map(point).join(" ") }),
     shape("path", { class: "edges", d: lines.join("") }),
     shape("path", { class: "arrows", d: arrows.join("") }),
     ...dots,
@@ -198,7 +227,9 @@ function arrowhead([x, y], [toX, toY]) {
   return `M${tailX + 2 * dx},${tailY + 2 * dy}L${wings.join("L")}Z`;
 }
 
-/** Each disk, largest first, picks a corner's triangle, within which the other two corners swap.
+/** Where a board lies in the graph, which is a Sierpinski triangle. The largest disk's peg picks one
+ * of the three smaller triangles, the next disk's peg picks one inside that, and so on. In each
+ * smaller triangle, the corners of the other two pegs are swapped.
  * @param {Stacks} stacks */
 function point(stacks) {
   const disks = stacks.flat().length;

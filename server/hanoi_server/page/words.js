@@ -11,7 +11,7 @@ const UNITS = [
   ["minutes", 60n],
 ];
 
-/** Exact up to 30 digits; beyond, its two ends. @param {bigint | number} number */
+/** A number of over 30 digits is cut to its two ends. @param {bigint | number} number */
 export function grouped(number) {
   const digits = String(number);
   if (digits.length <= 30) return number.toLocaleString("en");
@@ -61,8 +61,9 @@ export function describeMove({ disk, source, target }) {
   return `disk ${disk} from ${pegName(source)} to ${pegName(target)}`;
 }
 
-/** The server's message as a sentence for this page, which has no URLs to type, and calls a board
- * by the move before it. @param {string} message */
+/** A message from the server as a sentence. Advice about URLs is dropped, and "position 8" becomes
+ * "move 8", to match the field "Go to move".
+ * @param {string} message */
 export function sentence(message) {
   const text = message.replace(/; in a URL.*|\.$/, "").replace(/^position/, "move");
   return text && `${text[0].toUpperCase()}${text.slice(1)}.`;

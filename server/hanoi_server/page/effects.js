@@ -1,28 +1,36 @@
-// What a state is waiting for: the server's answers, and the clock.
+// The effects: what a state is waiting for, which is the server's answers and the clock.
 //
-// An errand starts when a state first calls for it, and is dropped as soon as one does not. Its name
-// says what it depends on, so a late answer never overwrites a newer one.
+// An effect starts when a state first needs it, and is cancelled as soon as a state does not. Its
+// name holds everything that it depends on, so a late answer never overwrites a newer one.
 
 import { replay } from "./boards.js";
+import { byId } from "./dom.js";
+import * as play from "./play.js";
 import * as server from "./server.js";
 import * as actions from "./state.js";
 
 /** @import {Action, State} from "./state.js" */
 
 /**
- * @typedef {object} Errand
+ * @typedef {object} Effect
  * @property {string} name
  * @property {(signal: AbortSignal) => Promise<Action>} run
- * @property {(refusal: server.Refusal) => Action} [refuse] without it, a refusal is an outage
+ * @property {(refusal: server.Refusal) => Action} [refuse] if absent, a refusal counts as an outage
  */
 
 const FINISHING_MS = 380;
 /** @type {Map<string, AbortController>} */
 const underWay = new Map();
 
-/** @param {State} state @returns {Generator<Errand>} */
-export function* errandsOf(state) {
+/** @param {State} state @returns {Generator<Effect>} */
+export function* effectsOf(state) {
   const { chosen, solution, moment, after, jump, doing, advice, fields } = state;
+  if (state.isServerDue && state.view === "explore") {
+    yield {
+      name: "server",
+      run: (signal) => server.describeServer(signal).then(actions.learnServer),
+    };
+  }
   if (chosen) {
     yield {
       name: `puzzle ${server.queryText(chosen.puzzle)}`,
@@ -33,7 +41,7 @@ export function* errandsOf(state) {
   if (chosen || !solution) return;
   if (jump || (moment?.after !== after && state.view !== "play")) {
     yield {
-      // Not named by `after`: a board on its way must arrive, or a steady drag would draw none.
+      // The name leaves out `after`. Otherwise dragging the slider would cancel every request.
       name: `moment ${state.visit} ${jump}`,
       run: (signal) =>
         server.momentAt(solution, jump || String(after), moment, signal).then(actions.arrive),
@@ -44,8 +52,11 @@ export function* errandsOf(state) {
     yield {
       name: `offer ${actions.RANGE_FIELDS.map((id) => fields[id])}`,
       run: (signal) => server.offerOf(solution, fields, signal).then(actions.makeOffer),
-      refuse: (refusal) => actions.makeOffer(null, refusal),
+      refuse: actions.refuseOffer,
     };
+  }
+  if (state.isDownloadWanted && state.offer && state.server && !state.outage) {
+    yield { name: "download", run: download };
   }
   if (doing === "run") {
     const { milliseconds } = actions.pace(state);
@@ -57,37 +68,42 @@ export function* errandsOf(state) {
       ? server.adviceAfter(advice.way, advice.move.number, signal)
       : server.adviceFor(solution, replay(state.game, solution), signal);
   if (doing === "hint") {
-    yield { name: "hint", run: (signal) => advise(signal).then(actions.giveHint) };
+    yield { name: "hint", run: (signal) => advise(signal).then(play.giveHint) };
   }
-  if (doing === "finish") {
+  if (doing === "finish" || doing === "skip") {
+    const pause = doing === "finish" ? FINISHING_MS : 0;
     yield {
-      name: "finish",
+      name: doing,
       run: (signal) =>
-        Promise.all([advise(signal), sleep(FINISHING_MS)]).then(([next]) =>
-          actions.finishOne(next),
-        ),
+        Promise.all([advise(signal), sleep(pause)]).then(([next]) => play.followAdvice(next)),
     };
   }
 }
 
-/** Starts those that are new, and drops all others.
- * @param {Errand[]} errands @param {(action: Action) => void} act */
-export function pursue(errands, act) {
+/** @returns {Promise<Action>} */
+async function download() {
+  byId("download").click();
+  return (state) => ({ ...state, isDownloadWanted: false });
+}
+
+/** Starts the effects that are new, and cancels those that are no longer listed.
+ * @param {Effect[]} effects @param {(action: Action) => void} act */
+export function runEffects(effects, act) {
   for (const [name, controller] of underWay) {
-    if (errands.some((errand) => errand.name === name)) continue;
+    if (effects.some((effect) => effect.name === name)) continue;
     controller.abort();
     underWay.delete(name);
   }
-  for (const errand of errands) {
-    if (underWay.has(errand.name)) continue;
+  for (const effect of effects) {
+    if (underWay.has(effect.name)) continue;
     const controller = new AbortController();
-    underWay.set(errand.name, controller);
-    perform(errand, controller.signal, act);
+    underWay.set(effect.name, controller);
+    perform(effect, controller.signal, act);
   }
 }
 
 /** Tries until the server answers.
- * @param {Errand} errand @param {AbortSignal} signal @param {(action: Action) => void} act */
+ * @param {Effect} effect @param {AbortSignal} signal @param {(action: Action) => void} act */
 async function perform({ name, run, refuse }, signal, act) {
   for (let delay = 250; !signal.aborted; delay = Math.min(2 * delay, 2000)) {
     const outcome = await run(signal).catch((error) =>
