@@ -1,4 +1,4 @@
-"""Why a move of the classic puzzle is what it is."""
+"""Why the classic puzzle's solution, or one move of it, is what it is."""
 
 from collections.abc import Iterator
 
@@ -10,10 +10,11 @@ from hanoi_text.drawing import binary
 from hanoi_text.notation import parse_number
 
 _CALLS_AT_EACH_END = 4
+_COUNTS_SHOWN = 7
 
 
-def explanation(solution: Solution, number: str, spaced: bool) -> str:
-    """`number` is as typed, and is read last: `last` in another puzzle might take a search.
+def explanation(solution: Solution, number: str | None, spaced: bool) -> str:
+    """Explains the move `number`, given as the user typed it. Without one, explains the recursion.
 
     With `spaced`, long binary numbers are grouped and cut to fit a terminal.
     """
@@ -23,6 +24,9 @@ def explanation(solution: Solution, number: str, spaced: bool) -> str:
         raise InvalidInputError(
             "only the classic puzzle can be explained: a tower, three pegs and the classic rules"
         )
+    if number is None:
+        return "\n".join(_recursion(solution.disks, source, target))
+    # The puzzle is checked first, because `last` in another puzzle might need a search.
     move, disks = solution.move(parse_number(number, solution.total_moves)), solution.disks
     parts = [
         [f"Move {grouped(move.number)} of {counted(disks, 'disk')}: {describe_move(*move[1:])}."],
@@ -32,6 +36,27 @@ def explanation(solution: Solution, number: str, spaced: bool) -> str:
         _calls(move, disks, source, target),
     ]
     return "\n\n".join("\n".join(part) for part in parts)
+
+
+def _recursion(disks: int, source: int, target: int) -> Iterator[str]:
+    if not disks or source == target:
+        yield "The start is the goal already, so there are no moves."
+        return
+    start, spare, goal = map(peg_name, (source, 6 - source - target, target))
+    others, half = counted(disks - 1, "smaller disk"), _moves_for(disks - 1)
+    yield f"To move {counted(disks, 'disk')} from {start} to {goal}:"
+    yield f"  1. Move the {others} from {start} to {spare}. Moves: {half}"
+    yield f"  2. Move disk {disks} from {start} to {goal}. Moves: 1"
+    yield f"  3. Move the {others} from {spare} to {goal}. Moves: {half}"
+    yield "Steps 1 and 3 are the same puzzle with one disk fewer: that is the recursion.\n"
+    yield "No way is shorter. Before the largest disk can move, all the others must go to"
+    yield "the third peg. After its last move, they must all come back on top of it.\n"
+    yield "So each disk doubles the moves, and adds 1:"
+    for size in sorted({*range(1, min(disks, _COUNTS_SHOWN) + 1), disks}):
+        gap, half = "  ...\n" * (size > _COUNTS_SHOWN + 1), _moves_for(size - 1)
+        yield f"{gap}  {counted(size, 'disk')}: {half} + 1 + {half} = {_moves_for(size)}"
+    yield "Each count is 1 less than a power of 2, as (2^(n-1) - 1) * 2 + 1 = 2^n - 1."
+    yield f"So n disks take 2^n - 1 moves. Here that is 2^{disks} - 1 = {grouped(2**disks - 1)}."
 
 
 def _marked_bits(numbers: list[int], disks: int, bit: int, spaced: bool) -> Iterator[str]:

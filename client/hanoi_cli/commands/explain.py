@@ -7,14 +7,14 @@ from hanoi_core import Solution
 from hanoi_text.explanation import explanation
 
 
-@click.command(short_help="Show why move K is what it is.")
+@click.command(short_help="Explain the recursion, or why move K is what it is.")
 @disks_argument
-@click.argument("number", metavar="K")
+@click.argument("number", metavar="[K]", required=False)
 @solution_options
-def explain(solution: Solution, number: str) -> None:
+def explain(solution: Solution, number: str | None) -> None:
     """Example: hanoi explain 4 12
 
-    Show why move K of the classic puzzle is what it is: its bits, its pegs, the Gray code,
-    and the calls that the recursive solver would be inside.
+    For the classic puzzle. With K, explain that move by its bits, the Gray code and the recursive
+    solver's calls. Without K, show the recursion and why n disks take 2^n - 1 moves.
     """
     click.echo(explanation(solution, number, sys.stdout.isatty()))

@@ -75,9 +75,10 @@ function drawFields({ fields, errors }) {
   for (const note of document.querySelectorAll(".error")) {
     const id = note.id.replace("-error", "");
     const field = id in fields ? byId(id, HTMLInputElement) : null;
-    // The server's message suggests forms such as 2^3, which a number field refuses. Use the browser's.
+    // The server's message would suggest forms such as 2^3, which a number field refuses.
     const isNoNumber = field?.type === "number" && !/^\d+$/.test(field.value);
-    say(note, sentence(errors[id] ? (isNoNumber && field.validationMessage) || errors[id] : ""));
+    const rule = isNoNumber && `${id} must be a whole number from ${field.min} to ${field.max}`;
+    say(note, sentence(errors[id] ? rule || errors[id] : ""));
     if (field) field.ariaInvalid = errors[id] ? "true" : null;
   }
 }

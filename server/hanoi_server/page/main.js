@@ -59,6 +59,16 @@ addEventListener("pointerdown", ({ target }) => {
   if (state.isEdited && target !== document.activeElement) act(actions.choose);
 });
 
+// By itself, a browser may leave a field half hidden, or the error below it out of sight.
+addEventListener("focusin", (event) => event.relatedTarget && reveal(event));
+addEventListener("change", reveal);
+
+/** Only for the keyboard: a control must not move under a pointer. @param {Event} event */
+function reveal({ target }) {
+  const control = /** @type {Element} */ (target);
+  if (control.matches(":focus-visible:not(:hover)")) control.scrollIntoView({ block: "nearest" });
+}
+
 /** @param {Event} event */
 function noteField({ target }) {
   const { id, value } = /** @type {HTMLInputElement} */ (target);
