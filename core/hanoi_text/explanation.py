@@ -39,8 +39,8 @@ def explanation(solution: Solution, number: str | None, spaced: bool) -> str:
 
 
 def _recursion(disks: int, source: int, target: int) -> Iterator[str]:
-    if not disks or source == target:
-        yield "The start is the goal already, so there are no moves."
+    if disks < 2 or source == target:
+        yield f"It takes {counted(disks * (source != target), 'move')}, so there is no recursion."
         return
     start, spare, goal = map(peg_name, (source, 6 - source - target, target))
     others, half = counted(disks - 1, "smaller disk"), _moves_for(disks - 1)
@@ -55,7 +55,7 @@ def _recursion(disks: int, source: int, target: int) -> Iterator[str]:
     for size in sorted({*range(1, min(disks, _COUNTS_SHOWN) + 1), disks}):
         gap, half = "  ...\n" * (size > _COUNTS_SHOWN + 1), _moves_for(size - 1)
         yield f"{gap}  {counted(size, 'disk')}: {half} + 1 + {half} = {_moves_for(size)}"
-    yield "Each count is 1 less than a power of 2, as (2^(n-1) - 1) * 2 + 1 = 2^n - 1."
+    yield "Each count is 1 less than a power of 2: (2^(n-1) - 1) * 2 + 1 = 2^n - 1."
     yield f"So n disks take 2^n - 1 moves. Here that is 2^{disks} - 1 = {grouped(2**disks - 1)}."
 
 

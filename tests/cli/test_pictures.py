@@ -79,6 +79,18 @@ def test_explain():
     assert "1 disk, B to C: 1 = 0 + 1 + 0, the middle move" in long
 
 
+def test_explain_with_no_move_gives_the_recursion():
+    text = hanoi("explain", 4, "--source", "B").stdout
+    for fact in ("3 smaller disks from B to A", "disk 4 from B to C", "disks from A to C"):
+        assert fact in text
+    assert "  3 disks: 3 + 1 + 3 = 7\n  4 disks: 7 + 1 + 7 = 15\n" in text
+    assert "2^4 - 1 = 15" in text
+    assert len(hanoi("explain", 10_000).stdout) < 1500
+    assert "1 move," in hanoi("explain", 1).stdout
+    assert "0 moves" in hanoi("explain", 3, "--target", "A").stdout
+    assert "classic" in hanoi("explain", 3, "--pegs", 4).stderr
+
+
 def test_play():
     done = hanoi("play", 2, stdin="a c\nhint\na c\nwhat\nundo\nundo\nA B\n1 3\n\nbc\n")
     assert done.returncode == 0

@@ -40,7 +40,8 @@ export function pickUp(peg, pointer = null, dragged = 0) {
   return inPlay((_, { stacks }) => {
     const disk = stacks[peg - 1].at(-1);
     if (!disk) return illegal(`Peg ${pegName(peg)} is empty.`);
-    if (dragged > disk) return illegal(`Disk ${dragged} is covered. Only the top disk can move.`);
+    const isCovered = dragged !== disk && stacks[peg - 1].includes(dragged);
+    if (isCovered) return illegal(`Disk ${dragged} is covered. Only the top disk can move.`);
     return { held: peg, pointer, remark: `Disk ${disk} is in your hand. Choose a peg for it.` };
   });
 }
