@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
 from contextlib import aclosing
+from functools import partial
 from itertools import islice
-from typing import Any, Self
+from typing import Any, NamedTuple, NoReturn, Self
 
 import grpc
 
@@ -12,7 +13,7 @@ from hanoi_api.transport.address import DEFAULT_ADDRESS
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client.attempts import Attempts
 from hanoi_client.cursor import Cursor
-from hanoi_client.errors import OlderServerError, ServerError
+from hanoi_client.errors import ServerError
 from hanoi_client.remote import CLOSED, Lookup, RemotePuzzle, T
 from hanoi_client.retry import SILENCE, failure_of
 from hanoi_client.settings import (
@@ -21,16 +22,23 @@ from hanoi_client.settings import (
     DEFAULT_WINDOW_BYTES,
     Settings,
 )
-from hanoi_core import Block, Columns, Move, Position, PositionLike, Step
+from hanoi_core import Block, Columns, InvalidInputError, Move, Position, PositionLike, Step
 from hanoi_core.packing import heights_of, moves_of, steps_of
 from hanoi_core.puzzle import make_puzzle
 from hanoi_core.solution import LocalSolution
+from hanoi_core.support.words import counted
 
 _MOVES_BETWEEN_PAUSES = 1_000
 
 
+class _Connection(NamedTuple):
+    loop: asyncio.AbstractEventLoop
+    channel: grpc.aio.Channel
+    stub: Any
+
+
 class AsyncClient:
-    """`Client` for asyncio, with the same arguments. Create it inside the running loop."""
+    """`Client` for asyncio, with the same arguments. It serves one event loop at a time."""
 
     def __init__(
         self,
@@ -45,10 +53,10 @@ class AsyncClient:
         self._settings = Settings(address, server_name, timeout, give_up_after, window_bytes)
         target, options = self._settings.channel_arguments()
         if credentials is None:
-            self._channel = grpc.aio.insecure_channel(target, options)
+            self._connect = partial(grpc.aio.insecure_channel, target, options)
         else:
-            self._channel = grpc.aio.secure_channel(target, credentials, options)
-        self._stub: Any = HanoiServiceStub(self._channel)
+            self._connect = partial(grpc.aio.secure_channel, target, credentials, options)
+        self._connection: _Connection | None = None
         self._reached = self._closed = False
         self.bytes_received = 0
 
@@ -69,7 +77,8 @@ class AsyncClient:
 
     async def close(self) -> None:
         self._closed = True
-        await self._channel.close(None)
+        if self._connection:
+            await self._connection.channel.close(None)
 
     async def __aenter__(self) -> Self:
         return self
@@ -77,11 +86,24 @@ class AsyncClient:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
+    def _stub(self) -> Any:
+        """A channel works only in the loop that made it, so each loop makes one on first use."""
+        loop = asyncio.get_running_loop()
+        if self._connection is None or self._connection.loop.is_closed():
+            channel = self._connect()
+            self._connection = _Connection(loop, channel, HanoiServiceStub(channel))
+        elif self._connection.loop is not loop:
+            raise InvalidInputError(
+                "this AsyncClient belongs to another event loop, which is still open: "
+                "make one client for each loop"
+            )
+        return self._connection.stub
+
     async def _ask(self, lookup: Lookup[T]) -> T:
         attempts = Attempts(self._settings, lookup, self._reached)
         while not self._closed:
             try:
-                method = getattr(self._stub, lookup.method)
+                method = getattr(self._stub(), lookup.method)
                 response = await _first_to_end(method, lookup.request, attempts)
                 self._reached = True
                 return lookup.read(response)
@@ -95,7 +117,7 @@ class AsyncClient:
         while not cursor.finished:
             if self._closed:
                 raise cursor.error(CLOSED)
-            call, failure = self._stub.StreamBlocks(cursor.request()), None
+            call, failure = self._stub().StreamBlocks(cursor.request()), None
             try:
                 while True:
                     async with asyncio.timeout(cursor.seconds_to_wait()):
@@ -141,11 +163,11 @@ async def _first_to_end(method: Any, request: object, attempts: Attempts) -> obj
 class AsyncSolution:
     """A `Solution` whose look-ups are awaited and whose ranges are read with `async for`."""
 
-    def __init__(self, client: AsyncClient, puzzle: RemotePuzzle) -> None:
-        self._client, self._remote = client, puzzle
-        self.total_moves = puzzle.numbering.total_moves
+    def __init__(self, client: AsyncClient, remote: RemotePuzzle) -> None:
+        self._client, self._remote = client, remote
+        self.total_moves = remote.numbering.total_moves
         # These need only the puzzle, so they are worked out here and are not awaited.
-        local = LocalSolution(puzzle.puzzle)
+        local = LocalSolution(remote.puzzle)
         self.disks, self.pegs, self.rules = local.disks, local.pegs, local.rules
         self.start, self.goal, self.proven_shortest = local.start, local.goal, local.proven_shortest
         self.legal_moves, self.after_move = local.legal_moves, local.after_move
@@ -166,12 +188,9 @@ class AsyncSolution:
         from hanoi_client.columns import ColumnQuery
 
         query = ColumnQuery(self._client._settings, self._remote, numbers)
-        try:
-            with query.lanes() as lanes:
-                await asyncio.gather(*map(self._ask_each, lanes))
-            return query.columns
-        except OlderServerError:
-            return query.from_moves(await self.moves_at(query.number.tolist()))
+        with query.lanes() as lanes:
+            await asyncio.gather(*map(self._ask_each, lanes))
+        return query.columns
 
     async def _ask_each(self, lookups: Iterable[Lookup[T]]) -> list[T]:
         return [await self._client._ask(lookup) for lookup in lookups]
@@ -200,6 +219,17 @@ class AsyncSolution:
 
     def __aiter__(self) -> AsyncGenerator[Move, None]:
         return self.moves()
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError(
+            "an AsyncSolution's moves must be awaited: read them with `async for`, "
+            "or await move(), columns_at() or, to find a board, locate()"
+        )
+
+    __contains__ = __iter__ = __array__ = _refuse
+
+    def __repr__(self) -> str:
+        return f"<{counted(self.disks, 'disk')} in {counted(self.total_moves, 'move')}, awaited>"
 
     async def _moves(self, blocks: AsyncGenerator[Block, None]) -> AsyncGenerator[Move, None]:
         async with aclosing(_in_parts(blocks, moves_of)) as parts:

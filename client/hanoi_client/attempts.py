@@ -5,7 +5,7 @@ from typing import Any
 
 import grpc
 
-from hanoi_api.costs import CHEAP, cost_of
+from hanoi_api.costs import CHEAP, price_of
 from hanoi_client.remote import Lookup
 from hanoi_client.retry import FIRST_CONTACT_SECONDS, Deadline, failure_of
 from hanoi_client.settings import Settings
@@ -29,7 +29,7 @@ class Attempts:
             self._hedge = max(2, settings.address.count(",") + 1)  # one name may stand for several
         else:
             self._probes, self._probe_seconds, self._hedge = 2, settings.timeout / 4, 1
-        if cost_of(lookup.request) > CHEAP or lookup.may_search_long:
+        if price_of(lookup.request).cost > CHEAP or lookup.may_search_long:
             self._probes = 0
         self._deadline = Deadline(settings, settings.timeout, lookup.puzzle)
         self._most_seconds = math.inf if reached_before else FIRST_CONTACT_SECONDS

@@ -12,7 +12,7 @@ from hanoi_api.transport.address import DEFAULT_ADDRESS
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client.attempts import Attempts
 from hanoi_client.cursor import Cursor
-from hanoi_client.errors import OlderServerError, ServerError
+from hanoi_client.errors import ServerError
 from hanoi_client.remote import CLOSED, Lookup, RemotePuzzle, T
 from hanoi_client.retry import SILENCE, Failure, failure_of
 from hanoi_client.settings import (
@@ -148,9 +148,9 @@ def _first_to_end(method: Any, request: object, attempts: Attempts) -> object:
 
 
 class _RemoteSolution(Solution):
-    def __init__(self, client: Client, puzzle: RemotePuzzle) -> None:
-        super().__init__(puzzle.puzzle)
-        self._client, self._remote = client, puzzle
+    def __init__(self, client: Client, remote: RemotePuzzle) -> None:
+        super().__init__(remote.puzzle)
+        self._client, self._remote = client, remote
 
     @property
     def total_moves(self) -> int:
@@ -175,8 +175,6 @@ class _RemoteSolution(Solution):
                 for future in helped:
                     future.result()
             return query.columns
-        except OlderServerError:
-            return query.from_moves(self.moves_at(query.number.tolist()))
         finally:
             helper.shutdown(wait=False)  # an error, or Ctrl-C, need not wait for the other's call
 

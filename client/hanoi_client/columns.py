@@ -6,16 +6,16 @@ from functools import partial
 
 import numpy as np
 
-from hanoi_api.columns import batch_limit, encode_numbers, number_bytes
+from hanoi_api.columns import encode_numbers, number_bytes
+from hanoi_api.costs import price_of
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_client.remote import Lookup, RemotePuzzle
 from hanoi_client.settings import Settings
-from hanoi_core import Columns, InvalidInputError, Move
+from hanoi_core import Columns, InvalidInputError
 from hanoi_core.arrays.checks import number_column
-from hanoi_core.arrays.columns import move_columns
 
 _FIRST_CALL_BYTES = 16 << 10
-_MOST_NUMBERS = 131_000  # just under 1 MiB, past which protobuf would double its buffer
+_MOST_CALL_BYTES = 1_048_000  # just under 1 MiB, past which protobuf would double its buffer
 
 
 class ColumnQuery:
@@ -27,16 +27,23 @@ class ColumnQuery:
         types = {"disk": np.uint16, "source": np.uint8, "target": np.uint8}
         unfilled = {name: np.empty(len(self.number), kind) for name, kind in types.items()}
         self.columns: Columns = {"number": self.number, **unfilled}
+        self._width = number_bytes(self.number)
+        self._request = partial(
+            pb.BatchGetColumnsRequest, puzzle=puzzle.message, number_bytes=self._width
+        )
+        self._most_rows = min(price_of(self._request()).most_rows, _MOST_CALL_BYTES // self._width)
 
     @contextmanager
     def lanes(self) -> Iterator[list[Iterator[Lookup[None]]]]:
-        """Ask them side by side, so that one's numbers travel while the other's are worked out.
+        """A large array is split in two lanes, whose calls are to be made at the same time.
 
-        Once this is left, as when one of them fails, they make no further calls.
+        Then one lane's numbers travel while the server works out the other's. Wider numbers take
+        far longer to work out than to send, so they stay in one lane. Once the `with` block is
+        left, as when one lane fails, neither makes a further call.
         """
         count = len(self.number)
         try:
-            if min(count, batch_limit(self._puzzle.puzzle)) > _MOST_NUMBERS:
+            if count > self._most_rows and self._width == 8:
                 yield [self._batches(0, count // 2), self._batches(count // 2, count)]
             else:
                 yield [self._batches(0, count)]
@@ -44,17 +51,17 @@ class ColumnQuery:
             self._is_wanted = False
 
     def _batches(self, begin: int, end: int) -> Iterator[Lookup[None]]:
-        """Ask each before taking the next, whose size depends on how long that took.
+        """Make each call before taking the next, whose size depends on how long that one took.
 
-        A call that is far from its deadline can be told from one that met a frozen replica, and
-        little is sent twice. So the first is small, and the others take a tenth of the time-out.
+        The first call is small, and each later one is sized to take a tenth of the time-out. So a
+        call that takes much longer has met a frozen replica, and little has to be sent again.
         """
         puzzle, clock = self._puzzle.puzzle, self._settings.clock
-        size = least = max(1, _FIRST_CALL_BYTES // number_bytes(self.number))
-        most = min(batch_limit(puzzle), _MOST_NUMBERS)
+        size = least = _FIRST_CALL_BYTES // self._width
         while begin < end and self._is_wanted:
-            rows = slice(begin, min(begin + min(size, most), end))
-            request, began = encode_numbers(self._puzzle.message, self.number[rows]), clock()
+            rows = slice(begin, min(begin + min(size, self._most_rows), end))
+            request = self._request(numbers=encode_numbers(self.number[rows], self._width))
+            began = clock()
             yield Lookup(puzzle, "BatchGetColumns", request, partial(self._fill, rows))
             rate = (rows.stop - begin) / max(clock() - began, 1e-6)
             begin, size = rows.stop, max(least, int(rate * self._settings.timeout / 10))
@@ -65,6 +72,3 @@ class ColumnQuery:
             raise InvalidInputError("a column has the wrong length")
         self.columns["disk"][rows] = np.frombuffer(disks, "<u2")
         self.columns["source"][rows], self.columns["target"][rows] = pegs >> 4, pegs & 15
-
-    def from_moves(self, moves: list[Move]) -> Columns:
-        return move_columns(self.number, moves)

@@ -10,7 +10,7 @@ from hanoi_api.messages import encode_puzzle
 from hanoi_api.transport.frames import HAS_ZSTD, checksum, decompress
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_client.errors import ServerError
-from hanoi_client.retry import FIRST_CONTACT_SECONDS, Deadline, Failure, check_rules
+from hanoi_client.retry import FIRST_CONTACT_SECONDS, Deadline, Failure
 from hanoi_client.settings import Settings
 from hanoi_core import Block, InvalidInputError
 from hanoi_core.puzzle import Puzzle
@@ -47,7 +47,8 @@ class Cursor:
 
     def accept(self, message: pb.StreamBlocksResponse) -> Iterator[Block]:
         """The message's blocks, each decoded only when it is wanted."""
-        check_rules(message.rules, self._puzzle)
+        if message.rules != self._puzzle.restriction:
+            raise self._broken(f"sent moves for other rules than {self._puzzle.rules.name}")
         if message.first != str(self._next):
             raise self._broken(f"sent move {brief(message.first)} out of turn")
         if not message.packed_frames:

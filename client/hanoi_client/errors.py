@@ -12,7 +12,3 @@ class ServerError(HanoiError):
     def __init__(self, message: str, next_move: int | None = None) -> None:
         super().__init__(message)
         self.next_move = next_move
-
-
-class OlderServerError(ServerError):
-    """The server does not have that call, so another must stand in."""

@@ -1,7 +1,7 @@
 """A remote solution's requests, and the reading of their answers. No I/O: both clients share it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from hanoi_api.limits import MAX_BATCH
@@ -15,7 +15,6 @@ from hanoi_api.messages import (
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_client.cursor import Cursor
 from hanoi_client.errors import ServerError
-from hanoi_client.retry import check_rules
 from hanoi_client.settings import Settings
 from hanoi_core import InvalidInputError, Move, Position, PositionLike
 from hanoi_core.limits import DEFAULT_SEARCH_LIMIT, search_steps
@@ -34,23 +33,27 @@ class Lookup(Generic[T]):
     method: str
     request: Any
     decode: Callable[[Any], T]
+    board: bytes = b""  # whose distance from the goal it asks for, if any
 
     @property
     def may_search_long(self) -> bool:
-        disks, pegs = self.puzzle.disks, self.puzzle.pegs
-        may_search = self.puzzle.is_searched or (self.method == "LocatePosition" and pegs > 3)
-        return (
-            may_search
-            and disks <= DEFAULT_SEARCH_LIMIT.most_disks(pegs)
-            and search_steps(disks, pegs) > _SHORT_SEARCH
-        )
+        puzzle = self.puzzle
+        asked = [puzzle, replace(puzzle, start=self.board)] if self.board else [puzzle]
+        return any(map(_is_long_search, asked))
 
     def read(self, response: Any) -> T:
-        check_rules(response.rules, self.puzzle)
         try:
+            if response.rules != self.puzzle.restriction:
+                raise InvalidInputError(f"it is for other rules than {self.puzzle.rules.name}")
             return self.decode(response)
         except InvalidInputError as error:  # the fault is the server's, not the caller's
             raise ServerError(f"the server's answer to {self.method} is wrong: {error}") from None
+
+
+def _is_long_search(puzzle: Puzzle) -> bool:
+    if not puzzle.is_searched or puzzle.moving_disks > DEFAULT_SEARCH_LIMIT.most_disks(puzzle.pegs):
+        return False
+    return search_steps(puzzle.moving_disks, puzzle.pegs) > _SHORT_SEARCH
 
 
 class RemotePuzzle:
@@ -95,9 +98,9 @@ class RemotePuzzle:
             is_set = response.HasField(field)
             return decode_number(getattr(response, field), field) if is_set else None
 
-        board = encode_position(self.puzzle.fitting(position))
-        request = pb.LocatePositionRequest(puzzle=self.message, position=board)
-        return Lookup(self.puzzle, "LocatePosition", request, decode)
+        board = self.puzzle.fitting(position)
+        request = pb.LocatePositionRequest(puzzle=self.message, position=encode_position(board))
+        return Lookup(self.puzzle, "LocatePosition", request, decode, self.puzzle.placement(board))
 
     def cursor(self, settings: Settings, first: int, last: int | None, with_disks: bool) -> Cursor:
         return Cursor(settings, self.puzzle, *self.numbering.range(first, last), bool(with_disks))

@@ -5,9 +5,9 @@ import random
 import grpc
 
 from hanoi_api.statuses import CALLER_ERRORS
-from hanoi_client.errors import OlderServerError, ServerError
+from hanoi_client.errors import ServerError
 from hanoi_client.settings import Settings
-from hanoi_core import HanoiError, InvalidInputError
+from hanoi_core import InvalidInputError
 from hanoi_core.puzzle import Puzzle
 
 _Code = grpc.StatusCode
@@ -21,8 +21,6 @@ _RETRYABLE = {
     _Code.UNKNOWN,
 }
 _FIRST_DELAY, _LONGEST_DELAY = 0.05, 2.0
-# One address may stand for any number of replicas, and each try may meet the same one again.
-_REPLICAS_TRIED, _REPLICA_DELAY = 20, 0.003
 _jitter = random.Random()  # apart from the program's own, perhaps seeded, generator
 
 # Long enough for a server that was started a moment ago; short enough to report within 5 s.
@@ -36,21 +34,6 @@ def failure_of(error: grpc.RpcError) -> Failure:
     return error.code(), error.details() or ""
 
 
-class _OtherRulesError(grpc.RpcError):
-    """An older server has solved the classic puzzle. Past its end, it says this status itself."""
-
-    def code(self) -> grpc.StatusCode:
-        return _Code.OUT_OF_RANGE
-
-    def details(self) -> str:
-        return "the answer is for other rules"
-
-
-def check_rules(answered: str, puzzle: Puzzle) -> None:
-    if answered != puzzle.restriction:
-        raise _OtherRulesError
-
-
 class Deadline:
     """One wait, with back-off between its tries: for an answer, or for a stream's next message."""
 
@@ -58,7 +41,7 @@ class Deadline:
         self._address, self._puzzle = settings.address, puzzle
         self._seconds = seconds
         self._clock, self._began = settings.clock, settings.clock()
-        self._failures = self._refusals = 0
+        self._failures = 0
         self._cause = ""
 
     @property
@@ -71,18 +54,18 @@ class Deadline:
     def delay_after(self, failure: Failure, at_least_once: bool = False) -> float:
         """How long to wait before the next try. Raises where there should be none."""
         code, details = failure
-        if refusal := self._refusal(failure):
-            self._refusals += 1
-            if self._refusals >= _REPLICAS_TRIED or self.remaining <= 0:
-                raise refusal from None
-            return _REPLICA_DELAY * self._refusals
+        if code is _Code.INVALID_ARGUMENT and self._puzzle.is_searched:
+            # The request was checked here, so the server's limit on searches is lower than ours.
+            raise InvalidInputError(
+                f"this puzzle needs a search, which the server at {self._address} will not make: "
+                f"raise its --max-search, or solve without a server. It said: {details}"
+            ) from None
         if code in CALLER_ERRORS:
             raise CALLER_ERRORS[code](details) from None
         if code is not _Code.DEADLINE_EXCEEDED or not self._cause:  # keep the telling cause
             self._cause = f"{code.name}: {' '.join(details.split())}"
         if code not in _RETRYABLE:
-            error = OlderServerError if code is _Code.UNIMPLEMENTED else ServerError
-            raise error(f"the server at {self._address} refused: {self._cause}") from None
+            raise ServerError(f"the server at {self._address} refused: {self._cause}") from None
         ceiling = min(_FIRST_DELAY * 2 ** min(self._failures, 10), _LONGEST_DELAY)
         delay = _jitter.uniform(ceiling / 2, ceiling)
         self._failures += 1
@@ -91,18 +74,3 @@ class Deadline:
                 f"gave up on the server at {self._address} after {self._seconds:g} s: {self._cause}"
             ) from None
         return max(0, min(delay, self.remaining - _FIRST_DELAY)) or _FIRST_DELAY
-
-    def _refusal(self, failure: Failure) -> HanoiError | None:
-        """We checked the request, so this replica lacks something that another may have."""
-        (code, details), server = failure, f"the server at {self._address}"
-        if code is _Code.OUT_OF_RANGE and (rules := self._puzzle.restriction):
-            return ServerError(
-                f"{server} does not know the rules {rules}, and would answer another puzzle: "
-                "upgrade it"
-            )
-        if code is _Code.INVALID_ARGUMENT and self._puzzle.is_searched:
-            return InvalidInputError(
-                f"this puzzle needs a search, which {server} will not make: upgrade it to 0.3.0, "
-                f"raise its --max-search, or solve without a server. It said: {details}"
-            )
-        return None

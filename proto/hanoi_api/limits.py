@@ -1,7 +1,8 @@
 """Limits on which client and server must agree."""
 
 MAX_BATCH = 1_024
-MAX_VECTORISED_BATCH = 131_072
+MAX_PACKED_BATCH = 131_072
+MAX_BOARD_BYTES = 4_000_000  # in one batch: by default, gRPC clients refuse a message over 4 MiB
 MAX_NUMBER_BYTES = 1_250  # 10,000 bits
 MAX_REQUEST_BYTES = 4 << 20  # holds a full batch of the longest move numbers
 DEFAULT_BLOCK_BYTES = 256 << 10  # a stalled stream costs the server a few times this

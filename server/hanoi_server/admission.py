@@ -9,9 +9,9 @@ import asyncio
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import NamedTuple, TypeVar
 
 from hanoi_api.costs import CHEAP
@@ -19,6 +19,7 @@ from hanoi_api.statuses import CallerGoneError, QueueFullError, ServerFullError,
 
 T = TypeVar("T")
 
+MOST_WAITING = 1_024  # in one queue, counting each of the calls that share a search
 _POLL_SECONDS = 0.25
 _QUICK_SECONDS = 0.001
 _DECAY = 0.8  # the weight that older calls keep in the moving average, after each new one
@@ -43,59 +44,85 @@ class Job(NamedTuple):
     cost: int
     deadline: float
     check: Callable[[], None]  # raises once the call is no longer wanted
+    search: Hashable = None  # the search that it needs, if any
 
 
 class WorkQueue:
-    """One slot, which calls acquire in the order in which they came."""
+    """One slot, which calls acquire in the order in which they came.
+
+    Calls that need the same search share one turn. The first of them makes the search, and the
+    others follow it at once and find the table cached. So the others cost nothing, and `limit`
+    counts turns. Any other call has a turn to itself.
+    """
 
     def __init__(self, kind: str, limit: int) -> None:
         self._kind, self._limit = kind, limit
-        self._lock = threading.Lock()
-        # Each call's future, which is done once it has the slot, and its cost. The first has it.
-        self._calls: dict[Future[None], int] = {}
+        self._lock, self._thread = threading.Lock(), ThreadPoolExecutor(1)
+        # A future for each call, which is done once the call has the slot. The first has it.
+        self._turns: dict[Hashable, list[Future[None]]] = {}
+        self._waiting = self._waiting_cost = 0
         self._seconds, self._cost = 0.0, float(CHEAP)  # of recent calls; at first, a hopeful guess
 
     def __len__(self) -> int:
-        return len(self._calls)
+        return self._waiting
+
+    def is_shared(self, search: Hashable) -> bool:
+        return len(self._turns.get(search, ())) > 1
 
     def run(self, job: Job, work: Callable[[], T]) -> T:
         """Waits and works on the caller's own thread."""
-        with self._queued(job) as slot:
+        with self._queued(job) as (slot, job):
             while not wait([slot], _POLL_SECONDS).done:
                 job.check()
             return self._run_at_head(job, work)
 
     async def run_async(self, job: Job, work: Callable[[], T]) -> T:
         """Takes a thread only once it has the slot."""
-        with self._queued(job) as slot:
+        with ExitStack() as stack:
+            slot, job = stack.enter_context(self._queued(job))
             acquired = asyncio.wrap_future(slot)
             while not acquired.done():
                 job.check()
                 await asyncio.wait([acquired], timeout=_POLL_SECONDS)
-            return await asyncio.to_thread(self._run_at_head, job, work)
+            working = self._thread.submit(self._run_at_head, job, work)
+            # Cancelling this task does not stop the work, which keeps the slot until it ends.
+            place = stack.pop_all()
+            working.add_done_callback(lambda _: place.close())
+        return await asyncio.wrap_future(working)
 
     @contextmanager
-    def _queued(self, job: Job) -> Iterator[Future[None]]:
+    def _queued(self, job: Job) -> Iterator[tuple[Future[None], Job]]:
         slot = Future[None]()
+        turn = job.search or slot
         with self._lock:
-            if len(self._calls) >= self._limit:
+            if self._waiting >= MOST_WAITING:
+                raise _busy(f"{MOST_WAITING:,} calls are waiting for {self._kind} already")
+            if turn in self._turns:
+                job = job._replace(cost=0)
+            elif len(self._turns) >= self._limit:
                 raise _busy(f"{self._limit} {self._kind} are waiting already")
-            if self._calls:
-                self._refuse_if_late(job.cost + sum(self._calls.values()), job.deadline)
+            elif self._turns:
+                self._refuse_if_late(job.cost + self._waiting_cost, job.deadline)
             else:
                 slot.set_result(None)
-            self._calls[slot] = job.cost
+            self._turns.setdefault(turn, []).append(slot)
+            self._waiting, self._waiting_cost = self._waiting + 1, self._waiting_cost + job.cost
         try:
-            yield slot
+            yield slot, job
         finally:
             with self._lock:
-                del self._calls[slot]
-                if self._calls and slot.done():
-                    next(iter(self._calls)).set_result(None)
+                self._waiting, self._waiting_cost = self._waiting - 1, self._waiting_cost - job.cost
+                self._turns[turn].remove(slot)
+                if not self._turns[turn]:
+                    del self._turns[turn]
+                if self._turns and slot.done():
+                    next(iter(self._turns.values()))[0].set_result(None)
 
     def _run_at_head(self, job: Job, work: Callable[[], T]) -> T:
         job.check()
-        if len(self._calls) > 1:  # work that ends too late would only rob the others
+        if not job.cost:  # its time would say nothing about the calls that have a cost
+            return work()
+        if len(self._turns) > 1:  # work that ends too late would only rob the others
             self._refuse_if_late(job.cost, job.deadline)
         began = time.monotonic()
         try:

@@ -6,21 +6,22 @@ gRPC gives each call a thread, on which it waits. HTTP's calls share an event lo
 Whether a call needs a search shows only as it is worked out, and depends on which tables are
 cached. So each call is first tried in its usual place. If a search is about to begin there, the
 work is dropped, and done again in the queue for searches, where it holds up nothing else.
+There, all the calls that need the same table wait for one search.
 """
 
 import asyncio
 import threading
 import time
-from collections.abc import AsyncGenerator, Callable, Generator, Iterator
+from collections.abc import AsyncGenerator, Callable, Generator, Hashable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import NoReturn, TypeVar
 
-from hanoi_api.costs import CHEAP, TRIVIAL
+from hanoi_api.costs import CHEAP, TRIVIAL, search_cost
 from hanoi_api.statuses import code_of
 from hanoi_core import HanoiError
-from hanoi_core.limits import SearchLimit
-from hanoi_server.admission import Caller, Job, LoopSlot, StreamLimiter, WorkQueue
+from hanoi_core.limits import MAX_SEARCH_STEPS, SearchLimit
+from hanoi_server.admission import MOST_WAITING, Caller, Job, LoopSlot, StreamLimiter, WorkQueue
 from hanoi_server.log import log
 from hanoi_server.metrics import Metrics
 
@@ -30,22 +31,22 @@ Messages = Iterator[tuple[T, int]]  # each message, with the number of moves in 
 
 _QUEUE_LIMITS = {"single look-ups": 256, "cheap batches": 256, "costly batches": 32, "searches": 32}
 # Beyond one for each stream and each queued call, so that a full server still answers.
-LOOKUP_THREADS = sum(_QUEUE_LIMITS.values()) + 64
+LOOKUP_THREADS = sum(_QUEUE_LIMITS.values()) + MOST_WAITING + 64
 
 
 class _SearchNeededError(Exception):
-    def __init__(self, steps: int) -> None:
-        self.steps = steps
+    def __init__(self, search: Hashable, steps: int) -> None:
+        self.search, self.steps = search, steps
 
 
-def _postpone_search(_search: object, _done: int, steps: int) -> NoReturn:
-    raise _SearchNeededError(steps)
+def _postpone_search(search: Hashable, _done: int, steps: int) -> NoReturn:
+    raise _SearchNeededError(search, steps)
 
 
 class Calls:
     def __init__(self, max_streams: int, max_search: int) -> None:
         self.streams = StreamLimiter(max_streams)
-        self.search_limit = SearchLimit(max_search, _postpone_search)
+        self.search_limit = SearchLimit(min(max_search, MAX_SEARCH_STEPS), _postpone_search)
         queues = [WorkQueue(kind, limit) for kind, limit in _QUEUE_LIMITS.items()]
         self._singles, self._cheap, self._costly, self._searches = queues
         # Streams make one message at a time: gRPC's under this lock, and HTTP's in this slot.
@@ -75,8 +76,8 @@ class Calls:
             # These end soon enough to be answered even by a server that is stopping.
             job = Job(cost, caller.deadline, caller.check_waiting)
             return (self._cheap if is_batch else self._singles).run(job, first_try)
-        except _SearchNeededError as search:
-            return self._searches.run(*self._as_search(caller, search.steps, work))
+        except _SearchNeededError as needed:
+            return self._searches.run(*self._as_search(caller, needed, work))
 
     async def compute_async(self, caller: Caller, cost: int, work: Work[T]) -> T:
         self.streams.check_serving()  # HTTP has no health check to tell a proxy
@@ -85,8 +86,8 @@ class Calls:
             if cost <= TRIVIAL:
                 return first_try()
             return await self._singles.run_async(self._job(caller, cost), first_try)
-        except _SearchNeededError as search:
-            return await self._searches.run_async(*self._as_search(caller, search.steps, work))
+        except _SearchNeededError as needed:
+            return await self._searches.run_async(*self._as_search(caller, needed, work))
 
     def stream(
         self, method: str, caller: Caller, start: Work[Messages[T]]
@@ -96,8 +97,8 @@ class Calls:
             try:
                 with self._stream_lock:
                     messages, made = begin(self.search_limit)
-            except _SearchNeededError as search:
-                messages, made = self._searches.run(*self._as_search(caller, search.steps, begin))
+            except _SearchNeededError as needed:
+                messages, made = self._searches.run(*self._as_search(caller, needed, begin))
             while made:
                 yield made[0]
                 count_sent(made[1])
@@ -111,8 +112,8 @@ class Calls:
         with self._open_stream(method, caller) as count_sent:
             try:
                 (messages, made), _ = await run(partial(begin, self.search_limit))
-            except _SearchNeededError as search:
-                queued = self._as_search(caller, search.steps, begin)
+            except _SearchNeededError as needed:
+                queued = self._as_search(caller, needed, begin)
                 messages, made = await self._searches.run_async(*queued)
             is_quick = False
             while made:
@@ -128,14 +129,21 @@ class Calls:
     def _job(self, caller: Caller, cost: int) -> Job:
         return Job(cost, caller.deadline, partial(self.check_wanted, caller))
 
-    def _as_search(self, caller: Caller, steps: int, work: Work[T]) -> tuple[Job, Callable[[], T]]:
-        job = self._job(caller, steps)
-        return job, partial(work, self.search_limit._replace(watch=lambda *_: job.check()))
+    def _as_search(
+        self, caller: Caller, needed: _SearchNeededError, work: Work[T]
+    ) -> tuple[Job, Callable[[], T]]:
+        def watch(search: Hashable, *_: int) -> None:
+            self.streams.check_serving()
+            if not self._searches.is_shared(search):  # a search ends only when nobody wants it
+                caller.check_waiting()
+
+        job = self._job(caller, search_cost(needed.steps))._replace(search=needed.search)
+        return job, partial(work, self.search_limit._replace(watch=watch))
 
     def _begin(
         self, caller: Caller, start: Work[Messages[T]], limit: SearchLimit
     ) -> tuple[Messages[T], tuple[T, int] | None]:
-        """Any search comes before the first message, since that needs the route."""
+        """Any search comes before the first message, since that needs the solver."""
         caller.check_waiting()
         messages = start(limit)
         return messages, self._next(caller, messages)

@@ -1,19 +1,19 @@
 """The gRPC server: requests in, statuses out, with health checks and reflection."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import starmap
 from typing import Any
 
 import grpc
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError, Message
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
-from hanoi_api.costs import cost_of
+from hanoi_api.costs import Price, price_of
 from hanoi_api.limits import MAX_REQUEST_BYTES
-from hanoi_api.messages import rules_field
+from hanoi_api.messages import decode_puzzle, rules_field
 from hanoi_api.statuses import status_of
 from hanoi_api.transport.serving import (
     SERVER_OPTIONS,
@@ -24,6 +24,7 @@ from hanoi_api.transport.serving import (
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import HanoiError, InvalidInputError
 from hanoi_core.limits import SearchLimit
+from hanoi_core.solution import LocalSolution
 from hanoi_server.admission import Caller
 from hanoi_server.calls import LOOKUP_THREADS, Calls
 from hanoi_server.options import Options
@@ -95,15 +96,34 @@ def _caller(context: grpc.ServicerContext) -> Caller:
     return Caller(context.peer(), context.is_active, time.monotonic() + context.time_remaining())
 
 
+def _solve(request: Any, limit: SearchLimit) -> LocalSolution:
+    return LocalSolution(decode_puzzle(request.puzzle), limit)
+
+
+def _parts(price: Price, check: Callable[[], None]) -> Iterator[slice]:
+    for begin in range(0, price.rows, price.part_rows):
+        if begin:
+            check()
+        yield slice(begin, begin + price.part_rows)
+
+
 def _lookup(calls: Calls, method: str, data: bytes, context: grpc.ServicerContext) -> bytes:
+    def work(limit: SearchLimit) -> Message:
+        if method in LOOKUPS:
+            return LOOKUPS[method](request, _solve(request, limit))
+        parts = _parts(price, partial(calls.check_wanted, caller))
+        return BATCHES[method](request, _solve(request, limit), parts)
+
     try:
         with calls.lookup(method):
             request, caller = _decode(method, data), _caller(context)
-            if method in BATCHES:
-                work = partial(BATCHES[method], request, partial(calls.check_wanted, caller))
-            else:
-                work = partial(LOOKUPS[method], request)
-            response = calls.compute(caller, cost_of(request), work, is_batch=method in BATCHES)
+            price = price_of(request, calls.search_limit)
+            if price.rows > price.most_rows:
+                raise InvalidInputError(
+                    f"this batch may hold at most {price.most_rows:,} numbers or boards, "
+                    f"not {price.rows:,}: split it"
+                )
+            response = calls.compute(caller, price.cost, work, is_batch=method in BATCHES)
     except HanoiError as error:
         context.abort_with_status(status_of(error))
     return response.SerializeToString() + _rules(method, request)
@@ -114,10 +134,8 @@ def _stream(
 ) -> Iterator[bytes]:
     def messages(limit: SearchLimit) -> Iterator[tuple[bytes, int]]:
         request = _decode(method, data)
-        rules = _rules(method, request)
-        return starmap(
-            lambda message, moves: (message + rules, moves), STREAMS[method](request, limit)
-        )
+        rules, made = _rules(method, request), STREAMS[method](request, _solve(request, limit))
+        return starmap(lambda message, moves: (message + rules, moves), made)
 
     try:
         yield from calls.stream(method, _caller(context), messages)

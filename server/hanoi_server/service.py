@@ -1,20 +1,20 @@
-"""The RPCs, as plain functions from a request to its answer.
+"""The RPCs, as plain functions from a request and its puzzle's solution to the answer.
 
-A stream yields each message, encoded, with the number of moves in it. A batch calls `check` as it
-goes, which raises once its answer is no longer wanted.
+A stream yields each message, encoded, with the number of moves in it. A batch works through
+`parts`, which are slices of its rows; taking the next raises once the answer is no longer wanted.
+NumPy is imported late, so that a server that only streams stays small.
 """
 
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
 from google.protobuf.message import Message
 
-from hanoi_api.limits import DEFAULT_BLOCK_BYTES, MAX_BATCH, MAX_BLOCK_BYTES
+from hanoi_api.costs import search_cost
+from hanoi_api.limits import DEFAULT_BLOCK_BYTES, MAX_BLOCK_BYTES
 from hanoi_api.messages import (
     decode_number,
     decode_position,
-    decode_puzzle,
     decode_range,
     encode_move,
     encode_position,
@@ -23,25 +23,20 @@ from hanoi_api.messages import (
 from hanoi_api.transport.frames import HAS_ZSTD
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import Block, InvalidInputError
-from hanoi_core.limits import SearchLimit
+from hanoi_core.limits import SearchLimit, search_steps
+from hanoi_core.puzzle import Puzzle
 from hanoi_core.solution import LocalSolution
 from hanoi_server.compressed import LEAST_BYTES, compressed_messages
 from hanoi_server.moves_encoder import encode_moves
 
-Check = Callable[[], None]
+Parts = Iterable[slice]
 Messages = Iterator[tuple[bytes, int]]
 
-_NUMBERS_A_CHECK = 32
 _MOVES_MESSAGE_BYTES = 32 << 10
 _FRAMING_BYTES = 13  # the most that a move or a message needs beyond its digits and packed bytes
 
 
-def _solve(puzzle: pb.Puzzle, limit: SearchLimit) -> LocalSolution:
-    return LocalSolution(decode_puzzle(puzzle), limit)
-
-
-def get_solution(request: pb.GetSolutionRequest, limit: SearchLimit) -> pb.GetSolutionResponse:
-    solution = _solve(request.puzzle, limit)
+def get_solution(request: pb.GetSolutionRequest, solution: LocalSolution) -> pb.GetSolutionResponse:
     return pb.GetSolutionResponse(
         total_moves=str(solution.total_moves),
         start=encode_position(solution.start),
@@ -50,60 +45,103 @@ def get_solution(request: pb.GetSolutionRequest, limit: SearchLimit) -> pb.GetSo
     )
 
 
-def get_move(request: pb.GetMoveRequest, limit: SearchLimit) -> pb.GetMoveResponse:
-    move = _solve(request.puzzle, limit).move(decode_number(request.number, "number"))
+def get_move(request: pb.GetMoveRequest, solution: LocalSolution) -> pb.GetMoveResponse:
+    move = solution.move(decode_number(request.number, "number"))
     return pb.GetMoveResponse(move=encode_move(move))
 
 
+def get_position(request: pb.GetPositionRequest, solution: LocalSolution) -> pb.GetPositionResponse:
+    position = solution.position(decode_number(request.after, "after"))
+    return pb.GetPositionResponse(position=encode_position(position))
+
+
+def locate_position(
+    request: pb.LocatePositionRequest, solution: LocalSolution
+) -> pb.LocatePositionResponse:
+    position = decode_position(request.position)
+    after, moves_to_goal = solution.locate(position), solution.moves_to_goal(position)
+    best_move = solution.best_move(position) if moves_to_goal else None
+    return pb.LocatePositionResponse(
+        after=None if after is None else str(after),
+        moves_to_goal=None if moves_to_goal is None else str(moves_to_goal),
+        best_move=encode_move(best_move) if best_move else None,
+    )
+
+
 def batch_get_moves(
-    request: pb.BatchGetMovesRequest, check: Check, limit: SearchLimit
+    request: pb.BatchGetMovesRequest, solution: LocalSolution, parts: Parts
 ) -> pb.BatchGetMovesResponse:
-    if len(request.numbers) > MAX_BATCH:
-        raise InvalidInputError(
-            f"a batch holds at most {MAX_BATCH:,} numbers, not {len(request.numbers):,}"
-        )
-    solution = _solve(request.puzzle, limit)
-    texts = chain.from_iterable(_in_parts(request.numbers, _NUMBERS_A_CHECK, check))
+    texts = (text for part in parts for text in request.numbers[part])
     moves = (solution.move(decode_number(text, "each of numbers")) for text in texts)
     return pb.BatchGetMovesResponse(moves=map(encode_move, moves))
 
 
 def batch_get_columns(
-    request: pb.BatchGetColumnsRequest, check: Check, limit: SearchLimit
+    request: pb.BatchGetColumnsRequest, solution: LocalSolution, parts: Parts
 ) -> pb.BatchGetColumnsResponse:
-    from hanoi_api.columns import batch_limit, decode_numbers, encode_columns
+    from hanoi_api.columns import decode_numbers, encode_columns
 
-    solution = _solve(request.puzzle, limit)
-    numbers = decode_numbers(request, most := batch_limit(solution.puzzle))
-    size = most if most > MAX_BATCH else _NUMBERS_A_CHECK
-    return encode_columns([solution.columns_at(part) for part in _in_parts(numbers, size, check)])
-
-
-def _in_parts(numbers: Any, size: int, check: Check) -> Iterator[Any]:
-    for begin in range(0, len(numbers), size):
-        if begin:
-            check()
-        yield numbers[begin : begin + size]
+    numbers = decode_numbers(request.numbers, request.number_bytes)
+    packed, disks = encode_columns([solution.columns_at(numbers[part]) for part in parts])
+    return pb.BatchGetColumnsResponse(packed=packed, disks=disks)
 
 
-def get_position(request: pb.GetPositionRequest, limit: SearchLimit) -> pb.GetPositionResponse:
-    position = _solve(request.puzzle, limit).position(decode_number(request.after, "after"))
-    return pb.GetPositionResponse(position=encode_position(position))
+def batch_get_placements(
+    request: pb.BatchGetPlacementsRequest, solution: LocalSolution, parts: Parts
+) -> pb.BatchGetPlacementsResponse:
+    from hanoi_api.columns import decode_numbers
+
+    numbers = decode_numbers(request.numbers, request.number_bytes)
+    boards = (solution.placements_at(numbers[part]).tobytes() for part in parts)
+    return pb.BatchGetPlacementsResponse(placements=b"".join(boards))
 
 
-def locate_position(
-    request: pb.LocatePositionRequest, limit: SearchLimit
-) -> pb.LocatePositionResponse:
-    solution, position = _solve(request.puzzle, limit), decode_position(request.position)
-    after, moves_to_goal = solution.locate(position), solution.moves_to_goal(position)
-    return pb.LocatePositionResponse(
-        after=None if after is None else str(after),
-        moves_to_goal=None if moves_to_goal is None else str(moves_to_goal),
-    )
+def batch_get_best_moves(
+    request: pb.BatchGetBestMovesRequest, solution: LocalSolution, parts: Parts
+) -> pb.BatchGetBestMovesResponse:
+    from hanoi_api.columns import decode_boards, encode_best_moves
+
+    boards = decode_boards(request.placements, solution, "placements")
+    if not request.goals:
+        return encode_best_moves([solution.best_moves(boards[part]) for part in parts])
+    goals = decode_boards(request.goals, solution, "goals")
+    if len(goals) != len(boards):
+        raise InvalidInputError(
+            f"goals must be empty, or hold one board for each of the placements: "
+            f"{len(boards):,}, not {len(goals):,}"
+        )
+    if solution.pegs > 3:
+        solution = solution.limited(_limit_for_all(solution, map(bytes, boards), map(bytes, goals)))
+    return encode_best_moves([solution.best_moves(boards[part], goals[part]) for part in parts])
 
 
-def stream_moves(request: pb.StreamMovesRequest, limit: SearchLimit) -> Messages:
-    solution = _solve(request.puzzle, limit)
+def _limit_for_all(
+    solution: LocalSolution, boards: Iterable[bytes], goals: Iterable[bytes]
+) -> SearchLimit:
+    """Each distinct goal needs a search. They are limited, and queued, as one search of their sum.
+
+    Cached tables count too, so that a request is refused either always or never.
+    """
+    limit, rules, searches = solution.search_limit, solution.puzzle.rules, dict[bytes, int]()
+    reach = limit.most_disks(rules.pegs)
+    for board, goal in zip(boards, goals, strict=True):
+        if searches.get(goal, 0) < (disks := Puzzle(rules, board, goal).moving_disks) <= reach:
+            searches[goal] = disks
+    steps = sum(search_cost(search_steps(disks, rules.pegs)) for disks in searches.values())
+    if len(searches) > 1 and steps > limit.steps:
+        raise InvalidInputError(
+            f"these {len(searches):,} distinct goals need searches of {steps:,} steps in all, but "
+            f"the server's --max-search is {limit.steps:,}: ask about fewer goals at a time"
+        )
+
+    def watch(search: Hashable, done: int, _: int) -> None:
+        if limit.watch:
+            limit.watch(search, done, steps)
+
+    return limit._replace(watch=watch)
+
+
+def stream_moves(request: pb.StreamMovesRequest, solution: LocalSolution) -> Messages:
     first, last = decode_range(request.range, solution.numbering)
     room = _MOVES_MESSAGE_BYTES - len(rules_field(pb.StreamMovesResponse, request.puzzle))
     batch_size = room // (len(str(last)) + _FRAMING_BYTES)
@@ -111,8 +149,7 @@ def stream_moves(request: pb.StreamMovesRequest, limit: SearchLimit) -> Messages
         yield encode_moves(block), len(block.packed)
 
 
-def stream_blocks(request: pb.StreamBlocksRequest, limit: SearchLimit) -> Messages:
-    solution = _solve(request.puzzle, limit)
+def stream_blocks(request: pb.StreamBlocksRequest, solution: LocalSolution) -> Messages:
     first, last = decode_range(request.range, solution.numbering)
     if request.max_bytes < 0:
         raise InvalidInputError(
@@ -141,8 +178,7 @@ def _plain_message(block: Block) -> tuple[bytes, int]:
     return message.SerializeToString(), len(block.packed)
 
 
-def stream_steps(request: pb.StreamStepsRequest, limit: SearchLimit) -> Messages:
-    solution = _solve(request.puzzle, limit)
+def stream_steps(request: pb.StreamStepsRequest, solution: LocalSolution) -> Messages:
     for step in solution.steps(*decode_range(request.range, solution.numbering)):
         message = pb.StreamStepsResponse(
             move=encode_move(step), pick_level=step.pick_level, place_level=step.place_level
@@ -150,17 +186,19 @@ def stream_steps(request: pb.StreamStepsRequest, limit: SearchLimit) -> Messages
         yield message.SerializeToString(), 1
 
 
-LOOKUPS: dict[str, Callable[[Any, SearchLimit], Message]] = {
+LOOKUPS: dict[str, Callable[[Any, LocalSolution], Message]] = {
     "GetSolution": get_solution,
     "GetMove": get_move,
     "GetPosition": get_position,
     "LocatePosition": locate_position,
 }
-BATCHES: dict[str, Callable[[Any, Check, SearchLimit], Message]] = {
+BATCHES: dict[str, Callable[[Any, LocalSolution, Parts], Message]] = {
     "BatchGetMoves": batch_get_moves,
     "BatchGetColumns": batch_get_columns,
+    "BatchGetPlacements": batch_get_placements,
+    "BatchGetBestMoves": batch_get_best_moves,
 }
-STREAMS: dict[str, Callable[[Any, SearchLimit], Messages]] = {
+STREAMS: dict[str, Callable[[Any, LocalSolution], Messages]] = {
     "StreamMoves": stream_moves,
     "StreamBlocks": stream_blocks,
     "StreamSteps": stream_steps,

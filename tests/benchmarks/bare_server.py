@@ -1,4 +1,4 @@
-"""What grpcio alone can do: default settings, no protobuf, one ready-made message."""
+"""What grpcio alone can do: default settings, no protobuf, ready-made messages."""
 
 from concurrent.futures import ThreadPoolExecutor
 from itertools import repeat
@@ -8,8 +8,11 @@ import grpc
 MESSAGE = b"\x13" * (256 << 10)
 
 if __name__ == "__main__":
-    method = grpc.unary_stream_rpc_method_handler(lambda count, _: repeat(MESSAGE, int(count)))
-    handler = grpc.method_handlers_generic_handler("Bare", {"Repeat": method})
+    methods = {
+        "Repeat": grpc.unary_stream_rpc_method_handler(lambda n, _: repeat(MESSAGE, int(n))),
+        "Empty": grpc.unary_unary_rpc_method_handler(lambda *_: b""),
+    }
+    handler = grpc.method_handlers_generic_handler("Bare", methods)
     server = grpc.server(ThreadPoolExecutor(2), [handler])
     port = server.add_insecure_port("127.0.0.1:0")
     server.start()

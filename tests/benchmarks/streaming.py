@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 import zlib
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
@@ -117,16 +118,22 @@ def checksums(client):
     )
 
 
+@contextmanager
+def bare_server():
+    with (
+        background(sys.executable, HERE / "bare_server.py", stdout=subprocess.PIPE) as bare,
+        grpc.insecure_channel(bare.stdout.readline().decode().strip()) as channel,
+    ):
+        yield bare, channel
+
+
 def blocks(client, in_c):
     remote = reading(client.solve(64).blocks, 3 * 10**9)
     compare(
         "`blocks()` in process", reading(solve(64).blocks, 10**10), "C, bit formula", in_c, "≥ 30x"
     )
     compare("`blocks()` through the client", remote, "C, bit formula", in_c, "≥ 12x")
-    with (
-        background(sys.executable, HERE / "bare_server.py", stdout=subprocess.PIPE) as bare,
-        grpc.insecure_channel(bare.stdout.readline().decode().strip()) as channel,
-    ):
+    with bare_server() as (_, channel):
         repeat = channel.unary_stream("/Bare/Repeat")
         raw = rate(4000 * len(MESSAGE), lambda n: drain(repeat(b"%d" % (n // len(MESSAGE)))))
         compare("`blocks()` through the client", remote, "bare grpcio", raw, "≥ 3x")

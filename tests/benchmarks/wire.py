@@ -1,24 +1,28 @@
 """Compressed ranges, columns and text, against rivals."""
 
+import statistics
+from functools import partial
+
 import grpc
 import numpy as np
 
-from hanoi_api.messages import encode_move
+from hanoi_api.messages import encode_move, encode_position
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client import Client
-from hanoi_core import solve
+from hanoi_core import Position, solve
 from tests.benchmarks.measuring import (
     MIDDLE,
     amount,
     amounts,
     compare,
     comparisons,
+    cpu_seconds,
     drain,
     quietly,
     rate,
 )
-from tests.benchmarks.streaming import PUZZLE, SEQ, command, reading
+from tests.benchmarks.streaming import PUZZLE, SEQ, bare_server, command, lookups, reading
 from tests.support.processes import Server
 from tests.support.relay import Relay
 
@@ -30,9 +34,11 @@ def run(_):
         more_pegs(client)
         stubs(server)
         other_csv()
-        comparisons("Columns")
+        comparisons("Columns and boards")
         columns(client)
-        amounts("Bytes on the wire")
+        best_moves(server)
+        amounts("The server's CPU, and bytes on the wire")
+        get_move_cpu(server)
         wire_bytes(server)
 
 
@@ -94,6 +100,38 @@ def columns(client):
         assert np.array_equal([disk, pegs[source], pegs[target]], list(found.values())[1:])
         mine = rate(10**6, lambda _, solution=solution: solution.columns_at(numbers))
         compare(f"`columns_at`, {name}", mine, "the formula in plain NumPy", formula, bound, 15)
+
+
+def best_moves(server):
+    puzzle, boards = {"disks": 20}, np.random.default_rng(1).integers(1, 4, (10**4, 20), np.uint8)
+    batch = pb.BatchGetBestMovesRequest(puzzle=puzzle, placements=boards.tobytes())
+    positions = [encode_position(Position.from_placement(board, 3)) for board in boards[:300]]
+    singles = [pb.LocatePositionRequest(puzzle=puzzle, position=one) for one in positions]
+    with grpc.insecure_channel(server.address) as channel:
+        stub = HanoiServiceStub(channel)
+        moves = [stub.LocatePosition(request).best_move for request in singles]
+        assert stub.BatchGetBestMoves(batch).packed[:300] == bytes(
+            16 * move.source + move.target for move in moves
+        )
+        compare(
+            "`BatchGetBestMoves`, 10,000 boards of 20 disks",
+            rate(20 * 10**4, lambda _: drain(map(stub.BatchGetBestMoves, [batch] * 20))),
+            "a `LocatePosition` for each",
+            rate(300, lambda _: drain(map(stub.LocatePosition, singles))),
+            "≥ 100x",
+        )
+
+
+def get_move_cpu(server):
+    def cpu(process, call):
+        before = cpu_seconds(process.pid)
+        drain(call() for _ in range(1_500))
+        return cpu_seconds(process.pid) - before
+
+    with grpc.insecure_channel(server.address) as channel, bare_server() as (bare, bare_channel):
+        get_move, empty = lookups(channel)[0], partial(bare_channel.unary_unary("/Bare/Empty"), b"")
+        ratios = [cpu(server.process, get_move) / cpu(bare, empty) for _ in range(9)]
+    amount("`GetMove`, against an empty grpcio handler", statistics.median(ratios), "x", "< 1.6")
 
 
 def other_csv():

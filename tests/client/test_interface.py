@@ -171,3 +171,14 @@ def test_columns_over_several_calls(start_server):
             np.testing.assert_equal(found, solve(64).columns_at(numbers))
     # Each client begins with a small call, and soon makes them of the full size.
     assert 6 <= server.metric("hanoi_calls_total", method="BatchGetColumns") < 40
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("puzzle", [{"disks": 1_000}, {"disks": 60, "rules": "cyclic"}], ids=str)
+@pytest.mark.parametrize(("bits", "count"), [(63, 140_000), (80, 25_000)])
+def test_columns_keep_within_the_limit_on_a_batch(server, puzzle, bits, count):
+    numbers = range(2**bits, 2**bits + count)
+    with Client(server.address, timeout=1_000) as client:  # which allows the largest calls
+        found = client.solve(**puzzle).columns_at(numbers)
+    sample = solve(**puzzle).columns_at(numbers[::97])
+    np.testing.assert_equal({name: column[::97] for name, column in found.items()}, sample)

@@ -13,20 +13,20 @@ import numpy as np
 import pytest
 
 from hanoi_api.v1 import hanoi_pb2 as pb
-from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceServicer, HanoiServiceStub
+from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client import AsyncClient, Client, ServerError
 from hanoi_core import solve
 from hanoi_server import service
 from tests.support.network import nginx, stand_in
 from tests.support.processes import hanoi, wait_until
 from tests.support.relay import Relay
-from tests.support.requests import ONE_MOVE
+from tests.support.requests import ONE_MOVE, Solving
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("road", ["direct", "nginx"])
-def test_a_cheap_lookup_leaves_a_frozen_replica(start_server, tmp_path, road):
+@pytest.mark.parametrize("way", ["direct", "nginx"])
+def test_a_cheap_lookup_leaves_a_frozen_replica(start_server, tmp_path, way):
     replicas = start_server(), start_server()
 
     async def ask(address):
@@ -44,7 +44,7 @@ def test_a_cheap_lookup_leaves_a_frozen_replica(start_server, tmp_path, road):
                 for _ in range(2):
                     assert (await awaited.move(4)).disk == 3
 
-    if road == "direct":
+    if way == "direct":
         asyncio.run(ask(",".join(replica.address for replica in replicas)))
     else:
         with nginx(tmp_path, replicas) as address:
@@ -64,25 +64,22 @@ def test_nginx_keeps_its_connections_and_leaves_a_frozen_replica(start_server, t
     assert relay.connections < 5
 
 
-class Slow(HanoiServiceServicer):
+class Slow(Solving):
     def __init__(self, batches):
         self._batches = batches
-
-    def GetSolution(self, request, context):
-        return service.get_solution(request)
 
     def BatchGetMoves(self, request, context):
         self._batches.append(request)
         time.sleep(3.5)  # longer than the client or nginx would wait for a cheap look-up
-        return service.batch_get_moves(request, lambda: None)
+        return self.answer(service.batch_get_moves, request)
 
 
-@pytest.mark.parametrize("road", ["direct", "nginx"])
-def test_a_costly_lookup_that_is_slow_is_not_multiplied(tmp_path, road):
+@pytest.mark.parametrize("way", ["direct", "nginx"])
+def test_a_costly_lookup_that_is_slow_is_not_multiplied(tmp_path, way):
     batches = []
     with ExitStack() as stack:
         addresses = [stack.enter_context(stand_in(Slow(batches))) for _ in range(2)]
-        if road == "nginx":
+        if way == "nginx":
             addresses = [stack.enter_context(nginx(tmp_path, addresses))]
         client = stack.enter_context(Client(",".join(addresses), timeout=60))
         assert len(client.solve(10_000).moves_at(range(1, 101))) == 100
@@ -98,15 +95,12 @@ def test_columns_cross_a_slow_uplink_once(server, count):
     assert relay.bytes_up < 1.5 * numbers.nbytes
 
 
-class FailingOneHalf(HanoiServiceServicer):
+class FailingOneHalf(Solving):
     """Answers the half that begins at move `failing` wrongly, once the other half has asked too."""
 
     def __init__(self, failing):
         self.calls, self.may_answer = 0, threading.Event()
         self._failing, self._both = failing, threading.Barrier(2, timeout=10)
-
-    def GetSolution(self, request, context):
-        return service.get_solution(request)
 
     def BatchGetColumns(self, request, context):
         self.calls += 1
@@ -115,7 +109,7 @@ class FailingOneHalf(HanoiServiceServicer):
         if int.from_bytes(request.numbers[:8], "little") == self._failing:
             return pb.BatchGetColumnsResponse(packed=b"\x12", disks=b"\1\0")
         self.may_answer.wait(10)
-        return service.batch_get_columns(request, lambda: None)
+        return self.answer(service.batch_get_columns, request)
 
 
 @pytest.mark.parametrize("failing", [1, 100_001])

@@ -84,9 +84,9 @@ class Ended(grpc.RpcError):
         self.code, self.details = lambda: grpc.StatusCode[name], lambda: ""
 
 
-def attempts_for(request, reached_before):
+def attempts_for(request, reached_before, board=b""):
     method = request.DESCRIPTOR.name.removesuffix("Request")
-    lookup = Lookup(decode_puzzle(request.puzzle), method, request, str)
+    lookup = Lookup(decode_puzzle(request.puzzle), method, request, str, board)
     return Attempts(Settings("a:1", None, 10, 60, 2**20, Clock()), lookup, reached_before)
 
 
@@ -109,13 +109,18 @@ def test_a_first_call_that_searches_has_the_whole_timeout_unless_nobody_is_there
             "DEADLINE_EXCEEDED",
             [(1, 2.5), (1, 2.5), (1, 10)],
         ),
-        (pb.LocatePositionRequest(puzzle={"disks": 11, "pegs": 4}), "DEADLINE_EXCEEDED", [(1, 10)]),
-        (pb.LocatePositionRequest(puzzle={"disks": 30, "pegs": 4}), "DEADLINE_EXCEEDED", [(1, 1)]),
     ],
-    ids=["cheap", "busy", "costly", "large", "a search", "too large to search"],
+    ids=["cheap", "busy", "costly", "large"],
 )
 def test_the_copies_and_the_time_that_each_try_gets(asked, failure, tries):
     attempts = attempts_for(asked, reached_before=True)
     for expected in tries:
         assert (attempts.copies, attempts.timeout) == expected
         attempts.delay_after(Ended(failure))
+
+
+@pytest.mark.parametrize(("misplaced", "first_try"), [(3, 1), (11, 10), (13, 1)])
+def test_a_board_that_may_need_a_long_search_is_not_asked_again(misplaced, first_try):
+    request = pb.LocatePositionRequest(puzzle={"disks": 30, "pegs": 4})
+    board = bytes([1] + [2] * (misplaced - 1) + [4] * (30 - misplaced))
+    assert attempts_for(request, True, board).timeout == first_try

@@ -8,21 +8,17 @@ import pytest
 
 from hanoi_api.transport.frames import zstd
 from hanoi_api.v1 import hanoi_pb2 as pb
-from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceServicer
 from hanoi_client import AsyncClient, Client, ServerError
 from hanoi_core import InvalidInputError, OutOfRangeError
-from hanoi_server.service import get_solution
 from tests.support.network import stand_in
+from tests.support.requests import Solving
 
 
-class Scripted(HanoiServiceServicer):
+class Scripted(Solving):
     """Sends moves 1 and 2, and then a wrong block or a status."""
 
     def __init__(self, then):
         self.calls, self._then = 0, then
-
-    def GetSolution(self, request, context):
-        return get_solution(request)
 
     def GetMove(self, request, context):
         return pb.GetMoveResponse(move={"number": "2", "disk": 2, "source": 1, "target": 2})
@@ -75,6 +71,7 @@ def read_async(address, received):
         (frames(zstd.compress(b"")), ServerError, "does not fit"),
         (frames(ONE, disks=[ONE]), ServerError, "disk column"),
         (frames(ONE) | {"packed": b"\x32"}, ServerError, "both"),
+        ({"first": "3", "packed": b"\x32", "rules": "cyclic"}, ServerError, "other rules.*is 3"),
         (None, ServerError, "early"),
         (grpc.StatusCode.PERMISSION_DENIED, ServerError, "PERMISSION_DENIED"),
         (grpc.StatusCode.INVALID_ARGUMENT, InvalidInputError, "no"),
@@ -111,3 +108,7 @@ def test_an_answer_to_another_question_is_an_error():
         solution = client.solve(3)
         with pytest.raises(ServerError, match="not the moves"):
             solution.move(1)
+        with pytest.raises(ServerError, match="other rules than cyclic"):
+            client.solve(3, rules="cyclic")  # the stand-in never names its rules
+        with pytest.raises(ServerError, match="UNIMPLEMENTED"):
+            solution.columns_at([1])

@@ -12,7 +12,7 @@ import pytest
 
 from hanoi_api.costs import CHEAP, TRIVIAL
 from hanoi_api.statuses import CallerGoneError, QueueFullError, ServerFullError
-from hanoi_server.admission import Caller, Job, WorkQueue
+from hanoi_server.admission import MOST_WAITING, Caller, Job, WorkQueue
 from hanoi_server.calls import Calls
 from tests.support.processes import wait_until
 
@@ -23,8 +23,8 @@ def nothing():
     pass
 
 
-def job(cost=1, seconds=math.inf, check=nothing):
-    return Job(cost, time.monotonic() + seconds, check)
+def job(cost=1, seconds=math.inf, check=nothing, search=None):
+    return Job(cost, time.monotonic() + seconds, check, search)
 
 
 @pytest.fixture(params=["thread", "event loop"])
@@ -39,7 +39,7 @@ def at_work(run):
     """`run` is given work that has begun before the block does, and that ends with it."""
     began, may_end = threading.Event(), threading.Event()
     with ThreadPoolExecutor(1) as pool:
-        call = pool.submit(run, lambda: began.set() or may_end.wait())
+        call = pool.submit(run, lambda *_: began.set() or may_end.wait())
         try:
             assert began.wait(20)
             yield
@@ -58,6 +58,72 @@ def test_calls_go_in_order_and_the_queue_is_bounded(run):
             run(queue, job(), nothing)
         assert order == []
     assert (order, len(queue)) == ([0, 1, 2], 0)
+
+
+def test_calls_that_need_one_search_share_a_turn(run):
+    queue, order = WorkQueue("searches", limit=2), []
+    run(queue, job(), partial(time.sleep, 0.01))  # so a large cost takes hours
+    with ThreadPoolExecutor(4) as pool, at_work(partial(run, queue, job(10**12, search="a"))):
+        calls = [("b", math.inf), ("a", 100), ("b", 100), ("a", 100)]
+        for place, (search, seconds) in enumerate(calls):
+            waiting = job(10**12, seconds, search=search)
+            pool.submit(run, queue, waiting, partial(order.append, place))
+            wait_until(lambda place=place: len(queue) == place + 2)
+        with pytest.raises(QueueFullError, match="2 searches"):
+            run(queue, job(search="c"), nothing)
+    assert order == [1, 3, 0, 2]
+
+
+def test_the_calls_that_share_a_turn_are_bounded_too():
+    async def crowd():
+        queue, may_end = WorkQueue("searches", limit=2), threading.Event()
+        calls = [queue.run_async(job(search="a"), may_end.wait) for _ in range(MOST_WAITING + 5)]
+        answers = asyncio.gather(*calls, return_exceptions=True)
+        await asyncio.sleep(0)
+        may_end.set()
+        return list(map(type, await answers))
+
+    assert asyncio.run(crowd()) == [bool] * MOST_WAITING + [QueueFullError] * 5
+
+
+@pytest.mark.parametrize("protocol", ["grpc", "http"])
+def test_a_search_goes_on_until_the_last_of_its_callers_has_left(protocol):
+    calls, searches = Calls(max_streams=1, max_search=0), []
+    first_left, second_left = threading.Event(), threading.Event()
+
+    def search(limit):
+        limit.watch("table", 0, 1)
+        searches.append(progress := [])
+        while True:
+            limit.watch("table", 1, 1)
+            progress.append(first_left.is_set())
+            time.sleep(0.001)
+
+    async def cancelled_on_leaving(caller, left):
+        call = asyncio.create_task(calls.compute_async(caller, 1, search))
+        await asyncio.to_thread(left.wait)
+        call.cancel()
+
+    def ask(left):
+        caller = Caller("test", lambda: not left.is_set())
+        if protocol == "http":
+            return asyncio.run(cancelled_on_leaving(caller, left))
+        return calls.compute(caller, 1, search, is_batch=False)
+
+    def queued():
+        return calls.metrics.registry.get_sample_value("hanoi_queued_calls")
+
+    with ThreadPoolExecutor(2) as pool, ExitStack() as stack:
+        for count, left in enumerate([first_left, second_left], 1):
+            stack.callback(left.set)
+            pool.submit(ask, left)
+            wait_until(lambda count=count: queued() == count and searches)
+        first_left.set()
+        wait_until(lambda: sum(searches[0]) > 50)
+        assert len(searches) == 1
+        second_left.set()
+        wait_until(lambda: queued() == 0)
+    assert len(searches) == 1
 
 
 def test_a_caller_who_leaves_gives_up_its_place(run):
@@ -103,7 +169,7 @@ def test_no_kind_of_call_waits_for_another():
     calls = Calls(max_streams=1, max_search=0)
 
     def stream(work):
-        list(calls.stream("test", PATIENT, lambda: ((work(), 1) for _ in range(1))))
+        list(calls.stream("test", PATIENT, lambda _: ((work(), 1) for _ in range(1))))
 
     with ExitStack() as stack:
         stack.enter_context(at_work(stream))
@@ -115,7 +181,7 @@ def test_no_kind_of_call_waits_for_another():
 def test_a_caller_who_leaves_after_the_last_message_was_served():
     calls, left = Calls(max_streams=1, max_search=0), threading.Event()
     caller = Caller("test", lambda: not left.is_set())
-    for _ in calls.stream("test", caller, lambda: iter([("only", 1)])):
+    for _ in calls.stream("test", caller, lambda _: iter([("only", 1)])):
         left.set()
     labels = {"method": "test", "status": "OK"}
     assert calls.metrics.registry.get_sample_value("hanoi_calls_total", labels) == 1
@@ -126,16 +192,18 @@ def test_on_the_event_loop_only_calls_at_work_hold_a_thread():
 
     def open_stream():
         messages = ((may_end.wait(), 1) for _ in range(1))
-        return anext(calls.stream_async("test", PATIENT, lambda: messages))
+        return anext(calls.stream_async("test", PATIENT, lambda _: messages))
 
     async def crowd():
         before = threading.active_count()
-        lookups = [calls.compute_async(PATIENT, CHEAP, may_end.wait) for _ in range(100)]
+        lookups = [
+            calls.compute_async(PATIENT, CHEAP, lambda _: may_end.wait()) for _ in range(100)
+        ]
         waiting = asyncio.gather(*lookups, *(open_stream() for _ in range(100)))
         try:
             await asyncio.sleep(0.1)
             assert threading.active_count() <= before + 2
-            here = await calls.compute_async(PATIENT, TRIVIAL, threading.current_thread)
+            here = await calls.compute_async(PATIENT, TRIVIAL, lambda _: threading.current_thread())
             assert here is threading.current_thread()
             with pytest.raises(ServerFullError):
                 await open_stream()

@@ -12,6 +12,7 @@ from hanoi_core.solution import LocalSolution
 from hanoi_server import compressed
 from hanoi_server.moves_encoder import encode_moves
 from hanoi_server.service import stream_blocks
+from tests.support.requests import solution_of
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_frames_hold_the_plain_bytes_within_the_limits(puzzle, max_bytes, with_d
         accept_zstd=True,
     )
     packed, disks = bytearray(), bytearray()
-    for data, moves in stream_blocks(request):
+    for data, moves in stream_blocks(request, solution_of(request)):
         message = pb.StreamBlocksResponse.FromString(data)
         assert (len(data) <= limit, int(message.first)) == (True, first + len(packed))
         frames = [*message.packed_frames, *message.disks_frames]
@@ -82,7 +83,8 @@ def test_a_pattern_is_compressed_once(monkeypatch):
     monkeypatch.setattr(
         compressed, "compress", lambda data, level: sizes.append(len(data)) or compress(data, level)
     )
-    messages = list(stream_blocks(pb.StreamBlocksRequest(puzzle={"disks": 30}, accept_zstd=True)))
+    request = pb.StreamBlocksRequest(puzzle={"disks": 30}, accept_zstd=True)
+    messages = list(stream_blocks(request, solution_of(request)))
     assert sum(moves for _, moves in messages) == 2**30 - 1
     assert sum(sizes) < 2**30 / 50
     assert sum(len(data) for data, _ in messages) < 2**30 / 500
@@ -90,5 +92,5 @@ def test_a_pattern_is_compressed_once(monkeypatch):
 
 def test_tiny_messages_stay_plain():
     request = pb.StreamBlocksRequest(puzzle={"disks": 1}, accept_zstd=True, max_bytes=100)
-    [(data, _)] = stream_blocks(request)
+    [(data, _)] = stream_blocks(request, solution_of(request))
     assert pb.StreamBlocksResponse.FromString(data).packed == b"\x13"

@@ -26,6 +26,19 @@ def node():
     return [tool("node"), ROOT / "examples/node/stream.js"]
 
 
+def test_the_node_example_of_boards_keeps_wide_numbers_exact(server, node):
+    solution, numbers = solve(70), [0, 2**53 + 1, 2**69 + 5]
+    command = [node[0], ROOT / "examples/node/boards.js", server.address, "70", *map(str, numbers)]
+    lines = subprocess.check_output(command, text=True, timeout=30).splitlines()
+    for line, after in zip(lines, numbers, strict=True):
+        board, move = (
+            "".join(map(str, solution.position(after).placement)),
+            solution.move(after + 1),
+        )
+        advice = f"disk {move.disk} from {move.source} to {move.target}"
+        assert line == f"{board}: {advice}, {solution.total_moves - after} to go"
+
+
 @pytest.fixture(scope="module")
 def go(tmp_path_factory):
     """Built against Debian's Go libraries, which needs no network."""

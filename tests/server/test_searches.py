@@ -4,6 +4,7 @@ import json
 import random
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from socket import create_connection
 
 import grpc
@@ -13,7 +14,9 @@ from hanoi_api.messages import encode_position
 from hanoi_api.transport.address import parse_address
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
-from hanoi_core import Position, solve
+from hanoi_client import Client
+from hanoi_core import InvalidInputError, Position, solve
+from hanoi_core.limits import SearchLimit
 from tests.support.processes import wait_until
 from tests.support.requests import ONE_MOVE, SHORT, Health, code_of, health
 from tests.support.web import WITH_HTTP, get
@@ -23,31 +26,40 @@ Code = grpc.StatusCode
 METHODS = pb.DESCRIPTOR.services_by_name["HanoiService"].methods
 
 
-def scattered(disks, seed):
-    return Position.from_placement(random.Random(seed).choices([1, 2, 3, 4], k=disks), pegs=4)
+def scattered(disks, seed, largest_on=1):
+    pegs = random.Random(seed).choices([1, 2, 3, 4], k=disks - 1)
+    return Position.from_placement([*pegs, largest_on], pegs=4)
+
+
+def goal(disks, seed):
+    """Each seed's needs a search of its own, in which every disk must move."""
+    return scattered(disks, seed, largest_on=2)
 
 
 def puzzle(disks, seed):
-    """Each seed has a goal of its own, and so needs a search of its own."""
-    return {"disks": disks, "pegs": 4, "goal": encode_position(scattered(disks, seed))}
+    return {"disks": disks, "pegs": 4, "goal": encode_position(goal(disks, seed))}
 
 
 def query(disks, seed):
-    return f"disks={disks}&pegs=4&goal={scattered(disks, seed)}"
+    return f"disks={disks}&pegs=4&goal={goal(disks, seed)}"
 
 
-def ask(stub, method, disks, seed):
-    """The status of a call of any method."""
+def begin(stub, method, disks, seed):
+    """Begins a call of any method, and gives a function that waits for its status."""
     fields = {
         "GetMove": {"number": "1"},
         "BatchGetMoves": {"numbers": ["1"]},
         "BatchGetColumns": {"numbers": (1).to_bytes(8, "little")},
+        "BatchGetPlacements": {"numbers": (1).to_bytes(8, "little")},
+        "BatchGetBestMoves": {"placements": bytes(scattered(disks, -1).placement)},
         "GetPosition": {"after": "1"},
         "LocatePosition": {"position": encode_position(scattered(disks, -1))},
     }.get(method.name, {})
     request = getattr(pb, f"{method.name}Request")(puzzle=puzzle(disks, seed), **fields)
     call = getattr(stub, method.name)
-    return code_of(call(request)) if method.server_streaming else call.future(request).code()
+    if method.server_streaming:
+        return partial(code_of, call(request, timeout=60))
+    return call.future(request, timeout=60).code
 
 
 def paths(disks):
@@ -61,7 +73,7 @@ def test_every_rpc_and_route_searches_up_to_the_limit_and_no_further(start_serve
     with grpc.insecure_channel(server.address) as channel:
         stub = HanoiServiceStub(channel)
         for disks, code, status in [(6, Code.OK, 200), (7, Code.INVALID_ARGUMENT, 400)]:
-            assert {ask(stub, one, disks, seed) for seed, one in enumerate(METHODS)} == {code}
+            assert {begin(stub, one, disks, seed)() for seed, one in enumerate(METHODS)} == {code}
             assert {get(server.http_address, path).status for path in paths(disks)} == {status}
     assert server.metric("hanoi_calls_total") == 2 * (len(METHODS) + 5)  # a second try is no call
 
@@ -97,6 +109,47 @@ def test_searches_wait_only_for_each_other_and_end_with_their_callers(start_serv
             call.cancel()
         callers.close()
         wait_until(lambda: server.metric("hanoi_calls_total", status="CANCELLED") == 7)
+
+
+def test_hundreds_of_callers_wait_for_one_search(start_server):
+    server = start_server(*WITH_HTTP, "--max-search", "2e8")
+    with grpc.insecure_channel(server.address) as channel, ThreadPoolExecutor(50) as pool:
+        stub, path = HanoiServiceStub(channel), f"/v1/info?{query(12, 1)}"
+        # These searches keep the others waiting until all have come.
+        ahead = [
+            stub.GetSolution.future(pb.GetSolutionRequest(puzzle=puzzle(12, seed)))
+            for seed in range(2, 20)
+        ]
+        wait_until(lambda: server.metric("hanoi_queued_calls") > 10)
+        first = stub.GetSolution.future(pb.GetSolutionRequest(puzzle=puzzle(12, 1)))
+        answers = [pool.submit(get, server.http_address, path) for _ in range(50)]
+        calls = [begin(stub, method, 12, 1) for method in [*METHODS] * 30]
+        wait_until(lambda: server.metric("hanoi_queued_calls") > len(calls) + 50)
+        for call in (first, *ahead):
+            call.cancel()
+        assert {wait_for_status() for wait_for_status in calls} == {Code.OK}
+        assert {answer.result().status for answer in answers} == {200}
+
+
+def test_max_search_is_capped(start_server):
+    assert SearchLimit(10**12).most_disks(4) == 12
+    server = start_server("--max-search", "1e12")
+    two_goals = {
+        "placements": bytes([1] * 24),
+        "goals": bytes([*goal(12, 1).placement, *goal(12, 2).placement]),
+    }
+    with grpc.insecure_channel(server.address) as channel:
+        stub = HanoiServiceStub(channel)
+        assert begin(stub, METHODS[0], 13, 1)() is Code.INVALID_ARGUMENT
+        request = pb.BatchGetBestMovesRequest(puzzle={"disks": 12, "pegs": 4}, **two_goals)
+        assert stub.BatchGetBestMoves.future(request).code() is Code.INVALID_ARGUMENT
+
+
+def test_a_client_says_how_to_get_a_search_that_the_server_refuses(start_server):
+    server = start_server("--max-search", 0)
+    with Client(server.address) as client, pytest.raises(InvalidInputError, match="--max-search"):
+        client.solve(3, pegs=4, rules="cyclic")
+    assert server.metric("hanoi_calls_total") == 1
 
 
 def test_stopping_ends_a_search(start_server):

@@ -166,6 +166,7 @@ ANYTHING = {
     "max_bytes": small,
     "accept_zstd": st.booleans(),
     "number_bytes": small,
+    **dict.fromkeys(("placements", "goals"), st.lists(st.integers(0, 4), max_size=8).map(bytes)),
 }
 
 
@@ -175,7 +176,7 @@ ANYTHING = {
 @pytest.mark.slow
 def test_arbitrary_requests_get_only_documented_statuses(server, method, data):
     message = getattr(pb, f"{method}Request")
-    choices = ANYTHING | ({"numbers": st.binary(max_size=16)} if "Columns" in method else {})
+    choices = ANYTHING | ({} if method == "BatchGetMoves" else {"numbers": st.binary(max_size=16)})
     fields = st.fixed_dictionaries({f.name: choices[f.name] for f in message.DESCRIPTOR.fields})
     well_formed = fields.map(lambda values: message(**values).SerializeToString())
     request = data.draw(well_formed | st.binary(max_size=20))

@@ -5,7 +5,11 @@ from contextlib import suppress
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
+from hanoi_api.messages import decode_puzzle
 from hanoi_api.v1 import hanoi_pb2 as pb
+from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceServicer
+from hanoi_core.solution import LocalSolution
+from hanoi_server import service
 
 ONE_MOVE = pb.GetMoveRequest(puzzle={"disks": 3}, number="4")
 # The first moves lie deepest in the tree.
@@ -33,3 +37,17 @@ def code_of(stream):
         for _ in zip(range(10_000), stream, strict=False):
             pass
     return stream.code()
+
+
+def solution_of(request):
+    return LocalSolution(decode_puzzle(request.puzzle))
+
+
+class Solving(HanoiServiceServicer):
+    """The base of a stand-in server, which answers `GetSolution` rightly."""
+
+    def GetSolution(self, request, context):
+        return service.get_solution(request, solution_of(request))
+
+    def answer(self, batch, request):
+        return batch(request, solution_of(request), [slice(None)])

@@ -22,8 +22,8 @@ DESCRIPTOR: _descriptor.FileDescriptor
 class Puzzle(_message.Message):
     """What to solve. With only `disks`, a tower goes from peg 1 to peg 3.
 
-    On more than three pegs, a board that is no tower, or other rules, need a search. A server refuses
-    one that is past its limit as INVALID_ARGUMENT, and a server before 0.3.0 refuses them all.
+    On more than three pegs, the server must search if the rules are not classic, or if the start or
+    the goal is not one tower. A search past the server's limit is INVALID_ARGUMENT.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -49,9 +49,8 @@ class Puzzle(_message.Message):
     """"classic", "cyclic" (round the pegs in order), "adjacent" (between neighbours in the row), or the
     allowed moves, such as "AB,BC,CA,AC"; empty means classic. Other rules take up to 1,000 disks.
 
-    An older server ignores this field and answers the classic puzzle. So where it is set, every
-    message of the answer has `rules` too: the name if they have one, or else the moves in
-    alphabetical order. Refuse a message in which that is empty.
+    Where this is set, every message of the answer has `rules` too: the rules' name if they have
+    one, or else their moves in alphabetical order. Check it, and refuse moves for other rules.
     """
     @_builtins.property
     def start(self) -> Global___Position:
@@ -238,7 +237,7 @@ class GetSolutionResponse(_message.Message):
     total_moves: _builtins.str
     """The number of moves; "0" where the start is the goal."""
     proven_shortest: _builtins.bool
-    """True but for a tower on more than four pegs, whose solution is presumed shortest."""
+    """False where the solution is only presumed shortest: a large tower on more than four pegs."""
     rules: _builtins.str
     """The rules that were followed; see `Puzzle.rules`."""
     @_builtins.property
@@ -390,9 +389,7 @@ class BatchGetColumnsRequest(_message.Message):
     NUMBERS_FIELD_NUMBER: _builtins.int
     NUMBER_BYTES_FIELD_NUMBER: _builtins.int
     numbers: _builtins.bytes
-    """Move numbers in any order, each an unsigned little-endian integer of `number_bytes` bytes. Up to
-    131,072 for the classic rules on three pegs and up to 64 disks; otherwise up to 1,024.
-    """
+    """Move numbers in any order, each an unsigned little-endian integer of `number_bytes` bytes."""
     number_bytes: _builtins.int
     """1 to 1,250; 0 means 8."""
     @_builtins.property
@@ -501,6 +498,66 @@ class GetPositionResponse(_message.Message):
 Global___GetPositionResponse: _TypeAlias = GetPositionResponse  # noqa: Y015
 
 @_typing.final
+class BatchGetPlacementsRequest(_message.Message):
+    """Asks for many boards."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PUZZLE_FIELD_NUMBER: _builtins.int
+    NUMBERS_FIELD_NUMBER: _builtins.int
+    NUMBER_BYTES_FIELD_NUMBER: _builtins.int
+    numbers: _builtins.bytes
+    """For each board, how many moves have been made; 0 is the start. Each is an unsigned
+    little-endian integer of `number_bytes` bytes.
+    """
+    number_bytes: _builtins.int
+    """1 to 1,250; 0 means 8."""
+    @_builtins.property
+    def puzzle(self) -> Global___Puzzle:
+        """Required."""
+
+    def __init__(
+        self,
+        *,
+        puzzle: Global___Puzzle | None = ...,
+        numbers: _builtins.bytes = ...,
+        number_bytes: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["puzzle", b"puzzle"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["number_bytes", b"number_bytes", "numbers", b"numbers", "puzzle", b"puzzle"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BatchGetPlacementsRequest: _TypeAlias = BatchGetPlacementsRequest  # noqa: Y015
+
+@_typing.final
+class BatchGetPlacementsResponse(_message.Message):
+    """Many boards, in the order asked."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLACEMENTS_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    placements: _builtins.bytes
+    """The boards one after another. Each has one byte a disk, from the smallest, which gives its peg."""
+    rules: _builtins.str
+    """The rules that were followed; see `Puzzle.rules`."""
+    def __init__(
+        self,
+        *,
+        placements: _builtins.bytes = ...,
+        rules: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["placements", b"placements", "rules", b"rules"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BatchGetPlacementsResponse: _TypeAlias = BatchGetPlacementsResponse  # noqa: Y015
+
+@_typing.final
 class LocatePositionRequest(_message.Message):
     """Asks where a board lies."""
 
@@ -538,6 +595,7 @@ class LocatePositionResponse(_message.Message):
 
     AFTER_FIELD_NUMBER: _builtins.int
     MOVES_TO_GOAL_FIELD_NUMBER: _builtins.int
+    BEST_MOVE_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
     after: _builtins.str
     """After how many moves the solution shows the board; unset where it never does."""
@@ -545,16 +603,21 @@ class LocatePositionResponse(_message.Message):
     """The fewest moves from the board to the goal; unset where that needs a search past the limit."""
     rules: _builtins.str
     """The rules that were followed; see `Puzzle.rules`."""
+    @_builtins.property
+    def best_move(self) -> Global___Move:
+        """The first of those moves, so its number is 1; unset at the goal, and where `moves_to_goal` is."""
+
     def __init__(
         self,
         *,
         after: _builtins.str | None = ...,
         moves_to_goal: _builtins.str | None = ...,
+        best_move: Global___Move | None = ...,
         rules: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_moves_to_goal", b"_moves_to_goal", "after", b"after", "moves_to_goal", b"moves_to_goal"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_moves_to_goal", b"_moves_to_goal", "after", b"after", "best_move", b"best_move", "moves_to_goal", b"moves_to_goal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_moves_to_goal", b"_moves_to_goal", "after", b"after", "moves_to_goal", b"moves_to_goal", "rules", b"rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_moves_to_goal", b"_moves_to_goal", "after", b"after", "best_move", b"best_move", "moves_to_goal", b"moves_to_goal", "rules", b"rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__after: _TypeAlias = _typing.Literal["after"]  # noqa: Y015
     _WhichOneofArgType__after: _TypeAlias = _typing.Literal["_after", b"_after"]  # noqa: Y015
@@ -566,6 +629,82 @@ class LocatePositionResponse(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__moves_to_goal) -> _WhichOneofReturnType__moves_to_goal | None: ...
 
 Global___LocatePositionResponse: _TypeAlias = LocatePositionResponse  # noqa: Y015
+
+@_typing.final
+class BatchGetBestMovesRequest(_message.Message):
+    """Asks for the best move from each of many boards."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PUZZLE_FIELD_NUMBER: _builtins.int
+    PLACEMENTS_FIELD_NUMBER: _builtins.int
+    GOALS_FIELD_NUMBER: _builtins.int
+    placements: _builtins.bytes
+    """The boards one after another. Each has one byte a disk, from the smallest, which gives its peg.
+    With 0 disks this is empty, and so is the answer.
+    """
+    goals: _builtins.bytes
+    """A goal for each board, in the same form; empty means the puzzle's goal for all. On more than
+    three pegs each distinct goal needs a search, and the server's limit applies to their sum.
+    """
+    @_builtins.property
+    def puzzle(self) -> Global___Puzzle:
+        """Required."""
+
+    def __init__(
+        self,
+        *,
+        puzzle: Global___Puzzle | None = ...,
+        placements: _builtins.bytes = ...,
+        goals: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["puzzle", b"puzzle"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["goals", b"goals", "placements", b"placements", "puzzle", b"puzzle"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BatchGetBestMovesRequest: _TypeAlias = BatchGetBestMovesRequest  # noqa: Y015
+
+@_typing.final
+class BatchGetBestMovesResponse(_message.Message):
+    """The first move of a shortest way from each board to its goal, in the order asked."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PACKED_FIELD_NUMBER: _builtins.int
+    DISKS_FIELD_NUMBER: _builtins.int
+    MOVES_TO_GOAL_FIELD_NUMBER: _builtins.int
+    NUMBER_BYTES_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    packed: _builtins.bytes
+    """One byte a move: source * 16 + target. 0 for a board that is at its goal."""
+    disks: _builtins.bytes
+    """One little-endian uint16 a move. 0 for a board that is at its goal."""
+    moves_to_goal: _builtins.bytes
+    """The fewest moves from each board to its goal, each an unsigned little-endian integer of
+    `number_bytes` bytes.
+    """
+    number_bytes: _builtins.int
+    """Always set: 8, or more where a distance does not fit in 8 bytes."""
+    rules: _builtins.str
+    """The rules that were followed; see `Puzzle.rules`."""
+    def __init__(
+        self,
+        *,
+        packed: _builtins.bytes = ...,
+        disks: _builtins.bytes = ...,
+        moves_to_goal: _builtins.bytes = ...,
+        number_bytes: _builtins.int = ...,
+        rules: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["disks", b"disks", "moves_to_goal", b"moves_to_goal", "number_bytes", b"number_bytes", "packed", b"packed", "rules", b"rules"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BatchGetBestMovesResponse: _TypeAlias = BatchGetBestMovesResponse  # noqa: Y015
 
 @_typing.final
 class StreamMovesRequest(_message.Message):
@@ -643,8 +782,8 @@ class StreamBlocksRequest(_message.Message):
     holds at least one move, however small this is. A negative size is INVALID_ARGUMENT.
     """
     accept_zstd: _builtins.bool
-    """Whether the caller can read zstd frames. It must still read plain messages: an older server
-    sends them, and so does any server where `max_bytes` is 1 to 16,383.
+    """Whether the caller can read zstd frames. It must still read plain messages: a server sends
+    those if it has no zstd, or if `max_bytes` is 1 to 16,383.
     """
     @_builtins.property
     def puzzle(self) -> Global___Puzzle:

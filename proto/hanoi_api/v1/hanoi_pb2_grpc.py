@@ -33,9 +33,13 @@ class HanoiServiceStub(object):
     The server holds no state and a puzzle's moves never change, so a broken stream resumes on any
     server by asking for the next number.
 
-    Malformed input is INVALID_ARGUMENT, a move that does not exist OUT_OF_RANGE, a stream or a costly
-    look-up on a full server RESOURCE_EXHAUSTED, and either on a stopping one UNAVAILABLE. Each
+    Malformed input is INVALID_ARGUMENT, and a move that does not exist is OUT_OF_RANGE. A server that
+    is full answers RESOURCE_EXHAUSTED, and one that is stopping answers UNAVAILABLE. Each error
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
+
+    A packed batch holds from 1,024 to 131,072 numbers or boards: the less work each takes, the more
+    it holds. Its boards may take at most 4,000,000 bytes in all. A larger batch is INVALID_ARGUMENT,
+    with a message that gives the limit.
     """
 
     def __init__(self, channel):
@@ -69,10 +73,20 @@ class HanoiServiceStub(object):
                 request_serializer=hanoi__api_dot_v1_dot_hanoi__pb2.GetPositionRequest.SerializeToString,
                 response_deserializer=hanoi__api_dot_v1_dot_hanoi__pb2.GetPositionResponse.FromString,
                 _registered_method=True)
+        self.BatchGetPlacements = channel.unary_unary(
+                '/hanoi_api.v1.HanoiService/BatchGetPlacements',
+                request_serializer=hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetPlacementsRequest.SerializeToString,
+                response_deserializer=hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetPlacementsResponse.FromString,
+                _registered_method=True)
         self.LocatePosition = channel.unary_unary(
                 '/hanoi_api.v1.HanoiService/LocatePosition',
                 request_serializer=hanoi__api_dot_v1_dot_hanoi__pb2.LocatePositionRequest.SerializeToString,
                 response_deserializer=hanoi__api_dot_v1_dot_hanoi__pb2.LocatePositionResponse.FromString,
+                _registered_method=True)
+        self.BatchGetBestMoves = channel.unary_unary(
+                '/hanoi_api.v1.HanoiService/BatchGetBestMoves',
+                request_serializer=hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetBestMovesRequest.SerializeToString,
+                response_deserializer=hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetBestMovesResponse.FromString,
                 _registered_method=True)
         self.StreamMoves = channel.unary_stream(
                 '/hanoi_api.v1.HanoiService/StreamMoves',
@@ -99,9 +113,13 @@ class HanoiServiceServicer(object):
     The server holds no state and a puzzle's moves never change, so a broken stream resumes on any
     server by asking for the next number.
 
-    Malformed input is INVALID_ARGUMENT, a move that does not exist OUT_OF_RANGE, a stream or a costly
-    look-up on a full server RESOURCE_EXHAUSTED, and either on a stopping one UNAVAILABLE. Each
+    Malformed input is INVALID_ARGUMENT, and a move that does not exist is OUT_OF_RANGE. A server that
+    is full answers RESOURCE_EXHAUSTED, and one that is stopping answers UNAVAILABLE. Each error
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
+
+    A packed batch holds from 1,024 to 131,072 numbers or boards: the less work each takes, the more
+    it holds. Its boards may take at most 4,000,000 bytes in all. A larger batch is INVALID_ARGUMENT,
+    with a message that gives the limit.
     """
 
     def GetSolution(self, request, context):
@@ -126,8 +144,8 @@ class HanoiServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def BatchGetColumns(self, request, context):
-        """Many moves, with numbers and answers packed: the bulk path for look-ups. One bad number fails
-        the whole call. An older server answers UNIMPLEMENTED: use BatchGetMoves then.
+        """Many moves, as a packed batch: the fastest way to look them up. One bad number fails the whole
+        call.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -140,8 +158,23 @@ class HanoiServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def BatchGetPlacements(self, request, context):
+        """Many boards, as a packed batch. One bad number fails the whole call.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def LocatePosition(self, request, context):
-        """Where a board lies on the solution, and how far it is from the goal.
+        """Where a board lies on the solution, how far it is from the goal, and its best move.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def BatchGetBestMoves(self, request, context):
+        """The best move from each of many boards, as a packed batch. One bad board fails the whole call,
+        and so does one whose best move needs a search past the server's limit.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -197,10 +230,20 @@ def add_HanoiServiceServicer_to_server(servicer, server):
                     request_deserializer=hanoi__api_dot_v1_dot_hanoi__pb2.GetPositionRequest.FromString,
                     response_serializer=hanoi__api_dot_v1_dot_hanoi__pb2.GetPositionResponse.SerializeToString,
             ),
+            'BatchGetPlacements': grpc.unary_unary_rpc_method_handler(
+                    servicer.BatchGetPlacements,
+                    request_deserializer=hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetPlacementsRequest.FromString,
+                    response_serializer=hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetPlacementsResponse.SerializeToString,
+            ),
             'LocatePosition': grpc.unary_unary_rpc_method_handler(
                     servicer.LocatePosition,
                     request_deserializer=hanoi__api_dot_v1_dot_hanoi__pb2.LocatePositionRequest.FromString,
                     response_serializer=hanoi__api_dot_v1_dot_hanoi__pb2.LocatePositionResponse.SerializeToString,
+            ),
+            'BatchGetBestMoves': grpc.unary_unary_rpc_method_handler(
+                    servicer.BatchGetBestMoves,
+                    request_deserializer=hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetBestMovesRequest.FromString,
+                    response_serializer=hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetBestMovesResponse.SerializeToString,
             ),
             'StreamMoves': grpc.unary_stream_rpc_method_handler(
                     servicer.StreamMoves,
@@ -233,9 +276,13 @@ class HanoiService(object):
     The server holds no state and a puzzle's moves never change, so a broken stream resumes on any
     server by asking for the next number.
 
-    Malformed input is INVALID_ARGUMENT, a move that does not exist OUT_OF_RANGE, a stream or a costly
-    look-up on a full server RESOURCE_EXHAUSTED, and either on a stopping one UNAVAILABLE. Each
+    Malformed input is INVALID_ARGUMENT, and a move that does not exist is OUT_OF_RANGE. A server that
+    is full answers RESOURCE_EXHAUSTED, and one that is stopping answers UNAVAILABLE. Each error
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
+
+    A packed batch holds from 1,024 to 131,072 numbers or boards: the less work each takes, the more
+    it holds. Its boards may take at most 4,000,000 bytes in all. A larger batch is INVALID_ARGUMENT,
+    with a message that gives the limit.
     """
 
     @staticmethod
@@ -374,6 +421,33 @@ class HanoiService(object):
             _registered_method=True)
 
     @staticmethod
+    def BatchGetPlacements(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/hanoi_api.v1.HanoiService/BatchGetPlacements',
+            hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetPlacementsRequest.SerializeToString,
+            hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetPlacementsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def LocatePosition(request,
             target,
             options=(),
@@ -390,6 +464,33 @@ class HanoiService(object):
             '/hanoi_api.v1.HanoiService/LocatePosition',
             hanoi__api_dot_v1_dot_hanoi__pb2.LocatePositionRequest.SerializeToString,
             hanoi__api_dot_v1_dot_hanoi__pb2.LocatePositionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def BatchGetBestMoves(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/hanoi_api.v1.HanoiService/BatchGetBestMoves',
+            hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetBestMovesRequest.SerializeToString,
+            hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetBestMovesResponse.FromString,
             options,
             channel_credentials,
             insecure,

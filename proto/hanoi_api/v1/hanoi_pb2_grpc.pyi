@@ -34,9 +34,13 @@ class HanoiServiceStub:
     The server holds no state and a puzzle's moves never change, so a broken stream resumes on any
     server by asking for the next number.
 
-    Malformed input is INVALID_ARGUMENT, a move that does not exist OUT_OF_RANGE, a stream or a costly
-    look-up on a full server RESOURCE_EXHAUSTED, and either on a stopping one UNAVAILABLE. Each
+    Malformed input is INVALID_ARGUMENT, and a move that does not exist is OUT_OF_RANGE. A server that
+    is full answers RESOURCE_EXHAUSTED, and one that is stopping answers UNAVAILABLE. Each error
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
+
+    A packed batch holds from 1,024 to 131,072 numbers or boards: the less work each takes, the more
+    it holds. Its boards may take at most 4,000,000 bytes in all. A larger batch is INVALID_ARGUMENT,
+    with a message that gives the limit.
     """
 
     @_typing.overload
@@ -50,13 +54,19 @@ class HanoiServiceStub:
     BatchGetMoves: _grpc.UnaryUnaryMultiCallable[_hanoi_pb2.BatchGetMovesRequest, _hanoi_pb2.BatchGetMovesResponse]
     """Up to 1,024 moves. One bad number fails the whole call."""
     BatchGetColumns: _grpc.UnaryUnaryMultiCallable[_hanoi_pb2.BatchGetColumnsRequest, _hanoi_pb2.BatchGetColumnsResponse]
-    """Many moves, with numbers and answers packed: the bulk path for look-ups. One bad number fails
-    the whole call. An older server answers UNIMPLEMENTED: use BatchGetMoves then.
+    """Many moves, as a packed batch: the fastest way to look them up. One bad number fails the whole
+    call.
     """
     GetPosition: _grpc.UnaryUnaryMultiCallable[_hanoi_pb2.GetPositionRequest, _hanoi_pb2.GetPositionResponse]
     """The board after some number of moves."""
+    BatchGetPlacements: _grpc.UnaryUnaryMultiCallable[_hanoi_pb2.BatchGetPlacementsRequest, _hanoi_pb2.BatchGetPlacementsResponse]
+    """Many boards, as a packed batch. One bad number fails the whole call."""
     LocatePosition: _grpc.UnaryUnaryMultiCallable[_hanoi_pb2.LocatePositionRequest, _hanoi_pb2.LocatePositionResponse]
-    """Where a board lies on the solution, and how far it is from the goal."""
+    """Where a board lies on the solution, how far it is from the goal, and its best move."""
+    BatchGetBestMoves: _grpc.UnaryUnaryMultiCallable[_hanoi_pb2.BatchGetBestMovesRequest, _hanoi_pb2.BatchGetBestMovesResponse]
+    """The best move from each of many boards, as a packed batch. One bad board fails the whole call,
+    and so does one whose best move needs a search past the server's limit.
+    """
     StreamMoves: _grpc.UnaryStreamMultiCallable[_hanoi_pb2.StreamMovesRequest, _hanoi_pb2.StreamMovesResponse]
     """A range of moves in readable batches. An empty range sends no message."""
     StreamBlocks: _grpc.UnaryStreamMultiCallable[_hanoi_pb2.StreamBlocksRequest, _hanoi_pb2.StreamBlocksResponse]
@@ -75,9 +85,13 @@ class HanoiServiceAsyncStub(HanoiServiceStub):
     The server holds no state and a puzzle's moves never change, so a broken stream resumes on any
     server by asking for the next number.
 
-    Malformed input is INVALID_ARGUMENT, a move that does not exist OUT_OF_RANGE, a stream or a costly
-    look-up on a full server RESOURCE_EXHAUSTED, and either on a stopping one UNAVAILABLE. Each
+    Malformed input is INVALID_ARGUMENT, and a move that does not exist is OUT_OF_RANGE. A server that
+    is full answers RESOURCE_EXHAUSTED, and one that is stopping answers UNAVAILABLE. Each error
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
+
+    A packed batch holds from 1,024 to 131,072 numbers or boards: the less work each takes, the more
+    it holds. Its boards may take at most 4,000,000 bytes in all. A larger batch is INVALID_ARGUMENT,
+    with a message that gives the limit.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -88,13 +102,19 @@ class HanoiServiceAsyncStub(HanoiServiceStub):
     BatchGetMoves: _aio.UnaryUnaryMultiCallable[_hanoi_pb2.BatchGetMovesRequest, _hanoi_pb2.BatchGetMovesResponse]  # type: ignore[assignment]
     """Up to 1,024 moves. One bad number fails the whole call."""
     BatchGetColumns: _aio.UnaryUnaryMultiCallable[_hanoi_pb2.BatchGetColumnsRequest, _hanoi_pb2.BatchGetColumnsResponse]  # type: ignore[assignment]
-    """Many moves, with numbers and answers packed: the bulk path for look-ups. One bad number fails
-    the whole call. An older server answers UNIMPLEMENTED: use BatchGetMoves then.
+    """Many moves, as a packed batch: the fastest way to look them up. One bad number fails the whole
+    call.
     """
     GetPosition: _aio.UnaryUnaryMultiCallable[_hanoi_pb2.GetPositionRequest, _hanoi_pb2.GetPositionResponse]  # type: ignore[assignment]
     """The board after some number of moves."""
+    BatchGetPlacements: _aio.UnaryUnaryMultiCallable[_hanoi_pb2.BatchGetPlacementsRequest, _hanoi_pb2.BatchGetPlacementsResponse]  # type: ignore[assignment]
+    """Many boards, as a packed batch. One bad number fails the whole call."""
     LocatePosition: _aio.UnaryUnaryMultiCallable[_hanoi_pb2.LocatePositionRequest, _hanoi_pb2.LocatePositionResponse]  # type: ignore[assignment]
-    """Where a board lies on the solution, and how far it is from the goal."""
+    """Where a board lies on the solution, how far it is from the goal, and its best move."""
+    BatchGetBestMoves: _aio.UnaryUnaryMultiCallable[_hanoi_pb2.BatchGetBestMovesRequest, _hanoi_pb2.BatchGetBestMovesResponse]  # type: ignore[assignment]
+    """The best move from each of many boards, as a packed batch. One bad board fails the whole call,
+    and so does one whose best move needs a search past the server's limit.
+    """
     StreamMoves: _aio.UnaryStreamMultiCallable[_hanoi_pb2.StreamMovesRequest, _hanoi_pb2.StreamMovesResponse]  # type: ignore[assignment]
     """A range of moves in readable batches. An empty range sends no message."""
     StreamBlocks: _aio.UnaryStreamMultiCallable[_hanoi_pb2.StreamBlocksRequest, _hanoi_pb2.StreamBlocksResponse]  # type: ignore[assignment]
@@ -112,9 +132,13 @@ class HanoiServiceServicer(metaclass=_abc_1.ABCMeta):
     The server holds no state and a puzzle's moves never change, so a broken stream resumes on any
     server by asking for the next number.
 
-    Malformed input is INVALID_ARGUMENT, a move that does not exist OUT_OF_RANGE, a stream or a costly
-    look-up on a full server RESOURCE_EXHAUSTED, and either on a stopping one UNAVAILABLE. Each
+    Malformed input is INVALID_ARGUMENT, and a move that does not exist is OUT_OF_RANGE. A server that
+    is full answers RESOURCE_EXHAUSTED, and one that is stopping answers UNAVAILABLE. Each error
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
+
+    A packed batch holds from 1,024 to 131,072 numbers or boards: the less work each takes, the more
+    it holds. Its boards may take at most 4,000,000 bytes in all. A larger batch is INVALID_ARGUMENT,
+    with a message that gives the limit.
     """
 
     @_abc_1.abstractmethod
@@ -147,8 +171,8 @@ class HanoiServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _hanoi_pb2.BatchGetColumnsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_hanoi_pb2.BatchGetColumnsResponse, _abc.Awaitable[_hanoi_pb2.BatchGetColumnsResponse]]:
-        """Many moves, with numbers and answers packed: the bulk path for look-ups. One bad number fails
-        the whole call. An older server answers UNIMPLEMENTED: use BatchGetMoves then.
+        """Many moves, as a packed batch: the fastest way to look them up. One bad number fails the whole
+        call.
         """
 
     @_abc_1.abstractmethod
@@ -160,12 +184,30 @@ class HanoiServiceServicer(metaclass=_abc_1.ABCMeta):
         """The board after some number of moves."""
 
     @_abc_1.abstractmethod
+    def BatchGetPlacements(
+        self,
+        request: _hanoi_pb2.BatchGetPlacementsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_hanoi_pb2.BatchGetPlacementsResponse, _abc.Awaitable[_hanoi_pb2.BatchGetPlacementsResponse]]:
+        """Many boards, as a packed batch. One bad number fails the whole call."""
+
+    @_abc_1.abstractmethod
     def LocatePosition(
         self,
         request: _hanoi_pb2.LocatePositionRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_hanoi_pb2.LocatePositionResponse, _abc.Awaitable[_hanoi_pb2.LocatePositionResponse]]:
-        """Where a board lies on the solution, and how far it is from the goal."""
+        """Where a board lies on the solution, how far it is from the goal, and its best move."""
+
+    @_abc_1.abstractmethod
+    def BatchGetBestMoves(
+        self,
+        request: _hanoi_pb2.BatchGetBestMovesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_hanoi_pb2.BatchGetBestMovesResponse, _abc.Awaitable[_hanoi_pb2.BatchGetBestMovesResponse]]:
+        """The best move from each of many boards, as a packed batch. One bad board fails the whole call,
+        and so does one whose best move needs a search past the server's limit.
+        """
 
     @_abc_1.abstractmethod
     def StreamMoves(
