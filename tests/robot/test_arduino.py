@@ -40,10 +40,10 @@ def uno(tmp_path_factory):
 def run(uno, tmp_path):
     """Runs the real command before a board that starts as the port opens. Gives what both did."""
 
-    def run(disks, *flags, reset_after=-1):
+    def run(disks, *flags, reset_after=-1, jam=0):
         def serve():
             with listener.accept()[0] as port:
-                command = [*uno, str(reset_after)]
+                command = [*uno, str(reset_after), str(jam)]
                 return subprocess.check_output(command, stdin=port, text=True, timeout=100)
 
         with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(1) as pool:
@@ -81,6 +81,15 @@ def test_a_reset_in_mid_move_halts_and_the_run_recovers(run):
     assert "at rest" in halted.stderr
     done, events = run(2, "--observed", "2/1/")  # the disk has dropped back onto its peg
     assert (done.returncode, events) == (0, planned[2:])
+
+
+@pytest.mark.parametrize(
+    ("jam", "events_made"), [(-40, 1), (40, 2)], ids=["going up", "going down"]
+)
+def test_lost_steps_are_a_fault(run, jam, events_made):
+    halted, events = run(1, jam=jam)
+    assert (halted.returncode, len(events)) == (4, events_made)
+    assert "the Z switch shows that steps were lost" in halted.stderr
 
 
 def test_a_level_that_the_table_lacks_is_a_fault(run):

@@ -1,8 +1,9 @@
 // An Uno on simavr, wired to the machine that examples/arduino describes.
 //
-// Usage: uno FIRMWARE.elf [STEPS]. Its serial port is the socket on stdin. Each change of the
+// Usage: uno FIRMWARE.elf [STEPS [JAM]]. Its serial port is the socket on stdin. Each change of the
 // gripper is printed with the true position, in steps from the switches, and so is a sideways step
 // below the top. After STEPS steps with the gripper closed, the reset button is pressed.
+// With JAM, Z loses that many steps while it grips: downwards if positive, and otherwise upwards.
 #include <avr_ioport.h>
 #include <avr_uart.h>
 #include <sim_avr.h>
@@ -12,7 +13,7 @@
 #include <sys/socket.h>
 
 static avr_t *avr;
-static long across = 137, down = 55, steps_to_reset = -1;
+static long across = 137, down = 55, steps_to_reset = -1, jam;
 static uint32_t gripping;
 
 static avr_irq_t *pin(int number) {
@@ -26,7 +27,9 @@ static void set_switches(void) {
 
 static void on_step(avr_irq_t *irq, uint32_t high, void *axis) {
   if (!high || irq->value) return;
-  *(long *)axis += pin(axis == &across ? 5 : 7)->value ? 1 : -1;
+  int step = pin(axis == &across ? 5 : 7)->value ? 1 : -1;
+  if (axis == &down && gripping && jam * step > 0) jam -= step;
+  else *(long *)axis += step;
   if (axis == &across && down > 0) printf("crash %ld %ld\n", across, down);
   steps_to_reset -= gripping;
 }
@@ -45,6 +48,7 @@ int main(int count, char **arguments) {
   elf_firmware_t firmware = {0};
   if (elf_read_firmware(arguments[1], &firmware)) return 1;
   if (count > 2) steps_to_reset = atol(arguments[2]);
+  if (count > 3) jam = atol(arguments[3]);
   avr = avr_make_mcu_by_name("atmega328p");
   avr_init(avr);
   firmware.frequency = 16000000;

@@ -13,6 +13,7 @@ const struct Place { long across, down; } PLACES[PEGS][LEVELS] = {
   {{700, 400},               {700, 340},  {700, 280},  {700, 220}},  // peg C
 };
 const long MOST_HOMING_STEPS = 2000;
+const long SWITCH_TOLERANCE_STEPS = 3;  // a switch does not close at the very same step each time
 const int STEP_MICROSECONDS = 1000, GRIP_MILLISECONDS = 200;
 const int ENABLE_PIN = 8, GRIPPER_PIN = 12;
 
@@ -34,11 +35,25 @@ bool go(Axis &axis, long target) {
   return true;
 }
 
-bool home(Axis &axis) {
-  for (axis.at = MOST_HOMING_STEPS; digitalRead(axis.switchPin) == HIGH;) {
-    if (axis.at == 0 || !go(axis, axis.at - 1)) return false;
+// Step towards the switch until it closes, but no further than `limit`.
+bool seek(Axis &axis, long limit) {
+  while (digitalRead(axis.switchPin) == HIGH) {
+    if (axis.at == limit || !go(axis, axis.at - 1)) return false;
   }
+  return true;
+}
+
+bool home(Axis &axis) {
   axis.at = 0;
+  bool found = seek(axis, -MOST_HOMING_STEPS);
+  axis.at = 0;
+  return found;
+}
+
+// Go back up. If the switch closes early or late, the motor has lost steps: it met something.
+bool rise() {
+  if (!seek(down, -SWITCH_TOLERANCE_STEPS) || down.at > SWITCH_TOLERANCE_STEPS) return false;
+  down.at = 0;
   return true;
 }
 
@@ -48,7 +63,7 @@ bool visit(int peg, int level, bool gripping) {
   if (!go(across, place.across) || !go(down, place.down)) return false;
   digitalWrite(GRIPPER_PIN, gripping);
   delay(GRIP_MILLISECONDS);
-  return go(down, 0);
+  return rise();
 }
 
 bool exists(int peg, int level) {
@@ -60,7 +75,8 @@ const char *carryOut(int source, int target, int pick, int place) {
   if (!homed) return "not homed";
   if (!exists(source, pick) || !exists(target, place)) return "that peg or level is not in PLACES";
   homed = visit(source, pick, true) && visit(target, place, false);
-  return homed ? nullptr : "interrupted";
+  if (homed) return nullptr;
+  return Serial.available() ? "interrupted" : "the Z switch shows that steps were lost";
 }
 
 void obey(const char *line) {
