@@ -9,51 +9,49 @@ from hanoi_robot.rig import Commands, Pose, Rig
 
 
 @dataclass(frozen=True)
-class Dialect:
+class GcodeDialect:
     modes: tuple[str, ...]
     dwell_format: str
     dwell_units_a_second: int
-    wait: str  # is answered only once all motion has finished
+    wait: str  # a command that is answered only once all motion has finished
     end: tuple[str, ...] = ()
     before_frame: tuple[str, ...] = ()
 
 
 DIALECTS = {
-    "grbl": Dialect(("G21", "G90", "G94"), "G4 P{:.3f}", 1, "G4 P0.01"),
-    # Homing clears Marlin's offset, and selecting the frame that it is in would not restore it.
-    "marlin": Dialect(("G21", "G90"), "G4 P{:.0f}", 1000, "M400", before_frame=("G53",)),
+    "grbl": GcodeDialect(("G21", "G90", "G94"), "G4 P{:.3f}", 1, "G4 P0.01"),
+    # Homing clears Marlin's offset. Only a change of frame loads it again, so go by way of G53.
+    "marlin": GcodeDialect(("G21", "G90"), "G4 P{:.0f}", 1000, "M400", before_frame=("G53",)),
     # Without G61, LinuxCNC rounds the corner between lift and travel: through the peg.
-    "linuxcnc": Dialect(("G21", "G90", "G94", "G61"), "G4 P{:.3f}", 1, "G4 P0.01", ("M2",)),
+    "linuxcnc": GcodeDialect(("G21", "G90", "G94", "G61"), "G4 P{:.3f}", 1, "G4 P0.01", ("M2",)),
 }
 
 
-def program(rig: Rig, dialect: Dialect, steps: Iterable[Step]) -> Iterator[str]:
+def program(rig: Rig, dialect: GcodeDialect, steps: Iterable[Step]) -> Iterator[str]:
     yield from modes(rig, dialect)
-    yield vertical(rig, rig.travel_z)  # alone, before any sideways move, wherever the machine is
+    yield vertical(rig, rig.travel_z)  # the machine may start anywhere, so go up first
     yield dialect.wait
     yield from gripper_commands(rig, dialect, rig.gripper_release)
     for step in steps:
         yield f"; move {brief(step.number).split()[0]}: {describe_move(*step[1:4])}"
         for pose in rig.poses(step):
             if pose.name in ("grip", "release"):
+                commands = rig.gripper_grip[step.disk - 1] if pose.gripping else rig.gripper_release
                 yield dialect.wait
-            yield from pose_commands(rig, dialect, pose, step.disk)
+                yield from gripper_commands(rig, dialect, commands)
+            else:
+                yield motion(rig, pose)
     yield from dialect.end
 
 
-def modes(rig: Rig, dialect: Dialect) -> list[str]:
+def modes(rig: Rig, dialect: GcodeDialect) -> list[str]:
     frame = [*dialect.before_frame, rig.motion_frame] if rig.motion_frame else []
     return [*dialect.modes, *frame]
 
 
-def pose_commands(rig: Rig, dialect: Dialect, pose: Pose, disk: int) -> list[str]:
-    if pose.name == "grip":
-        return gripper_commands(rig, dialect, rig.gripper_grip[disk - 1])
-    if pose.name == "release":
-        return gripper_commands(rig, dialect, rig.gripper_release)
-    if pose.name in ("approach", "travel"):
-        return [sideways(rig, pose.x, pose.y)]
-    return [vertical(rig, pose.z)]
+def motion(rig: Rig, pose: Pose) -> str:
+    is_sideways = pose.name in ("approach", "travel")
+    return sideways(rig, pose.x, pose.y) if is_sideways else vertical(rig, pose.z)
 
 
 def sideways(rig: Rig, x: float, y: float) -> str:
@@ -65,7 +63,7 @@ def vertical(rig: Rig, z: float) -> str:
     return f"G1 Z{z:.3f} F{rig.motion_vertical_feed:.1f}"
 
 
-def gripper_commands(rig: Rig, dialect: Dialect, commands: Commands) -> list[str]:
+def gripper_commands(rig: Rig, dialect: GcodeDialect, commands: Commands) -> list[str]:
     """Pin and servo commands act at once, ahead of queued motion, so wait before these."""
     dwell = dialect.dwell_format.format(rig.gripper_dwell * dialect.dwell_units_a_second)
     return [*commands, dwell]

@@ -78,6 +78,10 @@ class Rig:
     def travel_z(self) -> float:
         return max(self.pegs_base) + self.height + self.motion_clearance + self.disks_thickness / 2
 
+    @property
+    def feeds(self) -> Point:
+        return self.motion_travel_feed, self.motion_travel_feed, self.motion_vertical_feed
+
     def level_z(self, peg: int, level: int) -> float:
         return self.pegs_base[peg - 1] + (level - 0.5) * self.disks_thickness
 

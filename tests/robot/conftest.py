@@ -37,6 +37,5 @@ def gantry(tmp_path, rig_file, monkeypatch):
     monkeypatch.setattr(
         "serial.serial_for_url", lambda *_, timeout, **__: Port(gantry.firmware, clock, timeout)
     )
-    for module in ("link", "lines"):
-        monkeypatch.setattr(f"hanoi_robot.drivers.{module}.time", clock)
+    monkeypatch.setattr("hanoi_robot.drivers.lines.time", clock)
     return gantry

@@ -1,12 +1,13 @@
 """Each case is judged by where the model's machine ends up."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 import pytest
 
 from hanoi_core import InvalidInputError
 from hanoi_robot import HaltError
+from hanoi_robot.drivers.grbl_reports import missing_output
 from hanoi_robot.journal import open_journal
 from hanoi_robot.progress import HaltCode
 from tests.support.firmware import HOME, plus
@@ -29,8 +30,8 @@ def test_the_homing_lock_is_no_alarm_and_any_report_is_read(gantry, hal, resets,
 
 def test_an_open_door_empties_the_queue(gantry):
     grbl = gantry.fit(Grbl)
-    grbl.on("G1 X280", lambda: grbl.on("G4", grbl.open_door))
-    assert "its queue is empty" in gantry.halt()
+    grbl.during("G1 X280", grbl.open_door)
+    assert "its queue is empty. The door switched its outputs off" in gantry.halt()
     stopped_at = gantry.machine.at
     grbl.cycle_start()
     assert gantry.machine.at == stopped_at == (60, 100, 126)
@@ -39,30 +40,73 @@ def test_an_open_door_empties_the_queue(gantry):
 def test_a_queue_that_cannot_be_emptied_is_admitted(gantry):
     grbl = gantry.fit(Grbl)
 
-    def open_door_and_go_deaf():
-        grbl.open_door()
+    def go_deaf():
         grbl.act_at_once = lambda character: True
 
-    grbl.on("G1 X280", lambda: grbl.on("G4", open_door_and_go_deaf))
+    grbl.during("G1 X280", go_deaf)
     message = gantry.halt()
     assert "could not be stopped" in message
     assert "is empty" not in message
     assert grbl.queue
 
 
-def test_a_machine_in_motion_is_braked_before_the_reset(gantry):
-    grbl = gantry.fit(Grbl)
-    grbl.on("G1 X60", lambda: grbl.on("G4", lambda: True))  # its `ok` never comes
-    assert "silence" in gantry.halt()
-    assert (grbl.state, grbl.queue, gantry.machine.at) == ("Idle", [], (0, 0, 126))
-    gantry.finish(observe=True)
+@pytest.mark.parametrize("nth", range(1, 7))
+@pytest.mark.parametrize("fault", ["hold", "error", "endless"])
+def test_a_halt_in_any_motion_empties_the_queue_and_keeps_the_grip(gantry, fault, nth):
+    grbl, stood = gantry.fit(Grbl), []
+
+    def interrupt():
+        stood.append((gantry.machine.at, gantry.machine.held))
+        if fault == "endless":
+            grbl.jog_reports = 10**9
+        else:
+            grbl.on("?", lambda: grbl.feed("!") if fault == "hold" else grbl.say("error:1"))
+
+    grbl.on("G1 ", interrupt, nth=1 + nth)
+    assert "its queue is empty" in gantry.halt()
+    grbl.cycle_start()
+    grbl.run_on()
+    assert [(gantry.machine.at, gantry.machine.held)] == stood
+    assert (gantry.status.progress.done, "\x18" in grbl.received) == (0, False)
 
 
-def test_a_motion_that_has_yet_to_begin_is_not_taken_for_an_empty_queue(gantry):
+def test_a_jog_that_has_yet_to_begin_is_cancelled_too(gantry):
     grbl = gantry.fit(Grbl)
-    grbl.on("G1 X60", lambda: grbl.say("error:1"))
+
+    def begin_late():
+        grbl.say("error:1")
+        grbl.after(0.01, lambda: grbl.obey("$J=G90 X280 Y100 F6000"))
+        return True
+
+    grbl.on("G1 X280", begin_late)
+    gantry.halt()
+    assert (grbl.queue, gantry.machine.at, gantry.machine.held) == ([], (60, 100, 126), (1, 1))
+
+
+def test_a_hold_that_outlasts_the_time_out_keeps_the_grip(gantry):
+    grbl = gantry.fit(Grbl)
+    grbl.on("M8", lambda: grbl.on("G4", lambda: grbl.act_at_once("!") and None))
+    assert "at rest in the state Hold:0" in gantry.halt()
+    grbl.cycle_start()
+    assert (gantry.machine.at, gantry.machine.held) == ((60, 100, 30), (1, 1))
+
+
+def test_a_jog_that_waits_behind_a_hold_is_not_left_for_cycle_start(gantry):
+    grbl = gantry.fit(Grbl)
+    grbl.on("G1 X60", lambda: grbl.act_at_once("!") and None)
     assert "stopped and reset" in gantry.halt()
-    assert grbl.queue == []
+    grbl.cycle_start()
+    assert (grbl.queue, gantry.machine.at) == ([], (0, 0, 126))
+
+
+@pytest.mark.parametrize("held", [False, True])
+def test_the_rigs_own_motion_is_braked_before_a_reset_ends_it(gantry, held):
+    grbl = gantry.fit(Grbl)
+    gantry.rig(grbl_homing='["$H", "G1 X9 F500"]')
+    grbl.on("G4", lambda: (held and grbl.act_at_once("!")) or True)  # its `ok` never comes
+    grbl.on("G4", lambda: grbl.act_at_once("?") and None)
+    assert "stopped and reset" in gantry.halt()
+    assert (grbl.state, grbl.queue, gantry.machine.at) == ("Idle", [], HOME)
 
 
 def test_an_idle_machine_keeps_hold_of_its_disk(gantry):
@@ -133,9 +177,9 @@ def test_alarm_14_is_a_fault_once_the_run_has_begun(gantry):
     assert "ALARM:14" in gantry.halt()
 
 
-def with_soft_limits(gantry, travel, downwards, zero_at_switches, hal):
+def with_travel(gantry, travel, downwards, zero_at_switches, hal, soft_limits):
     """The switches are at the lowest X and Y, or at the highest; and at the top."""
-    settings = {"20": "1", "21": "1", "23": "3" if downwards else "0", "27": "2.000"}
+    settings = {"20": soft_limits, "21": "1", "23": "3" if downwards else "0", "27": "2.000"}
     settings |= {f"13{axis}": f"{length:.3f}" for axis, length in enumerate(travel)}
     grbl = gantry.fit(Grbl, settings=settings, hal=hal)
     upwards = [downwards and zero_at_switches] * 2 + [False]
@@ -152,13 +196,14 @@ def with_soft_limits(gantry, travel, downwards, zero_at_switches, hal):
 @both
 @pytest.mark.parametrize("zero_at_switches", [False, True])
 @pytest.mark.parametrize("downwards", [False, True])
+@pytest.mark.parametrize("soft_limits", "01")
 @pytest.mark.parametrize(
     ("axis", "shift"), [(0, -61), (0, -59), (0, 19), (0, 21), (1, 101), (2, -7), (2, -5), (2, 25)]
 )
-def test_soft_limits_refuse_exactly_the_rigs_that_would_trip_them(
-    gantry, hal, zero_at_switches, downwards, axis, shift
+def test_exactly_the_rigs_beyond_the_travel_are_refused(
+    gantry, hal, zero_at_switches, downwards, soft_limits, axis, shift
 ):
-    grbl = with_soft_limits(gantry, (300, 200, 150), downwards, zero_at_switches, hal)
+    grbl = with_travel(gantry, (300, 200, 150), downwards, zero_at_switches, hal, soft_limits)
     corner = [low for low, _ in grbl.soft_limits]
     grbl.frames["G54"] = zero = plus(corner, [shift * (i == axis) for i in range(3)])
     extremes = [plus(zero, point) for point in ((60, 100, 6), (280, 100, 126))]
@@ -166,15 +211,115 @@ def test_soft_limits_refuse_exactly_the_rigs_that_would_trip_them(
     if all(low <= point[axis] <= high for point in extremes):
         gantry.run(count=1)
     else:
-        with pytest.raises(InvalidInputError, match=f"soft limits: {'XYZ'[axis]} runs from"):
+        with pytest.raises(InvalidInputError, match=f"travel: {'XYZ'[axis]} runs from"):
             gantry.run()
-        assert not any(line.startswith(("G1", "M8")) for line in grbl.received)
+        assert grbl.motions == []
     assert not grbl.locked
 
 
-def test_soft_limits_that_are_off_limit_nothing(gantry):
-    gantry.fit(Grbl, settings={"20": "0", "130": "10.000"})
+FACTORY = {"20": "0", "23": "0", "27": "1.000", "130": "300", "131": "200", "132": "150"}
+
+
+def test_a_machine_with_no_work_zero_is_told_how_to_get_one(gantry):
+    grbl = gantry.fit(Grbl, settings=FACTORY)
+    grbl.home = (-1, -1, -1)
+    with pytest.raises(InvalidInputError, match=r"X runs from -300 to 0 mm.*G10 L20 P0 X0 Y0 Z0"):
+        gantry.run()
+    assert (grbl.motions, gantry.status.state) == ([], "ready")
+    grbl.frames["G54"], grbl.home = (-299, -199, -151), (-299, -199, -1)
+    grbl.settings |= {"23": "3", "132": "160"}
     gantry.finish()
+
+
+@pytest.mark.parametrize("homing", ["[]", '["$HZ"]'])
+def test_an_axis_that_was_not_homed_has_no_known_travel(gantry, homing):
+    grbl = gantry.fit(Grbl, settings=FACTORY | {"130": "10"})
+    grbl.state = "Idle"
+    grbl.on("$HZ", lambda: grbl.say("ok") or True)
+    grbl.believed, grbl.frames["G54"] = (0, 0, -150), (0, 0, -150)
+    gantry.rig(grbl_homing=homing)
+    gantry.finish()
+
+
+@pytest.mark.parametrize(("length", "fits"), [("300", True), ("270", False)])
+def test_fluidncs_switches_may_have_any_coordinate(gantry, length, fits):
+    grbl = gantry.fit(Grbl, settings={"23": "3", "130": length, "131": "200", "132": "150"})
+    del grbl.settings["1"]
+    grbl.home, grbl.frames["G54"] = (-150, -100, 150), (-150, -100, 0)
+    with nullcontext() if fits else pytest.raises(InvalidInputError, match="0 to 270 mm"):
+        gantry.finish()
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "remedy"), [("1", "25", "255"), ("1", "0", "255"), ("23", "7", "3")]
+)
+def test_an_unsafe_setting_is_refused_until_it_is_changed(gantry, name, value, remedy):
+    grbl = gantry.fit(Grbl, settings={name: value})
+    with pytest.raises(InvalidInputError, match=rf"set \${name}={remedy}$"):
+        gantry.run()
+    assert (gantry.was_only_asked, gantry.status.state) == (True, "ready")
+    grbl.settings[name] = remedy
+    gantry.finish()
+
+
+@pytest.mark.parametrize(
+    ("settings", "motion", "seconds", "arrives"),
+    [
+        ({"110": "500.000"}, "G1 X280", 26.4, True),
+        ({"110": "100.000"}, "G1 X60", 36, True),
+        ({"112": "500.000"}, "G1 Z30", 11.5, True),
+        ({"120": "10.000"}, "G1 X280", 9.4, True),
+        ({"110": "9000.000"}, "G1 X280", 2.2, True),
+        ({"110": "9000.000", "112": "500.000"}, "G1 X280", 9, False),
+    ],
+)
+def test_a_motion_has_as_long_as_the_settings_need(gantry, settings, motion, seconds, arrives):
+    grbl = gantry.fit(Grbl, settings=settings)
+
+    def crawl():
+        grbl.jog_reports = 10**9
+        grbl.on("?", lambda: setattr(grbl, "jog_reports", 2))
+        grbl.after(seconds, grbl.finish_jog)
+
+    grbl.on(motion, crawl)
+    with nullcontext() if arrives else pytest.raises(HaltError, match="Jog, not Idle"):
+        gantry.run(count=1)
+
+
+@pytest.mark.parametrize(("ignored", "nth"), [("M8", 1), ("M9", 2)])
+def test_a_gripper_command_that_did_nothing_is_not_done(gantry, ignored, nth):
+    grbl = gantry.fit(Grbl)
+    grbl.on(ignored, lambda: grbl.say("ok") or True, nth)
+    assert f"was sent {ignored}, but" in gantry.halt()
+    assert (gantry.status.progress.done, gantry.machine.at[2] < 126) == (0, True)
+
+
+def test_a_gripper_that_was_switched_off_on_the_way_halts(gantry):
+    grbl = gantry.fit(Grbl)
+    grbl.during("G1 X280", lambda: grbl.obey_gcode("M9") and None)
+    assert "was sent M8, but" in gantry.halt()
+
+
+@pytest.mark.parametrize(
+    ("commands", "shown", "missing"),
+    [
+        (["m08"], "M5 M9", "M8"),
+        (["M7", "M8"], "M5 M7 M8", None),
+        (["M8", "G4 P0.1", "M9"], "M5 M9", None),
+        (["M3S900"], "M5 M9", "M3"),
+        (["M5"], "M3 M9 M56", "M5"),
+        (["M62 P1", "M280 P0", "M30", "M80"], "M5 M9", None),
+    ],
+)
+def test_which_outputs_are_checked(commands, shown, missing):
+    assert missing_output(commands, [f"[GC:G0 G54 {shown} T0]"]) == missing
+
+
+@pytest.mark.parametrize("laser", "01")
+def test_laser_mode_gets_the_motion_mode_that_lets_a_servo_work(gantry, laser):
+    grbl = gantry.fit(Grbl, settings={"32": laser})
+    gantry.finish()
+    assert ("G1 F4000.0" in grbl.received) == (laser == "1")
 
 
 @pytest.mark.parametrize("state", ["Hold:0", "Door:1", "Jog", "Check", "Sleep", "Alarm:2"])
@@ -275,9 +420,8 @@ def test_a_zero_that_lasts_is_kept_through_a_halt(gantry, rig, options, g92):
     grbl.frames["G55"], grbl.g92 = (40, 0, 0), (g92, 0, 0)
     gantry.rig(positions="[[20, 100], [130, 100], [240, 100]]", **rig)
     gantry.run(count=1)
-    grbl.on("G1 X20", grbl.open_door)
-    assert "reset" in gantry.halt()
-    grbl.cycle_start()
+    grbl.on("G1 X20", grbl.hit_limit)
+    assert "resets" in gantry.halt()
     gantry.finish(observe=True)
 
 

@@ -1,9 +1,17 @@
 """Each case is judged by where the model's machine ends up."""
 
+import re
+from contextlib import nullcontext
+from itertools import product
+
 import pytest
 
 from hanoi_core import InvalidInputError
-from tests.support.marlin import Marlin
+from hanoi_robot.drivers.marlin_homing import homing_hazard
+from hanoi_robot.rig_file import BUILT_IN_RIG, load_rig
+from tests.support.gantry import START
+from tests.support.machine import Machine
+from tests.support.marlin import Klipper, Marlin
 
 NEWER_M211 = "  M211 S1 ; ON\n  Min:  X{:.2f} Y{:.2f} Z{:.2f}   Max:  X{:.2f} Y{:.2f} Z{:.2f}"
 
@@ -48,9 +56,12 @@ def test_a_move_that_is_cut_short_halts_before_it_does_harm(gantry, size, ends_a
     assert (gantry.machine.at, gantry.machine.held, gantry.machine.accidents) == (ends_at, held, [])
 
 
-def test_soft_endstops_that_are_off_limit_nothing(gantry):
+@pytest.mark.parametrize("homes", [False, True])
+def test_with_soft_endstops_off_only_a_homed_machine_has_a_known_travel(gantry, homes):
     gantry.fit(Marlin).M211 = "echo:Soft endstops: OFF  Min: X0.0 Y0.0 Z0.0  Max: X9.0 Y9.0 Z9.0"
-    gantry.finish()
+    gantry.rig(marlin_homing='["G28"]' if homes else "[]")
+    with pytest.raises(InvalidInputError, match="0 to 9 mm") if homes else nullcontext():
+        gantry.finish()
 
 
 def test_a_halt_empties_the_queue(gantry):
@@ -99,3 +110,85 @@ def test_the_built_in_rig_does_not_guess_how_to_home(gantry, rig_file):
     with pytest.raises(InvalidInputError, match=r"give yours as serial\.marlin_homing"):
         gantry.run()
     assert marlin.received == []
+
+
+@pytest.mark.parametrize("kind", [Marlin, Klipper])
+def test_the_motors_stay_on(gantry, kind):
+    firmware = gantry.fit(kind)
+    gantry.finish()
+    assert firmware.motors_stay_on
+
+
+@pytest.mark.parametrize("complaint", ["Error:volume.init failed", "Error:EEPROM CRC mismatch"])
+@pytest.mark.parametrize("late", [False, True])
+def test_a_complaint_as_it_starts_is_no_fault_but_the_same_later_is(gantry, complaint, late):
+    marlin = gantry.fit(Marlin)
+    if late:
+        marlin.on("M400", lambda: marlin.say(complaint))
+    else:
+        marlin.open = lambda: marlin.say(complaint)
+    gantry.run(count=1)
+    marlin.on("M8", lambda: marlin.say(complaint))
+    assert complaint in gantry.halt()
+
+
+@pytest.mark.parametrize("nth", range(1, 7))
+def test_an_emergency_stop_on_klipper_in_any_motion_halts(gantry, nth):
+    klipper = gantry.fit(Klipper)
+    klipper.on("G1 ", lambda: klipper.on("M400", klipper.emergency_stop), nth=1 + nth)
+    assert "FIRMWARE_RESTART" in gantry.halt(count=1)
+    assert gantry.status.progress.done == 0
+
+
+LIFT = ["G91", "G1 Z120", "G90"]
+
+
+@pytest.mark.parametrize(
+    ("z_switch", "homing", "hazard"),
+    [
+        ("min", ["G28"], "G28 would go sideways"),
+        ("min", ["G28 Z", "G28 X Y"], "G28 Z would go down"),
+        ("min", ["g28z0", "G28 X", "G28 Y"], "g28z0 would go down"),
+        ("min", ["G91", "G0 Z10", "G90", "G28"], "G28 would go sideways"),
+        ("min", [*LIFT, "G28 X Z"], "G28 X Z would go down"),
+        ("min", [*LIFT, "G28", "G1 X9"], "G1 X9 would go sideways"),
+        ("min", [*LIFT, "G1 Z50", "G28"], "G1 Z50 could go down"),
+        ("max", ["G28 X Y", "G28 Z"], "G28 X Y would go sideways"),
+        ("max", ["G1 Z126", "G28"], "G1 Z126 could go down"),
+    ],
+)
+def test_unsafe_homing_is_refused_with_a_sequence_that_works(gantry, z_switch, homing, hazard):
+    gantry.machine.at = (170, 100, 6)
+    gantry.fit(Marlin, z_switch=z_switch)
+    gantry.rig(marlin_homing=homing)
+    with pytest.raises(InvalidInputError, match=hazard) as refusal:
+        gantry.run()
+    assert (gantry.was_only_asked, gantry.status.state) == (True, "ready")
+    [remedy] = re.findall(r"\[.*?\]", str(refusal.value))
+    gantry.rig(marlin_homing=remedy)
+    gantry.finish()
+
+
+@pytest.mark.parametrize("switches", ["", "z_min: open\nz_max: open", "x:open y:open z:open"])
+def test_where_m119_does_not_tell_only_what_suits_no_machine_is_refused(gantry, switches):
+    gantry.fit(Marlin).switches = switches
+    gantry.rig(marlin_homing='["G28 X Y", "G28 Z"]')
+    with pytest.raises(InvalidInputError, match=r"at the top, use.*at the bottom, use"):
+        gantry.run()
+    gantry.rig(marlin_homing='["G28 Z", "G28 X Y"]')
+    gantry.finish()
+
+
+@pytest.mark.parametrize("z_switch", ["min", "max"])
+def test_no_sequence_that_is_accepted_has_an_accident(z_switch):
+    commands = ["G28", "G28 X", "G28 Y", "G28 Z", "G28 R130 X Y", "G28 R20", "G91", "G90"]
+    commands += ["G1 Z130", "G1 Z20", "G1 Z-30", "G1 X9"]
+    rig, accepted = load_rig(BUILT_IN_RIG), 0
+    for homing in product(commands, repeat=4):
+        if not homing_hazard(rig, homing, z_homes_up=z_switch == "max"):
+            accepted += 1
+            marlin = Marlin(Machine(START, at=(170, 100, 7)), z_switch=z_switch)
+            marlin.believed = (0, 0, 150 if z_switch == "max" else 0)  # as after a restart
+            marlin.feed("".join(f"{command}\nM400\n" for command in homing))
+            assert marlin.machine.accidents == [], homing
+    assert accepted > 1000

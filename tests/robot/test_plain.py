@@ -79,7 +79,7 @@ def test_a_board_that_was_still_moving_is_not_trusted(gantry, board):
     ("says", "words"),
     [
         ("ready 3,2//1", "'3,2//1', which is not as planned"),
-        ("ready 2,1//", "not as planned"),
+        ("ready 2,1//", "disk 3 is missing"),
         ("ready steady", "no legal board"),
         ("ok", "not 'ready'"),
         ("# homing", "115200 baud"),

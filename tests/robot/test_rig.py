@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -50,6 +51,9 @@ def test_a_version_1_rig_keeps_opening():
         ({"diameters": "[40, 40, 40]"}, "disks.diameters must rise from"),
         ({**BLOCKS, "diameters": "[40, 30, 40]"}, "must rise or stay equal"),
         ({**BLOCKS, "diameters": "[110, 110, 110]"}, "hit its neighbour"),
+        ({"units": '"cm"'}, 'units must be "mm" or "in"'),
+        ({"units": '["in"]'}, 'units must be "mm" or "in"'),
+        ({"density": '1\nunits = "in"'}, "units must stand at the top"),
         ({"version": 2}, "version"),
         ({"height": 30}, "pegs.height is 30 mm, but 3 disks"),
         ({"diameters": "[30, 40]"}, "disks.diameters has 2 disks"),
@@ -105,3 +109,80 @@ def test_a_rig_that_was_pasted_from_a_page_is_shown_its_fault(rig_file, old, new
     with pytest.raises(InvalidInputError) as caught:
         load_rig(path)
     assert words in str(caught.value)
+
+
+INCHES = {
+    "positions": "[[2, 4], [6.5, 4], [11, 4]]",
+    "base": "[0, 0.25, 0]",
+    "height": 4.5,
+    "diameter": 0.3,
+    "thickness": 0.5,
+    "hole": 0.5,
+    "diameters": "[1.5, 2, 3]",
+    "clearance": 0.4,
+    "travel_feed": 200,
+    "vertical_feed": 100,
+    "x": "[0, 12]",
+}
+MILLIMETRES = {
+    "positions": "[[50.8, 101.6], [165.1, 101.6], [279.4, 101.6]]",
+    "base": "[0, 6.35, 0]",
+    "height": 114.3,
+    "diameter": 7.62,
+    "thickness": 12.7,
+    "hole": 12.7,
+    "diameters": "[38.1, 50.8, 76.2]",
+    "clearance": 10.16,
+    "travel_feed": 5080,
+    "vertical_feed": 2540,
+    "x": "[0, 304.8]",
+}
+
+
+def test_a_rig_in_inches_is_the_same_rig_in_millimetres(rig_file):
+    assert load_rig(str(rig_file(units='"in"', **INCHES))) == load_rig(rig_file(**MILLIMETRES))
+
+
+@pytest.mark.parametrize("changes", [INCHES, INCHES | BLOCKS])
+def test_a_rig_too_small_for_millimetres_must_give_its_units(rig_file, changes):
+    with pytest.raises(InvalidInputError, match='put `units = "in"`'):
+        load_rig(rig_file(**changes))
+    assert load_rig(rig_file(units='"mm"', **changes)).disks_thickness == 0.5
+
+
+@pytest.mark.parametrize("part", [".a", " . a", '."a.\\""', ".'a'", ".1"])
+@pytest.mark.parametrize("form", ["a{} = 1", "[a{}]", "x = {{a{} = 1}}"])
+def test_a_long_dotted_key_is_refused_before_it_is_parsed(tmp_path, part, form):
+    (tmp_path / "rig").write_text("version = 1\n" + form.format(part * 2000))
+    with pytest.raises(InvalidInputError, match="line 2 has a key with too many dots"):
+        load_rig(tmp_path / "rig")
+
+
+def test_a_long_list_of_decimals_is_no_dotted_key(rig_file):
+    diameters = ",".join(f"{20 + disk / 1000:.3f}" for disk in range(10_000))
+    assert len(load_rig(rig_file(diameters=f"[{diameters}]")).disks_diameters) == 10_000
+
+
+@pytest.mark.parametrize(
+    ("changes", "keys"),
+    [
+        ({"positions": "[[60, 100], [170, 101], [280, 100]]"}, ["pegs.positions"]),
+        ({"base": 1, "height": 111}, ["pegs.base", "pegs.height"]),
+        ({"thickness": 11, "diameters": "[30, 40]"}, ["disks.thickness", "disks.diameters"]),
+        ({"clearance": 9, "frame": '"G55"'}, ["motion.clearance", "motion.frame"]),
+        ({"travel_feed": 9, "dwell": 1, "baud": 9600, "x": "[0, 300]", "grip": '["M7"]'}, []),
+        ({"base": "[0, 0, 0]", "height": 110, "units": '"mm"'}, []),
+    ],
+)
+def test_the_geometry_is_what_decides_where_the_machine_goes(rig_file, changes, keys):
+    saved = json.loads(json.dumps(load_rig(BUILT_IN_RIG).geometry))
+    geometry = load_rig(rig_file(**changes)).geometry
+    assert [key for key in saved if saved[key] != geometry[key]] == keys
+
+
+@pytest.mark.parametrize(
+    ("solution", "words"), [(solve(3, pegs=4), "only 3 pegs"), (solve(11), "level 11")]
+)
+def test_a_step_that_does_not_fit_has_no_poses(solution, words):
+    with pytest.raises(InvalidInputError, match=words):
+        list(map(load_rig(BUILT_IN_RIG).poses, solution.steps()))

@@ -6,7 +6,6 @@ import signal
 import subprocess
 from contextlib import nullcontext
 from itertools import count
-from pathlib import Path
 
 import pytest
 
@@ -20,7 +19,7 @@ from tests.support.machine import Machine
 from tests.support.marlin import Marlin
 from tests.support.oracles import recursive
 from tests.support.ports import on_loopback, on_terminal
-from tests.support.processes import HANOI, hanoi
+from tests.support.processes import HANOI, RIG, hanoi
 
 both = pytest.mark.parametrize("kind", [Grbl, Marlin])
 
@@ -92,7 +91,7 @@ def test_a_position_may_be_a_quarter_of_a_millimetre_out(gantry, kind, axis, off
 
     firmware = gantry.fit(kind)
     firmware.limited = limited
-    with pytest.raises(HaltError, match="before gripping") if halts else nullcontext():
+    with pytest.raises(HaltError, match="the machine reports") if halts else nullcontext():
         gantry.run(count=1)
     assert ("M8" in firmware.received) != halts
 
@@ -126,10 +125,11 @@ def test_a_second_ctrl_c_stops_the_machine(gantry, kind):
         signal.raise_signal(signal.SIGINT)
         signal.raise_signal(signal.SIGINT)
 
-    firmware.on("G1 X280", lambda: firmware.on(("G4", "M400"), interrupt_twice))
+    firmware.during("G1 X280", interrupt_twice)
     with pytest.raises(KeyboardInterrupt):
         gantry.run()
     assert (firmware.queue, gantry.machine.at) == ([], (60, 100, 126))
+    assert gantry.machine.held == (1, 1)
     assert "queue is empty" in str(gantry.status.halt)
 
 
@@ -142,7 +142,7 @@ class Killed(BaseException):
 @pytest.mark.slow
 def test_killed_at_every_line_of_a_move(gantry, kind, arrives, monkeypatch):
     """The journal is put back as it was at that line, and the driver gets no last word."""
-    monkeypatch.setattr(FirmwareDriver, "stop", lambda self: Stopped(""))
+    monkeypatch.setattr(FirmwareDriver, "stop", lambda self, reason: Stopped(""))
     for line in count(1):
         gantry.journal.unlink(missing_ok=True)
         gantry.machine = Machine(START)
@@ -190,12 +190,11 @@ def command(folder, port, dialect, rig):
 
 
 @pytest.mark.slow
-def test_a_saved_rig_runs_on_a_terminal_after_a_warning(tmp_path):
+def test_a_saved_rig_runs_on_a_terminal(tmp_path):
     marlin = Marlin(Machine(START))
     with on_terminal(marlin) as port:
-        done = hanoi(*command(tmp_path, port, "marlin", Path(__file__).with_name("rig-1.toml")))
+        done = hanoi(*command(tmp_path, port, "marlin", RIG))
     assert done.returncode == 0
-    assert done.stderr.startswith("Warning: serial.marlin_homing is G28 Z, then G28 X Y")
     assert (marlin.machine.moves, marlin.machine.accidents) == (list(recursive(3)), [])
 
 
@@ -253,3 +252,10 @@ def test_a_port_that_cannot_be_opened(tmp_path, rig_file, port):
     done = hanoi(*command(tmp_path, port, "grbl", rig_file()))
     assert done.returncode == 2
     assert port in done.stderr
+
+
+@pytest.mark.parametrize("verb", ["run --journal run.db --serial x", "trial --serial x", "gcode"])
+def test_gcode_is_never_made_for_the_built_in_rig(tmp_path, verb):
+    done = hanoi("robot", *verb.split(), 3, "--dialect", "grbl", cwd=tmp_path)
+    assert (done.returncode, done.stdout, list(tmp_path.iterdir())) == (2, "", [])
+    assert "--rig" in done.stderr

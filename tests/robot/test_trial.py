@@ -32,7 +32,7 @@ def test_it_stops_over_every_peg_and_touches_nothing(gantry, kind):
     places = [(60, 100, 126), (170, 100, 126), (280, 100, 126), (170, 190, 126)]
     assert [at for at, _ in stops] == places
     assert stops[3][1] == "Over peg D, the machine reports X170.00 Y190.00 Z126.00."
-    assert [line for line in firmware.received if " Z" in line] == ["G1 Z126.000 F4000.0"]
+    assert [line for line in firmware.motions if " Z" in line] == ["G1 Z126.000 F4000.0"]
     assert not {"M8", "M9"} & set(firmware.received)
 
 
@@ -49,7 +49,7 @@ def test_a_peg_out_of_reach_is_found(gantry):
     with pytest.raises(InvalidInputError, match="peg C needs X280"):
         try_rig(gantry)
     marlin.M211 = None
-    with pytest.raises(HaltError, match=r"peg C, the machine reports X230"):
+    with pytest.raises(HaltError, match=r"reports X230.00 Y100.00 Z126.00, not X280"):
         try_rig(gantry)
 
 
@@ -57,7 +57,7 @@ def test_a_peg_out_of_reach_is_found(gantry):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_the_first_signal_stops_the_machine(gantry, kind, number):
     firmware = gantry.fit(kind)
-    firmware.on("G1 X170", lambda: firmware.on(("G4", "M400"), lambda: signal.raise_signal(number)))
+    firmware.during("G1 X170", lambda: signal.raise_signal(number))
     with pytest.raises(KeyboardInterrupt) as caught:
         try_rig(gantry)
     assert (firmware.queue, gantry.machine.at) == ([], (60, 100, 126))

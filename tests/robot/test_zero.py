@@ -5,9 +5,9 @@ import pytest
 from hanoi_core import InvalidInputError
 from hanoi_robot.progress import HaltCode
 from tests.support.grbl import Grbl
-from tests.support.marlin import Marlin
+from tests.support.marlin import Klipper, Marlin
 
-both = pytest.mark.parametrize("kind", [Grbl, Marlin])
+both = pytest.mark.parametrize("kind", [Grbl, Marlin, Klipper])
 SHIFTED_PEGS = "[[20, 100], [130, 100], [240, 100]]"  # from a zero at X40
 
 
@@ -16,7 +16,8 @@ def halts_again_and_again(gantry, **options):
     message = gantry.halt(**options)
     for _ in range(2):
         assert gantry.halt(observed=gantry.machine.stacks, **options) == message
-        assert not any(line.startswith(("G1 ", "M8", "M9")) for line in gantry.firmware.received)
+        assert not gantry.firmware.motions
+        assert not {"M8", "M9"} & set(gantry.firmware.received)
     assert gantry.status.progress.halt_code is HaltCode.ZERO
     return message
 
@@ -115,4 +116,40 @@ def test_with_no_homing_accepting_a_zero_does_not_hide_a_restart(gantry):
     grbl.frames["G54"] = zero = (-280, -100, -126)
     assert "--accept-zero" in gantry.halt()
     assert "restarted" in gantry.halt(observed=gantry.machine.stacks, accept_zero=zero)
+    gantry.finish(observe=True)
+
+
+@pytest.mark.parametrize("hal", [False, True])
+def test_the_zero_includes_the_tool_offset(gantry, hal):
+    grbl = gantry.fit(Grbl, hal=hal, settings={"N1": "G43.1 Z5"})
+    grbl.tool, grbl.frames["G54"] = 5, (0, 0, -5)
+    gantry.run(count=1)
+    grbl.tool = 8
+    assert "was X0.00 Y0.00 Z0.00, and is now X0.00 Y0.00 Z3.00" in halts_again_and_again(gantry)
+    grbl.tool = 5
+    gantry.finish(observe=True)
+
+
+def test_a_zero_outlasts_a_run_in_which_the_firmware_reports_none(gantry):
+    marlin = gantry.fit(Marlin)
+    gantry.run(count=1)
+    marlin.M211 = None
+    gantry.rig(marlin_homing="[]")
+    gantry.run(count=1)
+    marlin.M211, marlin.frames["G54"] = Marlin.M211, (10, 0, 0)
+    assert "was X0.00 Y0.00 Z0.00, and is now X10.00" in gantry.halt()
+
+
+@pytest.mark.parametrize("axis", range(3))
+@pytest.mark.parametrize(
+    "homing", [["G28"], ["G28", "G1 X5 Y5 Z130"], ["G28 Z", "G1 Z130", "G28 X Y"]], ids=str
+)
+def test_without_m211_the_position_after_homing_shows_the_zero(gantry, homing, axis):
+    marlin = gantry.fit(Marlin)
+    marlin.M211 = None
+    gantry.rig(marlin_homing=homing)
+    gantry.run(count=1)
+    marlin.frames["G54"] = tuple(10 * (i == axis) for i in range(3))
+    assert "the work zero was" in gantry.halt()
+    marlin.frames["G54"] = (0, 0, 0)
     gantry.finish(observe=True)

@@ -1,7 +1,7 @@
-"""What the models of Grbl and Marlin share: a queue, work offsets and a machine to move.
+"""What the models of Grbl, Marlin and Klipper share: a queue, work offsets and a machine to move.
 
-Their words and ways are those of host builds of Grbl 1.1h, grblHAL and Marlin 2.0.9. Motion is
-queued, and reaches the machine only when a command waits for it or `run_on` lets time pass.
+Their words and ways are those of host builds of Grbl 1.1h, grblHAL, Marlin 2.0.9 and Klipper.
+Motion is queued, and reaches the machine only when it is waited for or `run_on` lets time pass.
 """
 
 import re
@@ -12,6 +12,10 @@ HOME = (0.0, 0.0, 150.0)  # where the switches are
 
 def plus(one, other, sign=1):
     return tuple(a + sign * b for a, b in zip(one, other, strict=True))
+
+
+def as_gcode(line):
+    return line.replace("$J=G90", "G1")
 
 
 class Firmware:
@@ -31,12 +35,24 @@ class Firmware:
 
     def reset(self):
         self.queue, self.lines, self._partial = [], [], ""
-        self.frame, self.g92 = "G54", ZERO
+        self.frame, self.g92, self.is_relative, self.coolant = "G54", ZERO, False, "M9"
         self.machine.release()
 
     def on(self, start, event, nth=1):
-        """`event()` happens as the `nth` line with this start arrives. True swallows the line."""
+        """`event()` happens as the `nth` line with this start arrives. True swallows the line.
+
+        A jog counts as a G1, and a `?` as a line.
+        """
         self._events.append([start, nth, event])
+
+    def during(self, start, event):
+        """`event()` happens while the runner waits for the motion with this start."""
+        self.on(start, lambda: self.on(("?", "M400"), event))
+
+    @property
+    def motions(self):
+        """Those received, each as a G1."""
+        return [line for line in map(as_gcode, self.received) if re.match("G1 [XYZ]", line)]
 
     def after(self, seconds, event):
         """`event()` happens once the runner has waited that long."""
@@ -59,6 +75,8 @@ class Firmware:
 
     def feed(self, text):
         for character in text:
+            if character == "?":
+                self._fire(character)
             if self.act_at_once(character):
                 self.received.append(character)
             elif character != "\n":
@@ -72,13 +90,16 @@ class Firmware:
         assert not set(line) & set("\r;"), line
         assert not self.lines or line in ("M410", "M400", "M115"), "two lines at a time"
         self.received.append(line)
+        if not self._fire(as_gcode(line)):
+            self.lines.append(line)
+
+    def _fire(self, line):
         swallowed = False
-        for event in self._events:
-            if line.startswith(event[0]):
+        for event in list(self._events):
+            if line.startswith(event[0]) and line != "M84 S0":  # which is no M8
                 event[1] -= 1
                 swallowed |= event[1] == 0 and event[2]() is True
-        if not swallowed:
-            self.lines.append(line)
+        return swallowed
 
     def act_at_once(self, character):
         return False
@@ -106,6 +127,8 @@ class Firmware:
         """The work position that the line's words name."""
         words = dict(re.findall(r" ([XYZ])(\S+)", line))
         here = plus(self.planned, self.offset, -1)
+        if self.is_relative and line.startswith("G1"):
+            return plus(here, [float(words.get(axis, 0)) for axis in "XYZ"])
         return tuple(float(words.get(axis, at)) for axis, at in zip("XYZ", here, strict=True))
 
     def obey_gcode(self, line):
@@ -122,8 +145,11 @@ class Firmware:
             self.frame = code
         elif code in ("M8", "M9"):
             self.machine.obey(code)
+            self.coolant = code
+        elif code in ("G90", "G91"):
+            self.is_relative = code == "G91"
         else:
-            return code in ("G21", "G90")
+            return code == "G21"
         return True
 
     def limited(self, target):

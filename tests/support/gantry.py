@@ -58,5 +58,17 @@ class Gantry:
 
     @property
     def was_only_asked(self):
-        questions = {"?", "$$", "$N", "$G", "$#", "M400", "G1", "M211"}
+        questions = {
+            "?",
+            "$$",
+            "$N",
+            "$G",
+            "$#",
+            "M400",
+            "G1",
+            "M211",
+            "M115",
+            "M119",
+            "GET_POSITION",
+        }
         return set(self.firmware.received) <= questions

@@ -41,7 +41,7 @@ class Port:
     def write(self, data):
         if not self._firmware.plugged_in:
             raise OSError("unplugged")
-        self._firmware.feed(data.decode())
+        self._firmware.feed(data.decode("latin-1"))
 
     def close(self):
         pass
@@ -65,7 +65,7 @@ def _talk(firmware, descriptor, done):
             if select.select([descriptor], [], [], 0.02)[0]:
                 if not (data := os.read(descriptor, 4096)):
                     return
-                firmware.feed(data.decode())
+                firmware.feed(data.decode("latin-1"))
             output, firmware.output = firmware.output, ""
             os.write(descriptor, output.encode())
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import click
 
 from hanoi_cli.options import FILE, Typed
-from hanoi_cli.reporting import remark
 from hanoi_core import InvalidInputError, Position
 from hanoi_core.support.extras import require_extra
 from hanoi_core.support.words import brief
@@ -70,7 +69,4 @@ def firmware_driver(
     require_extra("--serial", "serial", "serial")
     from hanoi_robot.drivers.firmware import FirmwareDriver
 
-    driver = FirmwareDriver(port, dialect, rig, timeout, accept_zero)
-    if driver.warning:
-        remark(f"Warning: {driver.warning}")
-    return driver
+    return FirmwareDriver(port, dialect, rig, timeout, accept_zero)

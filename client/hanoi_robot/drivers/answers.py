@@ -12,6 +12,11 @@ MAYBE_MOVING = Stopped(
 )
 
 
+def is_answer(line: str) -> bool:
+    """Blank lines, and remarks that begin with #, are for people."""
+    return bool(line) and not line.startswith("#")
+
+
 def read_answer(answer: str, number: int) -> Position | None:
     """Raises unless that move is done. Gives the board, if the controller can see it."""
     match answer.split(maxsplit=2):

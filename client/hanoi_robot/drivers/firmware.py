@@ -1,30 +1,18 @@
-"""A gantry under Grbl or Marlin. It is believed only when it reports its state and position."""
+"""A gantry under G-code firmware. After every pose, its state and position are checked."""
 
-import math
-from collections.abc import Iterable
 from contextlib import suppress
-from itertools import combinations
 
 from hanoi_core import InvalidInputError, Position, Step
-from hanoi_core.support.words import peg_name
 from hanoi_robot.driver import DriverError, MachineDriver, RefusedError, Stopped
 from hanoi_robot.drivers.grbl import Grbl
 from hanoi_robot.drivers.link import Link
 from hanoi_robot.drivers.marlin import Marlin
-from hanoi_robot.drivers.protocol import ORIGIN, FirmwareProtocol, Setup, describe_point, same_place
-from hanoi_robot.gcode import DIALECTS, gripper_commands, modes, pose_commands, sideways, vertical
+from hanoi_robot.drivers.protocol import ORIGIN, FirmwareProtocol, describe_point, minus, same_place
+from hanoi_robot.gcode import DIALECTS, gripper_commands, modes, motion, sideways, vertical
 from hanoi_robot.progress import HaltCode
-from hanoi_robot.rig import Point, Rig
+from hanoi_robot.rig import Commands, Point, Rig
 
 _PROTOCOLS: dict[str, type[FirmwareProtocol]] = {"grbl": Grbl, "marlin": Marlin}
-_UNSAFE_HOMING = ("G28 Z", "G28 X Y")  # older built-in rigs had it, so saved ones do
-# These poses follow a motion, and would do harm if it had fallen short.
-_AFTER_MOTION = {
-    "descend": "going down",
-    "grip": "gripping",
-    "travel": "going sideways",
-    "release": "releasing",
-}
 _FIND_ORIGIN = (
     "The rig has no homing, and a restart makes wherever the machine stands its origin: "
     "put it back at its origin, or set its work zero again, before you carry on"
@@ -46,47 +34,43 @@ class FirmwareDriver(MachineDriver):
                 "no way of homing is safe on every Marlin machine, so give yours as "
                 "serial.marlin_homing in a --rig file; `hanoi robot rig` prints one to edit"
             )
-        self.warning = None
-        if dialect == "marlin" and homing == _UNSAFE_HOMING:
-            self.warning = (
-                "serial.marlin_homing is G28 Z, then G28 X Y. On most machines that goes down "
-                "onto whatever is below, and then sideways through the pegs. Check it."
-            )
-        self._port, self.rig, self._dialect = port, rig, DIALECTS[dialect]
-        self._kind, self._setup = _PROTOCOLS[dialect], Setup(rig, homing, timeout, _seconds(rig))
+        self.rig, self._dialect, self._protocol = rig, DIALECTS[dialect], _PROTOCOLS[dialect]
+        self._port, self._homing, self._timeout = port, homing, timeout
         self._accepted_zero = accepted_zero
         self._link: Link | None = None
         self._touched = False
+        self._gripper: Commands = ()  # the commands that it last had
 
     def start(self, position: Position) -> None:
         self.home(position.pegs)
-        self._send(gripper_commands(self.rig, self._dialect, self.rig.gripper_release))
+        self._work_gripper(self.rig.gripper_release)
 
     def home(self, pegs: int) -> None:
         """Connect, home, check that the pegs are where they were, and go to travel height."""
-        rig, dialect, handover = self.rig, self._dialect, self.handover
-        self._link = Link(self._port, rig.serial_baud, self._setup.timeout)
-        self._firmware = firmware = self._kind(self._link, self._setup)
-        firmware.await_boot()
-        firmware.check_ready(handover)
+        rig, handover = self.rig, self.handover
+        self._link = Link(self._port, rig.serial_baud, self._timeout)
+        self._firmware = firmware = self._protocol(self._link, rig, self._homing, self._timeout)
+        firmware.connect(handover)
         old_zero = handover.zero or firmware.zero_before_homing()
         handover.keep_zero(old_zero)  # now, since homing may erase every other trace of it
         self._touched = True
-        self._send([*self._setup.homing, *modes(rig, dialect), dialect.wait])
+        firmware.home()
+        for command in [*modes(rig, self._dialect), self._dialect.wait]:
+            firmware.send(command)
         zero = firmware.read_zero()
         handover.keep_zero(self._agreed_zero(old_zero, zero))
-        x, y, _ = here = firmware.position()
-        if not any(map(firmware.homing_command.search, self._setup.homing)):
-            self._check_origin(here, zero or ORIGIN)
-        if (limits := firmware.soft_limits()) and (cause := rig.beyond(limits, pegs)):
-            handover.keep_zero(handover.zero)  # a new run's remedy may well be another zero
-            raise RefusedError(f"the rig does not fit within the firmware's soft limits: {cause}")
-        self._send([vertical(rig, rig.travel_z)])
-        self._target: Point = (x, y, rig.travel_z)
-        self._arrive("leaving home")
+        x, y, _ = self._target = firmware.position()
+        if not firmware.homes:
+            self._check_origin(self._target, zero or ORIGIN)
+        if (travel := firmware.travel()) and (cause := rig.beyond(travel, pegs)):
+            handover.keep_zero(handover.zero)  # forget a new zero: the remedy may be to change it
+            raise RefusedError(
+                f"a peg is beyond the machine's travel: {cause}. {firmware.travel_remedy}"
+            )
+        self._move(vertical(rig, rig.travel_z), (x, y, rig.travel_z))
 
     def _agreed_zero(self, old: Point | None, now: Point | None) -> Point | None:
-        """The one to remember. Raises if it has changed without the operator's word."""
+        """The zero for the journal. Raises if it has changed and the operator has not agreed."""
         if not old or not now or same_place(old, now):
             return old or now  # the old one, or small changes could add up from run to run
         if self._accepted_zero and same_place(now, self._accepted_zero):
@@ -111,26 +95,26 @@ class FirmwareDriver(MachineDriver):
                     HaltCode.ORIGIN,
                 )
         elif handover.begun and handover.answered is not HaltCode.ORIGIN:
-            machine_zero = tuple(-value for value in zero)
+            machine_zero = minus(ORIGIN, zero)
             if firmware.booted or same_place(here, machine_zero) or same_place(here, ORIGIN):
                 message = f"the firmware seems to have restarted. {_FIND_ORIGIN}"
                 raise DriverError(message, HaltCode.ORIGIN)
 
     def go_above(self, peg: int) -> Point:
-        """At travel height. Gives the position that the machine reports there."""
-        self._confirm("going sideways")
-        x, y, _ = self._target = self.rig.above(peg)
-        self._send([sideways(self.rig, x, y)])
-        return self._arrive(f"stopping over peg {peg_name(peg)}")
+        """Go sideways at travel height. Gives the position that the machine reports there."""
+        self._confirm()
+        x, y, _ = target = self.rig.above(peg)
+        return self._move(sideways(self.rig, x, y), target)
 
     def carry_out(self, step: Step) -> None:
-        self._confirm("the move")
+        self._confirm()
         for pose in self.rig.poses(step):
-            if pose.name in _AFTER_MOTION:
-                self._arrive(_AFTER_MOTION[pose.name])
-            self._send(pose_commands(self.rig, self._dialect, pose, step.disk))
-            self._target = (pose.x, pose.y, pose.z)
-        self._arrive("the end of the move")
+            if pose.name == "grip":
+                self._work_gripper(self.rig.gripper_grip[step.disk - 1])
+            elif pose.name == "release":
+                self._work_gripper(self.rig.gripper_release)
+            else:
+                self._move(motion(self.rig, pose), (pose.x, pose.y, pose.z))
 
     def stop(self, reason: str = "") -> Stopped:
         if not self._touched:
@@ -143,26 +127,22 @@ class FirmwareDriver(MachineDriver):
         if self._link:
             self._link.close()
 
-    def _send(self, commands: Iterable[str]) -> None:
-        for command in commands:
-            self._firmware.send(command)
+    def _move(self, command: str, target: Point) -> Point:
+        self._firmware.move(command, minus(target, self._target))
+        self._target = target
+        return self._confirm()
 
-    def _arrive(self, before: str) -> Point:
-        self._firmware.send(self._dialect.wait)
-        return self._confirm(before)
+    def _work_gripper(self, commands: Commands) -> None:
+        for command in gripper_commands(self.rig, self._dialect, commands):
+            self._firmware.send(command, self.rig.gripper_dwell)
+        self._gripper = commands
+        self._confirm()
 
-    def _confirm(self, before: str) -> Point:
+    def _confirm(self) -> Point:
         if not same_place(here := self._firmware.position(), self._target):
             raise DriverError(
-                f"before {before}, the machine reports {describe_point(here)}, not "
-                f"{describe_point(self._target)}: check its travel limits against the rig"
+                f"the machine reports {describe_point(here)}, not {describe_point(self._target)}: "
+                "a hold or its travel limits cut the motion short, or something else moved it"
             )
+        self._firmware.check_gripper(self._gripper)
         return here
-
-
-def _seconds(rig: Rig) -> float:
-    """Grbl is silent while it moves, so the time-out starts once the motion must be over."""
-    reach = max(math.dist(*pair) for pair in combinations(rig.pegs_positions, 2))
-    drop = rig.travel_z - min(rig.pegs_base)
-    minutes = reach / rig.motion_travel_feed + 2 * drop / rig.motion_vertical_feed
-    return 60 * minutes + rig.gripper_dwell

@@ -8,20 +8,20 @@ from typing import NamedTuple
 from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError
 from hanoi_robot.drivers.protocol import ORIGIN
-from hanoi_robot.rig import Point, Span
+from hanoi_robot.rig import UNLIMITED, Commands, Point, Span
 
 _NUMBER = r"-?[0-9]+\.[0-9]+"
 _FRAME = r"\bG5[4-9](?:\.[1-3])?\b"
 
 
-class Status(NamedTuple):
+class StatusReport(NamedTuple):
     """The answer to `?`, such as <Hold:0|MPos:6.700,0.000,0.000|FS:0,0>."""
 
     state: str
     text: str
 
     @classmethod
-    def of(cls, line: str) -> "Status | None":
+    def of(cls, line: str) -> "StatusReport | None":
         report = re.fullmatch(r"<([A-Za-z]+(?::[0-9]+)?)[|,].*>", line)
         return cls(report[1], line) if report else None
 
@@ -57,6 +57,33 @@ class Settings:
         return self._values.get("384") == "0"
 
     @property
+    def is_laser(self) -> bool:
+        return self._number(32) == 1
+
+    def unsafe(self, homed_axes: str) -> str | None:
+        """Describes a setting that would crash the machine, with its remedy."""
+        if self._values.get("1", "255") != "255":  # FluidNC has no $1, and keeps its motors on
+            return "Grbl switches its motors off at every stop, so a disk would sag: set $1=255"
+        if "Z" in homed_axes and self._homes_downwards(2):
+            return (
+                "$23 makes Grbl home Z downwards, onto whatever is below: put the Z switch at "
+                f"the top, and set $23={int(self._number(23)) & ~4}"
+            )
+        return None
+
+    def _homes_downwards(self, axis: int) -> bool:
+        return bool(int(self._number(23)) >> axis & 1)
+
+    def motion_seconds(self, distances: Point, feeds: Point) -> float:
+        """The most that a motion needs, with each axis held to its top rate and acceleration."""
+        seconds = 0.0
+        for axis, (distance, feed) in enumerate(zip(distances, feeds, strict=True)):
+            speed = min(feed, self._number(110 + axis, math.inf)) / 60
+            if distance:
+                seconds += abs(distance) / speed + speed / self._number(120 + axis, math.inf)
+        return seconds
+
+    @property
     def homing_seconds(self) -> float:
         """The most that `$H` can take: one axis at a time, each from its far end.
 
@@ -72,27 +99,39 @@ class Settings:
             if travel
         )
 
-    def soft_limits(self, machine: Point, just_homed: bool) -> list[Span] | None:
+    def travel(self, machine: Point, homed_axes: str, just_homed: bool) -> list[Span]:
         """In machine coordinates, for a machine that stands at `machine`.
 
         Travel runs from 0 downwards. But some builds put 0 at the switches, and there an axis
         that homes downwards runs upwards. No setting says which, so the position must tell.
         """
-        if not self._number(20):
-            return None
         # With hard limits on, grblHAL, the only one with $384, keeps clear of its switches.
         margin = self._number(27) if "384" in self._values and self._number(21) else 0
-        limits = []
+        has_directions = "23" in self._values
+        spans = []
         for axis, at in enumerate(machine):
-            travel = self._number(130 + axis, math.inf) - margin
-            homes_downwards = int(self._number(23)) >> axis & 1
-            if at < 0 or (at == 0 and not homes_downwards):
-                limits.append((-travel, 0.0))
-            elif at > 0 or just_homed:
-                limits.append((0.0, travel))
+            length, downwards = self._number(130 + axis) - margin, self._homes_downwards(axis)
+            if length <= 0 or not ("XYZ"[axis] in homed_axes or self._number(20)):
+                spans.append(UNLIMITED)
+            elif just_homed and has_directions and "27" not in self._values:
+                # FluidNC, whose switches may have any coordinate
+                spans.append((at, at + length) if downwards else (at - length, at))
+            elif at < 0 or (at == 0 and has_directions and not downwards):
+                spans.append((-length, 0.0))
+            elif at > 0 or (just_homed and downwards):
+                spans.append((0.0, length))
             else:  # it may be either
-                limits.append((-travel, travel))
-        return limits
+                spans.append((-length, length))
+        return spans
+
+
+def missing_output(commands: Commands, modes: list[str]) -> str | None:
+    """The last spindle or coolant word of `commands`, if `modes`, the answer to `$G`, lacks it."""
+    for group in ("[345]", "[789]"):
+        sent = re.findall(rf"M0?({group})(?![0-9.])", " ".join(commands).upper())
+        if sent and not re.search(rf"\bM{sent[-1]}\b", " ".join(modes)):
+            return f"M{sent[-1]}"
+    return None
 
 
 class Offsets(NamedTuple):

@@ -1,10 +1,11 @@
 """Lines from a pipe or a serial port, with a deadline."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from hanoi_robot.driver import DriverError
 
+ANSWER_SECONDS = 2.0  # for a question that needs no motion
 _REST_OF_LINE_SECONDS = 1.0  # a line that has begun may be a fault, so it is always waited for
 
 
@@ -28,3 +29,17 @@ class LineReader:
             self._buffer += data
         line, _, self._buffer = self._buffer.partition(b"\n")
         return line.decode(errors="replace").strip()
+
+    def listen(self, seconds: float, quiet: float | None = None) -> Iterator[str]:
+        """Every line of the next `seconds`, or until none has come for `quiet` seconds."""
+        for left in countdown(seconds):
+            if (line := self.read(left if quiet is None else quiet)) is None:
+                return
+            yield line
+
+
+def countdown(seconds: float) -> Iterator[float]:
+    """The seconds that are left, for as long as any are."""
+    deadline = time.monotonic() + seconds
+    while (left := deadline - time.monotonic()) > 0:
+        yield left

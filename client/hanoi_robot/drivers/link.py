@@ -1,8 +1,6 @@
 """A serial port, or whatever one of pyserial's URLs names."""
 
 import re
-import time
-from collections.abc import Iterator
 
 import serial
 
@@ -12,12 +10,11 @@ from hanoi_robot.drivers.lines import LineReader
 
 BOOT_SECONDS = 4.0
 QUIET_SECONDS = 0.3
-ANSWER_SECONDS = 2.0  # for a question that needs no motion
 _LONGEST_LINE = 4_096
 _READ_SECONDS = 0.05  # fixed, since pyserial sets the whole port up again when it changes
 
 
-class Link:
+class Link(LineReader):
     def __init__(self, name: str, baud: int, timeout: float) -> None:
         write_timeout = None if name.lower().startswith("rfc2217://") else timeout  # it has none
         try:
@@ -29,17 +26,7 @@ class Link:
                 f"cannot open the serial port {brief(name, 200)}: {error}. "
                 "Give a device, such as /dev/ttyUSB0, or a URL, such as socket://HOST:PORT"
             ) from None
-        self._lines = LineReader(self._receive, _LONGEST_LINE)
-
-    def read(self, seconds: float) -> str | None:
-        return self._lines.read(seconds)
-
-    def listen(self, seconds: float, quiet: float | None = None) -> Iterator[str]:
-        """Every line of the next `seconds`, or until none has come for `quiet` seconds."""
-        for left in countdown(seconds):
-            if (line := self.read(left if quiet is None else quiet)) is None:
-                return
-            yield line
+        super().__init__(self._read_port, _LONGEST_LINE)
 
     def read_greeting(self, banner: re.Pattern[str]) -> list[str]:
         """What a board says as it starts: the lines up to its banner, and those close behind."""
@@ -52,23 +39,16 @@ class Link:
 
     def write(self, text: str) -> None:
         try:
-            self._port.write(text.encode())
+            self._port.write(text.encode("latin-1"))  # Grbl has commands beyond ASCII
         except OSError as error:
             raise DriverError(f"the serial port was unplugged or is stuck: {error}") from None
 
     def close(self) -> None:
         self._port.close()
 
-    def _receive(self, seconds: float) -> bytes:
+    def _read_port(self, seconds: float) -> bytes:
         try:
             waiting = self._port.in_waiting
             return self._port.read(waiting or 1) if waiting or seconds else b""
         except OSError:
             raise DriverError("the serial port was unplugged, or its connection lost") from None
-
-
-def countdown(seconds: float) -> Iterator[float]:
-    """The seconds that are left, for as long as any are."""
-    deadline = time.monotonic() + seconds
-    while (left := deadline - time.monotonic()) > 0:
-        yield left

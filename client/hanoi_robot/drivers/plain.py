@@ -17,12 +17,14 @@ from hanoi_robot.drivers.answers import (
     AT_REST,
     MAYBE_MOVING,
     STOPPING_SECONDS,
+    is_answer,
     read_answer,
     seen_board,
     unasked,
     unexpected,
 )
-from hanoi_robot.drivers.link import ANSWER_SECONDS, Link
+from hanoi_robot.drivers.lines import ANSWER_SECONDS
+from hanoi_robot.drivers.link import Link
 
 _BOOT = re.compile(r"^(?!#|fault )(.*\W)?boot$")  # line noise may come before it
 
@@ -31,7 +33,7 @@ class PlainDriver(MachineDriver):
     def __init__(self, port: str, baud: int, timeout: float) -> None:
         self._port, self._baud, self._timeout = port, baud, timeout
         self._link: Link | None = None
-        self._hellos = 0  # that have had no answer
+        self._hellos = 0  # how many were sent and not yet answered
 
     def start(self, position: Position) -> Position | None:
         self._link = Link(self._port, self._baud, self._timeout)
@@ -89,18 +91,18 @@ class PlainDriver(MachineDriver):
             raise unasked(line)
 
     def _next_line(self, seconds: float, quiet: float | None = None) -> str | None:
-        """Once the run has begun."""
+        """The next answer after `ready`. By then, a `boot` means that the board has reset."""
         for line in self._listen(seconds, quiet):
             if _BOOT.search(line):
                 raise DriverError("the controller has reset, and may have dropped a disk")
             if not (self._hellos and line.startswith("ready")):
                 return line
-            self._hellos -= 1  # it had heard the first after all
+            self._hellos -= 1  # a late answer to an earlier `hello`
         return None
 
     def _listen(self, seconds: float, quiet: float | None = None) -> Iterator[str]:
         assert self._link
-        return (line for line in self._link.listen(seconds, quiet) if line and line[0] != "#")
+        return filter(is_answer, self._link.listen(seconds, quiet))
 
     def _send(self, *words: object) -> None:
         assert self._link

@@ -7,9 +7,9 @@ from contextlib import suppress
 from hanoi_core import InvalidInputError, Position, Step
 from hanoi_core.support.words import brief, move_record
 from hanoi_robot.driver import DriverError, MachineDriver, Stopped
-from hanoi_robot.drivers.answers import read_answer, unasked
+from hanoi_robot.drivers.answers import is_answer, read_answer, unasked
 from hanoi_robot.drivers.child import Child
-from hanoi_robot.drivers.lines import LineReader
+from hanoi_robot.drivers.lines import ANSWER_SECONDS, LineReader
 from hanoi_robot.rig import Rig
 
 _LONGEST_ANSWER = 200_000  # a board of 10,000 disks takes about 60,000 bytes
@@ -35,7 +35,7 @@ class ProgramDriver(MachineDriver):
         try:
             self._expect_nothing()
             self._child.write(self._line(step), self._timeout)
-            answer = self._answers.read(self._timeout)
+            answer = self._next_answer(self._timeout)
         except (EOFError, BrokenPipeError):
             raise DriverError("the controller exited") from None
         if answer is None:
@@ -58,8 +58,11 @@ class ProgramDriver(MachineDriver):
             child.end(at_once)
 
     def _expect_nothing(self) -> None:
-        if (line := self._answers.read(0)) is not None:
+        if (line := self._next_answer(ANSWER_SECONDS, quiet=0)) is not None:
             raise unasked(line)
+
+    def _next_answer(self, seconds: float, quiet: float | None = None) -> str | None:
+        return next(filter(is_answer, self._answers.listen(seconds, quiet)), None)
 
     def _line(self, step: Step) -> bytes:
         fields = move_record(step)
