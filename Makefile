@@ -38,7 +38,7 @@ proto: .venv/installed-dev
 		--plugin=protoc-gen-mypy_grpc=$(BIN)/protoc-gen-mypy_grpc \
 		--python_out=$(PROTO_OUT) --grpc_python_out=$(PROTO_OUT) \
 		--mypy_out=quiet:$(PROTO_OUT) --mypy_grpc_out=quiet:$(PROTO_OUT) \
-		hanoi_api/v1/hanoi.proto
+		hanoi_api/v1/hanoi.proto hanoi_api/v1/controller.proto
 
 bench: .venv/installed-dev .venv/rivals
 	$(BIN)/python -m compileall -q core proto server client

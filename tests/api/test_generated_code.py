@@ -12,5 +12,5 @@ def test_generated_code_is_not_stale(tmp_path):
     def generated(folder):
         return {path.name: path.read_text() for path in folder.glob("hanoi_api/v1/*_pb2*")}
 
-    assert len(generated(tmp_path)) == 4
+    assert len(generated(tmp_path)) == 8
     assert generated(ROOT / "proto") == generated(tmp_path), "run `make proto`"
