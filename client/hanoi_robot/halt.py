@@ -4,28 +4,36 @@ from hanoi_core import HanoiError, Position
 from hanoi_core.support.words import brief, describe_move
 from hanoi_robot.progress import Progress
 
+_ABANDONED = "the runner was stopped in mid-move, and the machine was not told to stop"
+
 
 class HaltError(HanoiError):
     """No move will be sent until the board has been observed.
 
     `before` is the last board that is certain. `after` is the board after the move that was in
-    flight, or None where there was none.
+    flight, if there was one. `observed` is the unplanned board that the driver reported, if any.
     """
 
-    def __init__(self, message: str, before: Position, after: Position | None) -> None:
+    def __init__(
+        self,
+        message: str,
+        before: Position,
+        after: Position | None,
+        observed: Position | None = None,
+    ) -> None:
         super().__init__(message)
-        self.before, self.after = before, after
+        self.before, self.after, self.observed = before, after, observed
 
     def __reduce__(self) -> tuple[object, ...]:
-        return HaltError, (str(self), self.before, self.after)
+        return HaltError, (str(self), self.before, self.after, self.observed)
 
 
 def halt_error(progress: Progress) -> HaltError:
-    plan = progress.solve_plan()
-    cause = progress.halt or "the runner was stopped in mid-move, and the machine was not"
-    before = plan.position(progress.done)
-    if not progress.in_flight:
-        return HaltError(f"halted before move {brief(progress.done + 1)}: {cause}", before, None)
-    number, *move = plan.move(progress.done + 1)
-    message = f"halted in move {brief(number)} ({describe_move(*move)}): {cause}"
-    return HaltError(message, before, plan.position(number))
+    plan, number = progress.solve_plan(), progress.done + 1
+    cause = progress.halt or _ABANDONED
+    when, after = f"before move {brief(number)}", None
+    if progress.in_flight:
+        when = f"in move {brief(number)} ({describe_move(*plan.move(number)[1:])})"
+        after = plan.position(number)
+    seen = None if progress.seen is None else progress.puzzle.position(progress.seen)
+    return HaltError(f"halted {when}: {cause}", plan.position(progress.done), after, seen)

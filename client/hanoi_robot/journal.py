@@ -17,7 +17,8 @@ from hanoi_robot.lock import locked
 from hanoi_robot.progress import HaltCode, Progress
 
 _APPLICATION_ID = b"HANO"
-_FIRST_COLUMNS = {
+_VERSION = 4
+_COLUMNS = {
     "pegs": "INTEGER",
     "start": "BLOB",
     "goal": "BLOB",
@@ -30,13 +31,15 @@ _FIRST_COLUMNS = {
     "observed": "BLOB",
     "moves_made_when_observed": "INTEGER",
     "simulated": "INTEGER",
+    "rules": "TEXT",
+    "halt_code": "TEXT",
+    "zero": "TEXT",
+    "seen": "BLOB",
+    "geometry": "TEXT",
 }
-_COLUMNS = {  # for each format version
-    1: _FIRST_COLUMNS,
-    2: {**_FIRST_COLUMNS, "rules": "TEXT"},
-    3: {**_FIRST_COLUMNS, "rules": "TEXT", "halt_code": "TEXT", "zero": "TEXT"},
-}
-# Versions 1 and 2 have no codes. These are the words that their writers used, so they never change.
+# Each version added columns at the end. Those that an old journal lacks take Progress's defaults.
+_COLUMNS_IN_VERSION = {1: 12, 2: 13, 3: 15, _VERSION: len(_COLUMNS)}
+# Versions 1 and 2 have no halt codes, so we recognise the words that their writers used.
 _OLD_HALTS = {
     "carrying on with --observed resets Grbl and homes it": HaltCode.ALARM,
     "put it back at its origin, or set its work zero again": HaltCode.ORIGIN,
@@ -75,9 +78,9 @@ def open_journal(path: Path | None, fresh: Progress) -> Iterator[Journal]:
 
 
 def _write_when_free(connection: sqlite3.Connection, progress: Progress) -> None:
-    """A reader keeps writers out, however long it takes. The machine is at rest meanwhile.
+    """Waits for as long as another program is reading. The machine is at rest meanwhile.
 
-    SQLite's own waiting would shut out Ctrl-C, and every other reader too.
+    SQLite's own waiting would block Ctrl-C, and every other reader too.
     """
     for tries in count(1):
         try:
@@ -91,8 +94,9 @@ def _write_when_free(connection: sqlite3.Connection, progress: Progress) -> None
         time.sleep(_BUSY_MILLISECONDS / 1000)
 
 
-def read_journal(path: Path) -> Progress:
-    with _explained(path), closing(_connect(path)) as connection:
+def read_journal(path: Path, locking: bool = True) -> Progress:
+    """With no `locking` it never delays a runner, but a write under way may look like damage."""
+    with _explained(path), closing(_connect(path, locking)) as connection:
         return _load(connection)
 
 
@@ -109,23 +113,21 @@ def _explained(path: Path) -> Iterator[None]:
 
 
 def _create(path: Path, progress: Progress) -> None:
-    """Whole or not at all, so that an empty or half-made file can only mean damage."""
-    with closing(sqlite3.connect(":memory:", isolation_level=None)) as draft:
-        draft.execute(f"PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)}")
-        _write(draft, progress)
-        image = draft.serialize()
+    """The file appears only once it is complete, so an empty or half-made one means damage."""
     unfinished = Path(f"{path}.{os.urandom(3).hex()}.partial")
     with unfinished.open("xb") as file, ExitStack() as cleanup:
         cleanup.callback(unfinished.unlink, missing_ok=True)
-        file.write(image)
-        file.flush()
+        with closing(sqlite3.connect(unfinished, isolation_level=None)) as draft:
+            draft.execute("PRAGMA journal_mode = MEMORY")
+            draft.execute(f"PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)}")
+            _write(draft, progress)
         os.fsync(file.fileno())
         # SQLite would roll a deleted run back into the new file.
         Path(f"{path}-journal").unlink(missing_ok=True)
         unfinished.replace(path)
 
 
-def _connect(path: Path) -> sqlite3.Connection:
+def _connect(path: Path, locking: bool = True) -> sqlite3.Connection:
     # The header is read by hand, since SQLite may write to a database merely by opening it.
     with path.open("rb") as file:
         header = file.read(100)
@@ -133,12 +135,13 @@ def _connect(path: Path) -> sqlite3.Connection:
         raise InvalidInputError(f"the journal {path} is empty: delete it to begin a new run")
     if not header.startswith(b"SQLite format 3\0") or header[68:72] != _APPLICATION_ID:
         raise InvalidInputError(f"{path} is not a robot journal, or is damaged")
-    if (version := int.from_bytes(header[60:64])) not in _COLUMNS:
+    if (version := int.from_bytes(header[60:64])) not in _COLUMNS_IN_VERSION:
         raise InvalidInputError(
             f"the journal {path} has format version {version}, and this program reads up to "
-            f"{max(_COLUMNS)}: it is damaged, or needs a newer hanoi-stream"
+            f"{_VERSION}: it is damaged, or needs a newer hanoi-stream"
         )
-    connection = sqlite3.connect(path.absolute(), isolation_level=None)
+    uri = f"{path.absolute().as_uri()}?immutable={int(not locking)}"
+    connection = sqlite3.connect(uri, isolation_level=None, uri=True)
     # A rollback journal, not WAL, so that the one file holds everything and can be copied.
     connection.execute("PRAGMA synchronous = EXTRA")
     connection.execute("PRAGMA fullfsync = ON")
@@ -150,7 +153,7 @@ def _load(connection: sqlite3.Connection) -> Progress:
         connection.execute("BEGIN")  # a runner may change the version between our reads
         if connection.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
             raise sqlite3.DatabaseError("it fails SQLite's integrity check")
-        columns = _COLUMNS[_version_of(connection)]
+        columns = list(_COLUMNS)[: _COLUMNS_IN_VERSION[_version_of(connection)]]
         rows = connection.execute(f"SELECT {', '.join(columns)}, checksum FROM run").fetchall()
     if len(rows) != 1 or _checksum(rows[0][:-1]) != rows[0][-1]:
         raise sqlite3.DatabaseError("its record does not match its checksum")
@@ -160,6 +163,8 @@ def _load(connection: sqlite3.Connection) -> Progress:
         values["halt_code"] = HaltCode(values.get("halt_code") or _code_of_old(halt))
     if values.get("zero"):
         values["zero"] = tuple(json.loads(values["zero"]))
+    if values.get("geometry"):
+        values["geometry"] = json.loads(values["geometry"])
     return Progress(**values)
 
 
@@ -171,36 +176,28 @@ def _version_of(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _version_for(progress: Progress) -> int:
-    """The oldest that holds the run, so that an older release can finish whatever it can solve."""
-    is_searched = progress.puzzle.is_searched or progress.plan_puzzle.is_searched
-    if is_searched or progress.halt_code or progress.zero:
-        return 3
-    return 1 if progress.rules == "classic" else 2
-
-
 def _write(connection: sqlite3.Connection, progress: Progress) -> None:
-    version = _version_for(progress)
     values = vars(progress) | {
         **{flag: int(getattr(progress, flag)) for flag in _FLAGS},
         "done": str(progress.done),
         "halt_code": progress.halt_code and progress.halt_code.value,
         "zero": progress.zero and json.dumps(progress.zero),
+        "geometry": progress.geometry and json.dumps(progress.geometry),
     }
-    row = tuple(values[name] for name in _COLUMNS[version])
+    row = tuple(values[name] for name in _COLUMNS)
     with connection:
-        connection.execute("BEGIN IMMEDIATE")  # the version and the row change together
-        if version != _version_of(connection):
-            _make_table(connection, version)
+        connection.execute("BEGIN IMMEDIATE")  # an old journal is migrated whole or not at all
+        if _version_of(connection) != _VERSION:
+            _make_table(connection)
         marks = "?, " * len(row)
         connection.execute(f"REPLACE INTO run VALUES (1, {marks}?)", (*row, _checksum(row)))
 
 
-def _make_table(connection: sqlite3.Connection, version: int) -> None:
-    columns = "".join(f"{name} {kind}, " for name, kind in _COLUMNS[version].items())
+def _make_table(connection: sqlite3.Connection) -> None:
+    columns = "".join(f"{name} {kind}, " for name, kind in _COLUMNS.items())
     connection.execute("DROP TABLE IF EXISTS run")
     connection.execute(f"CREATE TABLE run (id INTEGER PRIMARY KEY, {columns}checksum INTEGER)")
-    connection.execute(f"PRAGMA user_version = {version}")
+    connection.execute(f"PRAGMA user_version = {_VERSION}")
 
 
 def _checksum(row: tuple[object, ...]) -> int:

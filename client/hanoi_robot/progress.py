@@ -1,9 +1,11 @@
 """How far a run has come, and what an observation of the board changes. No I/O."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from hanoi_core import InvalidInputError, PositionLike, Solution
+from hanoi_core.limits import DEFAULT_SEARCH_LIMIT, SearchLimit
 from hanoi_core.puzzle import Puzzle, puzzle_of
 from hanoi_core.solution import LocalSolution
 from hanoi_robot.rig import Point
@@ -32,12 +34,14 @@ class Progress:
     in_flight: bool = False  # move done + 1 has started
     halt: str | None = None
     moves_made: int = 0  # in all plans
-    observed: bytes | None = None
+    observed: bytes | None = None  # the board that the operator last vouched for
     moves_made_when_observed: int = 0
     simulated: bool = False  # the simulator has moved since the board was last observed
     rules: str = "classic"
     halt_code: HaltCode | None = None  # given with `halt`
     zero: Point | None = None  # the work zero in which the pegs were measured, if it is known
+    seen: bytes | None = None  # the unplanned board that the driver reported; given with `halt`
+    geometry: Mapping[str, object] | None = None  # of the rig that the run uses, if it uses one
 
     @classmethod
     def at_start(cls, solution: Solution) -> "Progress":
@@ -50,50 +54,54 @@ class Progress:
     def puzzle(self) -> Puzzle:
         return Puzzle.stored(self.pegs, self.start, self.goal, self.rules)
 
-    @property
-    def plan_puzzle(self) -> Puzzle:
-        return replace(self.puzzle, start=self.plan_start)
-
-    def solve_plan(self) -> Solution:
-        return LocalSolution(self.plan_puzzle)
+    def solve_plan(self, limit: SearchLimit = DEFAULT_SEARCH_LIMIT) -> Solution:
+        return LocalSolution(replace(self.puzzle, start=self.plan_start), limit)
 
     def after_move(self) -> "Progress":
         return replace(self, done=self.done + 1, in_flight=False, moves_made=self.moves_made + 1)
 
-    def after_observing(self, board: PositionLike) -> "Progress":
+    def after_observing(self, board: PositionLike, limit: SearchLimit) -> "Progress":
         position = self.puzzle.fitting(board, "the observed board")
-        placement = self.puzzle.placement(position)
-        if placement == self.observed and self.moves_made > self.moves_made_when_observed:
-            raise InvalidInputError(
-                "that board was observed before, and moves have finished since, so this is most "
-                "likely a stale line from the shell's history. Nothing moved. Look again; if the "
-                "board really shows this, give the same observation with a new journal"
-            )
-        after = self.solve_plan().locate(position)
-        if after == self.done:
+        placement, plan = self.puzzle.placement(position), self.solve_plan(limit)
+        if position == plan.position(self.done):
             progress = self
-        elif after == self.done + 1 and self.in_flight:
+        elif self.in_flight and position == plan.position(self.done + 1):
             progress = self.after_move()
-        elif after is not None and self.pegs > 3:
-            progress = replace(self, done=after)  # a new plan might need a search
         else:
-            progress = self._planned_from(placement)
+            self._refuse_stale(placement)
+            progress = self.replanned(placement, limit)
         return replace(
             progress,
             in_flight=False,
             halt=None,
             halt_code=None,
+            seen=None,
             simulated=False,
             observed=placement,
             moves_made_when_observed=progress.moves_made,
         )
 
-    def _planned_from(self, placement: bytes) -> "Progress":
+    def _refuse_stale(self, placement: bytes) -> None:
+        has_moved = self.moves_made > self.moves_made_when_observed
+        if placement == self.observed and has_moved and placement != self.seen:
+            raise InvalidInputError(
+                "that board was observed before, and moves have finished since, so this is most "
+                "likely a stale line from the shell's history. Nothing moved. Look again; if the "
+                "board really shows this, give the same observation with a new journal"
+            )
+
+    def replanned(self, placement: bytes, limit: SearchLimit) -> "Progress":
+        """The shortest way on from another board."""
+        if self.pegs > 3:  # a new plan might need a search, so keep this one if it has the board
+            done = self.solve_plan(limit).locate(self.puzzle.position(placement))
+            if done is not None:
+                return replace(self, done=done)
+        progress = replace(self, plan=self.plan + 1, plan_start=placement, done=0)
         try:
-            LocalSolution(replace(self.puzzle, start=placement))
+            progress.solve_plan(limit)
         except InvalidInputError as error:
             raise InvalidInputError(
-                f"{error}. This run can carry on only from a board of its solution: "
-                "put the disks back as `hanoi robot status` shows them"
+                f"{error}. This run can carry on only from a board of its solution, or one nearer "
+                "the goal: put the disks back as `hanoi robot status` shows them"
             ) from None
-        return replace(self, plan=self.plan + 1, plan_start=placement, done=0)
+        return progress

@@ -1,23 +1,27 @@
 """How a run stands, read from its journal while the runner may be at work."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from hanoi_core import InvalidInputError
 from hanoi_robot.halt import HaltError, halt_error
 from hanoi_robot.journal import read_journal
 from hanoi_robot.lock import is_locked
 from hanoi_robot.progress import Progress
 
+_MOST_FAILED_READS = 20  # in a row
 
-class Status(NamedTuple):
+
+class RunStatus(NamedTuple):
     state: str  # halted, finished, running or ready
     progress: Progress
     halt: HaltError | None
 
 
-def read_status(journal: Path) -> Status:
+def read_status(journal: Path, locking: bool = True) -> RunStatus:
     was_running = is_locked(journal)
-    progress = read_journal(journal)
+    progress = read_journal(journal, locking)
     if progress.halt is not None:
         state = "halted"
     elif progress.done == progress.solve_plan().total_moves:
@@ -26,4 +30,23 @@ def read_status(journal: Path) -> Status:
         state = "running"
     else:
         state = "halted" if progress.in_flight else "ready"
-    return Status(state, progress, halt_error(progress) if state == "halted" else None)
+    return RunStatus(state, progress, halt_error(progress) if state == "halted" else None)
+
+
+def poll_status(journal: Path) -> Iterator[RunStatus | None]:
+    """Each item is one reading: the new status, or None if there is no news.
+
+    It takes no lock on the journal, so even a suspended watcher cannot hold a run up. A reading
+    may then fail because it met a write, and only repeated failures are an error.
+    """
+    last, failures = None, 0
+    while True:
+        try:
+            status, failures = read_status(journal, locking=False), 0
+        except InvalidInputError:
+            if (failures := failures + 1) == _MOST_FAILED_READS:
+                raise
+            yield None
+        else:
+            yield None if status[:2] == last else status
+            last = status[:2]

@@ -3,7 +3,7 @@ import shutil
 import sqlite3
 import zlib
 from contextlib import closing
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from random import Random
 
@@ -50,7 +50,7 @@ def foreign(path):
         (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
         (lambda path: execute(path, "UPDATE run SET done = '4'"), "damaged"),
         (lambda path: execute(path, "DELETE FROM run"), "damaged"),
-        (lambda path: execute(path, "PRAGMA user_version = 4"), "newer"),
+        (lambda path: execute(path, "PRAGMA user_version = 5"), "newer"),
     ],
 )
 def test_a_journal_that_is_not_sound_is_refused_and_left_untouched(journal, spoil, words):
@@ -135,7 +135,7 @@ def version_of(journal):
 def test_on_more_pegs_a_board_of_the_solution_carries_on_in_the_same_plan(tmp_path, disks, pegs):
     solution, arm, journal = solve(disks, pegs=pegs), Arm(), tmp_path / "run.db"
     run(solution, arm, journal=journal, observed=solution.position(9), count=4)
-    assert (arm.steps, version_of(journal)) == (list(solution.steps(10, 13)), 1)
+    assert (arm.steps, read_status(journal).progress.plan) == (list(solution.steps(10, 13)), 1)
 
 
 @pytest.mark.parametrize("pegs", [4, 5])
@@ -158,30 +158,47 @@ def test_a_board_that_is_past_the_limit_of_a_search_is_refused(tmp_path):
     solution, journal = solve(13, pegs=4), tmp_path / "run.db"
     run(solution, Arm(), journal=journal, count=1)
     before, board = journal.read_bytes(), Position.from_placement([1, 2, 3, 4] * 3 + [1], 4)
-    with pytest.raises(InvalidInputError, match=r"12 disks.*put the disks back"):
+    with pytest.raises(InvalidInputError, match=r"12 smallest disks.*put the disks back"):
         run(solution, Arm(), journal=journal, observed=board)
     assert journal.read_bytes() == before
 
 
-def test_a_journal_has_the_oldest_version_that_holds_its_run(journal):
-    assert version_of(journal) == 1
-    with pytest.raises(HaltError):
-        run(solve(3), Arm(sees=solve(3).start), journal=journal)
-    assert (version_of(journal), read_status(journal).progress.halt_code) == (3, "fault")
-    run(solve(3), Arm(), journal=journal, observed=solve(3).position(6))
-    assert (version_of(journal), read_status(journal).state) == (1, "finished")
+@pytest.mark.parametrize("how", ["observed", "seen"])
+def test_a_new_plan_near_the_goal_needs_no_large_search(tmp_path, how):
+    solution, journal = solve(13, pegs=4), tmp_path / "run.db"
+    board = ((4, 1), (3, 2), (), tuple(range(13, 4, -1)))
+    arm = Arm()
+    if how == "seen":
+        arm.start = lambda position: Position(board)
+    run(solution, arm, journal=journal, observed=board if how == "observed" else None, replans=1)
+    assert reduce(play, triples(arm.steps), board) == solution.goal.stacks
+    assert len(arm.steps) == distances((*board[:3], ()))[(), (), (), (4, 3, 2, 1)]
+    assert read_status(journal)[0] == "finished"
 
 
-def test_a_change_of_version_that_fails_half_way_changes_nothing(journal, monkeypatch):
+def test_a_new_journal_has_the_newest_version_and_needs_no_serialize(tmp_path, monkeypatch):
+    class Lacking(sqlite3.Connection):
+        serialize = property()
+
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Lacking))
+    journal = tmp_path / "a run?#%41.db"
+    run(solve(3), Arm(), journal=journal, count=0)
+    assert (version_of(journal), read_status(journal).state) == (4, "ready")
+    assert list(tmp_path.iterdir()) == [journal]
+
+
+def test_a_migration_that_fails_half_way_changes_nothing(tmp_path, monkeypatch):
     def checksum(row):
         if len(row) > 12:
             raise OSError(errno.EIO, "Input/output error")
         return zlib.crc32(ascii(row).encode())
 
+    journal, arm = Path(shutil.copy(Path(__file__).with_name("journal-1.db"), tmp_path)), Arm()
+    before = journal.read_bytes()
     monkeypatch.setattr("hanoi_robot.journal._checksum", checksum)
-    with pytest.raises(HaltError):
-        run(solve(3), Arm(sees=solve(3).start), journal=journal)
-    assert (version_of(journal), read_status(journal).progress.in_flight) == (1, True)
+    with pytest.raises(InvalidInputError, match="Input/output"):
+        run(solve(3), arm, journal=journal, observed="2,1/3/")
+    assert (journal.read_bytes(), arm.steps) == (before, [])
 
 
 def test_a_stream_that_fails_between_moves_just_resumes(tmp_path, start_server):
