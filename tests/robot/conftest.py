@@ -4,6 +4,7 @@ import pytest
 
 from hanoi_robot.rig_file import BUILT_IN_RIG
 from tests.support.bench import Bench
+from tests.support.listening import Listening
 
 
 @pytest.fixture
@@ -39,3 +40,9 @@ def gantry(tmp_path, rig_file, monkeypatch):
     )
     monkeypatch.setattr("hanoi_robot.drivers.lines.time", clock)
     return gantry
+
+
+@pytest.fixture
+def listening(tmp_path):
+    with Listening(tmp_path) as runs:
+        yield runs

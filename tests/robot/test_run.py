@@ -139,7 +139,7 @@ def test_losing_the_server_is_no_doubt_about_the_board(bench, start_server):
 
 
 @pytest.mark.parametrize(
-    ("module", "flags"), [("mujoco", "--sim"), ("serial", "--serial=x --dialect=grbl")]
+    ("module", "flags"), [("mujoco", "--sim"), ("serial", "--serial=x --dialect=plain")]
 )
 def test_a_missing_extra_is_one_line(tmp_path, module, flags):
     program = f"import sys; sys.modules[{module!r}] = None; from hanoi_cli.main import main; main()"
@@ -147,3 +147,54 @@ def test_a_missing_extra_is_one_line(tmp_path, module, flags):
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "pip install" in done.stderr
+
+
+@pytest.mark.slow
+def test_with_no_disks_the_puzzle_is_the_journals(bench, server):
+    puzzle = ["--pegs", "4", "--rules", "cyclic", "--source", "B", "--goal", "3/2/1/"]
+    assert bench.run(*puzzle, "--count", 1).returncode == 0
+    bench.command.remove("3")
+    for other in (("--target", "A"), ("--rules", "classic"), ("--pegs", 3)):
+        assert bench.run(*other).returncode == 2
+    assert bench.run(*puzzle, "--count", 1).returncode == 0
+    assert bench.run("--server", server.address, "--count", 1).returncode == 0
+    assert (bench.run().returncode, bench.status["plan"]) == (0, 1)
+    assert reduce(play, bench.moves, ((), (3, 2, 1), (), ())) == ((3,), (2,), (1,), ())
+
+
+@pytest.mark.parametrize("flags", ["--sim", "--journal=absent --exec=true"])
+def test_with_no_journal_to_read_disks_are_needed(tmp_path, flags):
+    done = hanoi("robot", "run", *flags.split(), cwd=tmp_path)
+    assert (done.returncode, "give DISKS" in done.stderr) == (2, True)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.slow
+def test_another_geometry_is_refused_until_the_board_is_observed(bench, rig_file):
+    def run(*flags, **changes):
+        return bench.run("--count", 1, "--rig", rig_file(**changes), *flags)
+
+    assert run().returncode == run(travel_feed=100, dwell=1).returncode == 0
+    before = bench.journal.read_bytes()
+    changed, left_off = run(thickness=11), bench.run()
+    assert (changed.returncode, left_off.returncode, len(bench.moves)) == (2, 2, 2)
+    assert "disks.thickness was 12.0, and is now 11.0" in changed.stderr
+    assert ("positions" in changed.stderr, "--rig is now left off" in left_off.stderr) == (
+        False,
+        True,
+    )
+    assert bench.journal.read_bytes() == before
+    assert run("--observed", bench.board, "--count", 0, thickness=11).returncode == 0
+    assert (run().returncode, run(thickness=11).returncode) == (2, 0)
+
+
+def test_a_rig_may_change_until_it_has_been_used(bench, rig_file):
+    assert bench.run("--rig", rig_file(), "--exec", "/no/such/controller").returncode == 2
+    assert bench.run("--rig", rig_file(thickness=11)).returncode == 0
+
+
+def test_gcode_needs_a_rig_in_mid_run_too_even_with_an_observation(bench, rig_file):
+    bench.run("--rig", rig_file(), "--count", 1)
+    port = ("--serial", bench.folder / "absent", "--dialect", "grbl")
+    done = hanoi(*bench.command[:5], *port, "--observed", bench.board)
+    assert (done.returncode, "needs --rig" in done.stderr) == (2, True)
