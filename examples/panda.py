@@ -1,25 +1,28 @@
-"""A Franka Panda in PyBullet that stacks blocks for `hanoi robot run --exec`.
+"""A Franka Panda in PyBullet that stacks blocks for `hanoi robot run --listen`.
 
-    pip install pybullet pillow
-    hanoi robot run 3 --journal panda.db --exec "python examples/panda.py"
+    pip install grpcio protobuf pybullet pillow
+    hanoi robot run 3 --journal panda.db --listen 127.0.0.1:50052
+    python examples/panda.py 127.0.0.1:50052    # in another terminal
 
-It lays the blocks out as its first line's `position` says. From then on only the fingers move
-them, and each answer gives the board that the physics shows, as a camera would.
+From hanoi-stream it imports only what protoc generates from the .proto files. It lays the blocks
+out as the first step's `position` says. From then on only the fingers move them, and each `done`
+gives the board that the physics shows, as a camera would.
 """
 
 import argparse
 import colorsys
-import json
 import math
-import os
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
 
-# Stdout is for the answers alone, and PyBullet prints its warnings there.
-answers = os.fdopen(os.dup(1), "w")
-os.dup2(2, 1)
+import grpc
+import pybullet as bullet
+import pybullet_data
 
-import pybullet as bullet  # noqa: E402
-import pybullet_data  # noqa: E402
+from hanoi_api.v1 import controller_pb2 as pb
+from hanoi_api.v1.controller_pb2_grpc import ControllerServiceStub
 
 # Lengths are in metres, from the foot of the arm.
 REACH, SPACING, HEIGHT = 0.5, 0.13, 0.03
@@ -29,6 +32,14 @@ READY = (0, -0.3, 0, -2.2, 0, 2, math.pi / 4)
 # Pointing down, with the fingers closing across the row of stacks.
 DOWN = bullet.getQuaternionFromEuler((math.pi, 0, math.pi / 2))
 SPEED, STEPS_A_SECOND = 0.3, 240
+
+halted = threading.Event()
+
+
+def tick() -> None:
+    if halted.is_set():
+        raise InterruptedError
+    bullet.stepSimulation()
 
 
 class Table:
@@ -109,7 +120,7 @@ class Arm:
             point = [a + part * (b - a) for a, b in zip(start, target, strict=True)]
             angles = bullet.calculateInverseKinematics(self._body, GRASP_POINT, point, DOWN)
             bullet.setJointMotorControlArray(self._body, ARM, bullet.POSITION_CONTROL, angles[:7])
-            bullet.stepSimulation()
+            tick()
         self._at = target
 
     def _fingers(self, opening: float, force: float) -> None:
@@ -118,7 +129,7 @@ class Arm:
                 self._body, finger, bullet.POSITION_CONTROL, opening, force=force, maxVelocity=0.1
             )
         for _ in range(STEPS_A_SECOND // 2):
-            bullet.stepSimulation()
+            tick()
 
 
 def photograph(path: str) -> None:
@@ -131,29 +142,61 @@ def photograph(path: str) -> None:
     Image.frombytes("RGBA", (width, height), bytes(pixels)).convert("RGB").reduce(2).save(path)
 
 
+class Controller:
+    def __init__(self, grip_force: float, picture: str | None) -> None:
+        self._grip_force, self._picture = grip_force, picture
+        self._arm: Arm | None = None
+        self._reports: SimpleQueue[pb.ControlRequest] = SimpleQueue()
+
+    def serve(self, address: str) -> None:
+        """The arm has a thread of its own, so that this one can hear `stop` in mid-move."""
+        with grpc.insecure_channel(address) as channel, ThreadPoolExecutor(1) as arm_thread:
+            self._report(ready={})
+            reports = iter(self._reports.get, None)
+            try:
+                for order in ControllerServiceStub(channel).Control(reports, wait_for_ready=True):
+                    if order.HasField("step"):
+                        arm_thread.submit(self._carry_out, order.step)
+                    elif order.HasField("stop"):
+                        halted.set()
+                        arm_thread.submit(self._report, stopped={})  # once the motion has ended
+            finally:
+                halted.set()  # however the call ends, the arm stops
+
+    def _carry_out(self, step: pb.Step) -> None:
+        move = step.move
+        print(f"move {move.number}: block {move.disk} to stack {move.target}", flush=True)
+        try:
+            if self._arm is None:
+                self._table = Table([list(stack.disks) for stack in step.position.stacks])
+                self._arm = Arm(self._table, self._grip_force)
+            self._arm.pick(move.source, step.pick_level)
+            self._arm.place(move.target, step.place_level)
+            if self._picture:
+                photograph(self._picture)
+            board = {"stacks": [{"disks": stack} for stack in self._table.board()]}
+            self._report(done={"number": move.number, "position": board})
+        except Exception as error:
+            if not halted.is_set():
+                self._report(fault={"number": move.number, "reason": str(error)})
+
+    def _report(self, **report: dict[str, object]) -> None:
+        self._reports.put(pb.ControlRequest(**report))
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description="A Franka Panda for `hanoi robot run --exec`.")
+    parser = argparse.ArgumentParser(description="A Franka Panda for `hanoi robot run --listen`.")
+    parser.add_argument("address", help="where the runner listens, as HOST:PORT")
     parser.add_argument("--grip-force", type=float, default=20, help="newtons; 0.01 misses")
     parser.add_argument("--picture", help="save a picture here after each move")
     options = parser.parse_args()
     bullet.connect(bullet.DIRECT)
     bullet.setAdditionalSearchPath(pybullet_data.getDataPath())
     bullet.setGravity(0, 0, -9.81)
-    arm = None
-    for line in sys.stdin:
-        step = json.loads(line)
-        try:
-            if arm is None:
-                table = Table(step["position"])
-                arm = Arm(table, options.grip_force)
-            arm.pick(step["source"], step["pick_level"])
-            arm.place(step["target"], step["place_level"])
-            if options.picture:
-                photograph(options.picture)
-            answer = f"done {step['number']} {json.dumps(table.board())}"
-        except Exception as error:
-            answer = f"fault {step['number']} {error}"
-        print(answer, file=answers, flush=True)
+    try:
+        Controller(options.grip_force, options.picture).serve(options.address)
+    except grpc.RpcError as error:
+        sys.exit(f"{error.code().name}: {error.details()}")
 
 
 if __name__ == "__main__":

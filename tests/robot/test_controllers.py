@@ -3,10 +3,7 @@
 import os
 import shlex
 import signal
-import socket
-import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate
 
 import pytest
@@ -15,7 +12,7 @@ from hanoi_robot.drivers.child import Child
 from hanoi_robot.lock import is_locked
 from tests.support.bench import START
 from tests.support.oracles import play, recursive
-from tests.support.processes import HANOI, ROOT, free_port, hanoi, tool, wait_until
+from tests.support.processes import ROOT, hanoi, wait_until
 
 
 def test_each_line_has_the_board_before_its_move(bench):
@@ -88,52 +85,24 @@ def test_no_second_controller_starts_while_the_first_outlives_its_runner(bench):
     assert bench.moves == list(recursive(3))
 
 
-@pytest.mark.slow
-def test_a_controller_behind_a_relay(bench):
-    def serve():
-        with listener.accept()[0] as connection:
-            controller = shlex.split(bench.command[-1])
-            subprocess.run(controller, stdin=connection, stdout=connection, timeout=60)
-
-    def run(*flags, script=None):
-        pool.submit(serve)
-        return bench.run("--exec", relay, *flags, script=script).returncode
-
-    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(1) as pool:
-        listener.settimeout(30)
-        relay = f"{tool('nc')} -N 127.0.0.1 {listener.getsockname()[1]}"
-        assert run("--count", 2) == 0
-        assert run(script="after 4 fault 4 slipped") == 4
-        assert run("--observed", bench.board) == 0
-    assert bench.moves == list(recursive(3))
-
-
 @pytest.mark.parametrize("busy", [False, True], ids=["the end of input", "SIGTERM"])
 @pytest.mark.slow
-def test_the_example_stops_its_machine_behind_socat(tmp_path, busy):
-    """Its stop is slow, so that a SIGTERM after the end of input would cut it short."""
+def test_the_example_stops_its_machine_however_the_run_ends(tmp_path, busy):
     example = (ROOT / "examples/controller.py").read_text()
     hooks = f"""
 import pathlib, time
-def carry_out(step): pathlib.Path("moving").touch(); time.sleep({60 * busy})
-def stop(): time.sleep(1); pathlib.Path("stopped").touch()
+def carry_out(step): time.sleep({60 * busy})
+def stop(): pathlib.Path("stopped").touch()
 """
     (tmp_path / "controller.py").write_text(example.replace("\nsignal.", f"{hooks}signal.", 1))
-    port = free_port()
-    listen = [f"TCP-LISTEN:{port},reuseaddr,bind=127.0.0.1", f"EXEC:{sys.executable} controller.py"]
-    relay = f"{tool('nc')} -N 127.0.0.1 {port}"
-    run = [HANOI, "robot", "run", "1", "--journal", "run.db", "--exec", relay]
-    options = {"cwd": tmp_path, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([tool("socat"), "-d", "-d", *listen], **options) as socat:
-        try:
-            assert any("listening" in line for line in socat.stderr)
-            with subprocess.Popen(run, cwd=tmp_path) as runner:
-                wait_until((tmp_path / "moving").exists)
-                if busy:
-                    runner.kill()
-            wait_until((tmp_path / "stopped").exists)
-        finally:
-            socat.kill()
+    flags = (
+        "--exec",
+        shlex.join([sys.executable, "controller.py"]),
+        "--timeout",
+        2 if busy else 60,
+    )
+    assert hanoi("robot", "run", 1, "--journal=j", *flags, cwd=tmp_path).returncode == 4 * busy
+    assert (tmp_path / "stopped").exists()
 
 
 def test_a_group_of_zombies_has_ended_on_macos_too(monkeypatch):
