@@ -11,6 +11,8 @@ import click
 from hanoi_cli.reporting import ExitCode, abandon_stdout, remark
 from hanoi_cli.streams import steady_streams
 from hanoi_core import HanoiError, InvalidInputError, OutOfRangeError
+from hanoi_core.support.escaping import escaped
+from hanoi_core.support.extras import exit_unless_posix
 from hanoi_core.support.words import brief
 
 _COMMANDS = [
@@ -31,6 +33,7 @@ class _Commands(click.Group):
         return command
 
     def main(self, *arguments: Any, **options: Any) -> Any:
+        exit_unless_posix("hanoi")
         steady_streams()
         try:
             return super().main(*arguments, **options)
@@ -51,6 +54,8 @@ class _Commands(click.Group):
                 )
             if len(message := error.format_message()) > _LONGEST_COMPLAINT and "\n" not in message:
                 _fail(f"{message[:120]} ... {message[-120:]}", ExitCode.BAD_INPUT)
+            if escaped(message) != message:
+                _fail(message, ExitCode.BAD_INPUT)
             raise
         except (InvalidInputError, OutOfRangeError) as error:
             _fail(error, ExitCode.BAD_INPUT)

@@ -8,6 +8,8 @@ from enum import IntEnum
 
 import click
 
+from hanoi_core.support.escaping import escaped
+
 
 class ExitCode(IntEnum):
     ANSWER_IS_NO = 1
@@ -25,7 +27,7 @@ def report(as_json: bool, fields: Mapping[str, object], text: str) -> None:
 
 
 def remark(text: str) -> None:
-    click.echo(text, err=True)
+    click.echo(escaped(text), err=True)
 
 
 def wants_colour() -> bool:

@@ -1,8 +1,13 @@
 """The errors that every package raises."""
 
+from hanoi_core.support.escaping import escaped
+
 
 class HanoiError(Exception):
     """The base of every error that this project raises."""
+
+    def __str__(self) -> str:
+        return escaped(super().__str__())
 
 
 class InvalidInputError(HanoiError, ValueError):

@@ -15,7 +15,7 @@ T = TypeVar("T")
 Stacks = tuple[tuple[int, ...], ...]
 _StacksLike = str | Iterable[Iterable[int]] | Mapping[Any, Iterable[int]]
 
-_FORMS = "list each peg's stack from bottom to top: 3,2/1/ or [[3,2],[1],[]]"
+_FORMS = "list each peg's stack from bottom to top, like 3,2/1/ or [[3,2],[1],[]]"
 _STACK = r"(?:(\w++(?: \w++)?)\s*+[:=]\s*+)?\[([^][/]*+)\]\s*+[,;|]?\s*+"
 
 

@@ -242,10 +242,13 @@ class Solution(ABC):
             )
         return self.total_moves
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        """For `numpy.array`. With `__array__` instead, pandas would lose the columns' names."""
         from hanoi_core.arrays.columns import move_rows
 
-        return move_rows(self.columns_at(range(1, self.__length_hint__() + 1)), dtype)
+        rows = move_rows(self.columns_at(range(1, self.__length_hint__() + 1)))
+        return {**rows.__array_interface__, "data": rows}
 
     def __repr__(self) -> str:
         return f"<{counted(self.disks, 'disk')} in {counted(self.total_moves, 'move')}>"

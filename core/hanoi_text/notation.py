@@ -32,13 +32,15 @@ def parse_number(text: str, last: int | None = None) -> int:
         raise _too_large(text)
     if len(text) <= MAX_DIGITS and text.isascii() and text.isdigit():
         return int(text)
+    if not text.strip():
+        raise InvalidInputError("the number is missing")
     typed, index, total, terms, bits = text.strip().lower(), 0, 0, 0, 0
     while index == 0 or index < len(typed):
         term = _TERM.match(typed, index)
         if not term or (term["last"] and last is None) or (index == 0 and term["sign"]):
             raise InvalidInputError(
-                f"{brief(text)} is not a whole number from 0 of up to {MAX_DIGITS:,} digits: write "
-                f"it like 1000000, 1,000,000, 1e18, 0xff or 2^64-1{' or last' * (last is not None)}"
+                f"{brief(text)} is not a whole number from 0 up: write it like 1000000, "
+                f"1,000,000, 1e18, 0xff or 2^64-1{' or last' * (last is not None)}"
             )
         value = (last or 0) if term["last"] else _value(term, text)
         total += -value if term["sign"] == "-" else value

@@ -10,9 +10,9 @@ import click
 
 from hanoi_api.transport.address import DEFAULT_ADDRESS, parse_address
 from hanoi_core import InvalidInputError
+from hanoi_core.support.extras import exit_unless_posix
 from hanoi_server.log import log, start_logging
 from hanoi_server.options import Options
-from hanoi_server.process import exit_within, prepare_process, wait_for_signal
 from hanoi_text.notation import parse_number
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -117,6 +117,9 @@ def main(log_format: str, **settings: Any) -> None:
     """
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its own lines would break the log's format
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start one a core, for nothing
+    exit_unless_posix("hanoi-server")
+    from hanoi_server.process import exit_within, prepare_process, wait_for_signal
+
     prepare_process()
     start_logging(as_json=log_format == "json")
     from hanoi_server.server import Server

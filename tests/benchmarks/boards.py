@@ -19,7 +19,7 @@ from hanoi_core import Position, solve
 from tests.benchmarks.measuring import mib
 disks, pegs = map(int, sys.argv[1:3])
 began = time.perf_counter()
-goal = Position.from_placement([2] * (disks - 1) + [1], pegs)
+goal = Position.from_placement([1] * (disks - 1) + [2], pegs)
 solve(disks, pegs=pegs, goal=goal, rules=sys.argv[3]).move(1)
 print(time.perf_counter() - began, mib(field="VmHWM"))
 """
@@ -146,7 +146,7 @@ def environment():
 
 
 def search():
-    targets = count(1)  # a new goal each time, so that no table is kept
+    targets = count(2)  # a new goal each time, so that no table is kept
 
     def ours(_):
         solve(9, pegs=4, target=next(targets)).moves_to_goal("9,5,1/8,4/7,3/6,2")

@@ -25,7 +25,7 @@ def test_info():
     assert hanoi_json("info", 20)["total_moves"] == "1048575"
     assert hanoi_json("info", 10_000)["total_moves"] == str(2**10_000 - 1)
     assert hanoi_json("info", 0)["first_move"] is None
-    assert "presumed" in hanoi("info", 9, "--pegs", 5).stdout
+    assert "presumed" in hanoi("info", 11, "--pegs", 5).stdout
 
 
 def test_move():

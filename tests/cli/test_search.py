@@ -27,7 +27,7 @@ def test_hints_on_more_pegs():
     assert "Hint: move disk 1 from D" in hanoi("play", 2, "--pegs", 4, stdin="a d\nhint").stdout
     beyond = hanoi("play", 11, "--pegs", 5, stdin="hint\na e\na d\nhint").stdout
     assert "Hint: move disk 1 from A" in beyond
-    assert "10 disks, not 11" in beyond.split("No hint")[1]
+    assert "10 smallest disks" in beyond.split("No hint")[1]
 
 
 @pytest.mark.slow

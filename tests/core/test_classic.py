@@ -154,7 +154,7 @@ def test_bad_puzzles(arguments, message):
         ([[0], [], []], "1 to 10,000"),
         ([[1], []], "3 to 15 stacks"),
         ([1, 2, 3], "one stack a peg"),
-        ("CCA", "either end first"),
+        ("CCA", "the peg of each disk"),
         ([range(10**12, 0, -1), [], []], "at most 10,000"),
     ],
 )

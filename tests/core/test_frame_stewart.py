@@ -18,7 +18,7 @@ OEIS = {
 @pytest.mark.parametrize("pegs", OEIS)
 def test_published_totals(pegs):
     assert " ".join(str(solve(n, pegs=pegs).total_moves) for n in range(1, 21)) == OEIS[pegs]
-    assert solve(9, pegs=pegs).proven_shortest == (pegs == 4)
+    assert solve(200, pegs=pegs).proven_shortest == (pegs == 4)
 
 
 def test_totals_against_trying_every_split():

@@ -1,7 +1,7 @@
 """Users' own solutions, and boards as strings."""
 
 import pickle
-from dataclasses import dataclass
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,43 +10,54 @@ from hanoi_robot import Driver, run
 from hanoi_text import format_moves, verify_text
 from tests.support.oracles import all_boards, recursive
 
-RELEASED = [
-    *("total_moves", "start", "goal", "proven_shortest", "move", "moves_at", "position"),
-    *("locate", "moves_to_goal", "moves", "steps", "blocks", "__iter__"),
-]
+
+class Logged(Solution):
+    """A user's own solution, which takes its moves from another."""
+
+    def __init__(self, inner):
+        super().__init__(inner.puzzle)
+        self.inner = inner
+
+    total_moves = property(lambda self: self.inner.total_moves)
+
+    def move(self, number):
+        return self.inner.move(number)
+
+    def position(self, after):
+        return self.inner.position(after)
+
+    def locate(self, position):
+        return self.inner.locate(position)
+
+    def blocks(self, first=1, last=None, with_disks=False):
+        return self.inner.blocks(first, last, with_disks)
 
 
-class Own:
-    def __init__(self, members=RELEASED):
-        solution = solve(3)
-        vars(self).update({name: getattr(solution, name) for name in members})
-
-
-class Derived(Solution):
-    total_moves, start, goal, moves_at = 7, solve(3).start, solve(3).goal, solve(3).moves_at
-    position = solve(3).position
-
-    def __init__(self):
-        self.pegs = "its own"
-
-
-def test_an_object_with_only_the_released_members_is_a_solution():
-    own, made, arm = Own(), [], type("Arm", (Driver,), {})()
-    assert isinstance(own, Solution)
-    assert not isinstance(Own(RELEASED[1:]), Solution)
-    assert not isinstance(own, type(solve(3)))
+def test_a_subclass_works_wherever_a_solution_does():
+    own, made, arm = Logged(solve(3)), [], type("Arm", (Driver,), {})()
     assert verify(own, recursive(3)).optimal
     assert verify_text(own, b"".join(format_moves(own, levels=True)).decode()).optimal
     arm.carry_out = lambda step: made.append(step[1:4])
     run(own, arm, journal=None)
     assert made == list(recursive(3))
+    assert own.columns_at([4, 1])["disk"].tolist() == [3, 1]
+    assert own.best_move("3/2,1/") == (1, 3, 1, 3)
+    assert own.placements_at([4]).tolist() == [[2, 2, 3]]
 
 
-def test_a_subclass_gains_the_new_members_and_may_keep_its_own():
-    assert (Derived().disks, Derived().pegs) == (3, "its own")
-    assert Derived().columns_at([4, 1])["disk"].tolist() == [3, 1]
-    assert Derived().best_move("3/2,1/") == (1, 3, 1, 3)
-    assert Derived().placements_at([4]).tolist() == [[2, 2, 3]]
+def test_the_rules_of_a_wrapped_solution_are_never_guessed():
+    cyclic = solve(2, rules="cyclic")
+    assert verify(Logged(cyclic), [(1, 3)]).illegal.reason == "not allowed"
+    members = ("total_moves", "start", "goal", "move", "position", "moves", "steps", "blocks")
+    look_alike = SimpleNamespace(**{name: getattr(cyclic, name) for name in members})
+    for use in (
+        lambda: verify(look_alike, [(1, 3)]),
+        lambda: verify_text(look_alike, "A->C"),
+        lambda: format_moves(look_alike),
+        lambda: run(look_alike, type("Arm", (Driver,), {})(), journal=None),
+    ):
+        with pytest.raises(InvalidInputError, match="derive your class from Solution"):
+            use()
 
 
 def test_disks_and_pegs():
@@ -72,13 +83,17 @@ def test_a_string_that_is_no_position(text):
         Position(text)
 
 
-def test_a_users_own_fields_may_have_the_names_of_new_members():
-    @dataclass
-    class Labelled(Solution):
-        disks: int
-        label: str
-
-    own = Own()
-    own.rules = "house rules"
-    assert Labelled(3, "mine").disks == 3
-    assert verify(own, recursive(3)).optimal
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("4,3,2,1", "only one stack.*'4,3,2,1//'"),
+        ("1 2 3", "only one stack.*'3,2,1//'"),
+        ("AABC", "the peg of each disk"),
+        ("1,1,3", "the peg of each disk"),
+        ("hello", "is not a board"),
+        ("far peg", "is not a board"),
+    ],
+)
+def test_advice_fits_what_was_typed(text, advice):
+    with pytest.raises(InvalidInputError, match=advice):
+        Position(text)

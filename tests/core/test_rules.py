@@ -7,10 +7,8 @@ from itertools import combinations, permutations
 
 import pytest
 
-from hanoi_api.costs import TRIVIAL, cost_of
-from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import InvalidInputError, solve, verify
-from hanoi_core.puzzle import rules_name
+from hanoi_core.puzzle import rules_for
 from tests.support.oracles import (
     ADJACENT,
     CYCLIC,
@@ -146,7 +144,7 @@ def test_spellings():
         ({"rules": "AB,BC,CD"}, "CD in the rules"),
         ({"rules": "AB,BC,CA,AA"}, "AA in the rules"),
         ({"rules": "AB,BA"}, "from A to C"),
-        ({"rules": "cyclic", "pegs": 4, "disks": 13}, "12 disks, not 13"),
+        ({"rules": "cyclic", "pegs": 4, "disks": 13}, "Disk 13 has to move"),
         ({"rules": "AB,AC,BA,BC,CA,CB", "pegs": 4}, "from A to D"),
         ({"rules": "adjacent", "disks": 1001}, "1,000 disks, not 1,001"),
     ],
@@ -183,16 +181,4 @@ def test_verify_takes_any_shortest_route_and_sees_the_first_wasted_move(allowed)
 
 def test_the_pegs_are_checked_wherever_rules_are_read():
     with pytest.raises(InvalidInputError, match="3 to 15"):
-        rules_name(16, "cyclic")
-
-
-def test_a_cost_depends_on_the_kind_of_puzzle_and_not_on_its_spelling():
-    def columns(**puzzle):
-        return cost_of(pb.BatchGetColumnsRequest(puzzle=puzzle, numbers=bytes(8 * 1_000)))
-
-    vectorised = columns(disks=64)
-    assert vectorised == columns(disks=64, rules="classic") < TRIVIAL
-    assert vectorised == columns(disks=64, pegs=3, rules="AB,AC,BA,BC,CA,CB")
-    assert vectorised == solve(64).puzzle.cost(1_000, as_columns=True)
-    assert TRIVIAL < columns(disks=64, pegs=4) < columns(disks=64, rules="cyclic")
-    assert columns(disks=64, rules="nonsense") == columns(disks=64, pegs=99) == 0
+        rules_for(16, "cyclic")

@@ -6,9 +6,12 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from hanoi_core.routes.search import Search, most_disks, search_steps, searching
 
 from hanoi_core import InvalidInputError, Position, solve, verify
+from hanoi_core.limits import SearchLimit, search_steps
+from hanoi_core.puzzle import make_puzzle
+from hanoi_core.solution import LocalSolution
+from hanoi_core.solvers.search import board_number, table_for
 from tests.core.test_rules import text
 from tests.support.oracles import all_boards, board, distances, legal_moves, play, triples
 
@@ -39,8 +42,17 @@ def puzzles():
                 yield pytest.param(disks, pegs, goal, allowed, id=name)
 
 
-def refuse_to_search(done, steps):
+def refuse_to_search(*_):
     raise AssertionError("it searched")
+
+
+def unsearched(*arguments, **options):
+    return solve(*arguments, **options).limited(SearchLimit(watch=refuse_to_search))
+
+
+def searched_distance(puzzle, placement):
+    table = table_for(puzzle.rules, puzzle.goal, puzzle.disks, SearchLimit())
+    return table[board_number(bytes(placement), puzzle.pegs)]
 
 
 @pytest.mark.parametrize(("disks", "pegs", "goal", "allowed"), list(puzzles()))
@@ -112,19 +124,21 @@ def test_published_figures():
 def test_the_search_agrees_with_the_formulas_on_three_pegs(rules):
     rng = random.Random(3)
     solution = solve(9, goal=scattered(9, 3, rng), rules=rules)
-    search = Search(3, solution.puzzle.rules.moves, solution.puzzle.goal)
     for position in (Position(scattered(9, 3, rng)) for _ in range(200)):
-        assert search.distance(bytes(position.placement)) == solution.moves_to_goal(position)
+        assert searched_distance(solution.puzzle, position.placement) == solution.moves_to_goal(
+            position
+        )
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("pegs", range(4, 16))
 def test_frame_stewart_is_shortest_as_far_as_the_search_reaches(pegs):
-    disks = most_disks(pegs)
-    search = Search(pegs, tuple(permutations(range(1, pegs + 1), 2)), bytes([pegs]) * disks)
+    disks = SearchLimit().most_disks(pegs)
+    puzzle = solve(disks, pegs=pegs).puzzle
     for moving in range(1, disks + 1):  # the larger disks are at the goal already
         start = bytes([1] * moving + [pegs] * (disks - moving))
-        assert search.distance(start) == solve(moving, pegs=pegs).total_moves
+        assert searched_distance(puzzle, start) == solve(moving, pegs=pegs).total_moves
+        assert solve(moving, pegs=pegs).proven_shortest
 
 
 def test_the_moves_never_change():
@@ -142,73 +156,138 @@ def test_the_moves_never_change():
 @pytest.mark.parametrize(("disks", "pegs"), [(12, 4), (10, 5), (8, 6), (8, 7), (6, 11), (5, 15)])
 def test_the_limit(disks, pegs):
     start = board([2] + [1] * (disks - 1) + [3], pegs)
-    with searching(watch=refuse_to_search):
-        assert solve(disks, pegs=pegs, rules="cyclic").disks == disks
-        for beyond in ({"rules": "cyclic"}, {"start": start}, {"goal": start}):
-            with pytest.raises(InvalidInputError, match=f"{disks} disks, not {disks + 1}"):
-                solve(disks + 1, pegs=pegs, **beyond)
-        towers = solve(disks + 1, pegs=pegs)
-        assert towers.moves_to_goal(start) is None
-        for ask in (towers.best_move, lambda one: towers.best_moves([Position(one).placement])):
-            with pytest.raises(InvalidInputError, match=f"{disks} disks"):
-                ask(start)
+    assert unsearched(disks, pegs=pegs, rules="cyclic").disks == disks
+    for beyond in ({"rules": "cyclic"}, {"start": start}, {"goal": start}):
+        with pytest.raises(InvalidInputError, match=f"Disk {disks + 1} has .* {disks} smallest"):
+            solve(disks + 1, pegs=pegs, **beyond)
+    towers = unsearched(disks + 1, pegs=pegs)
+    assert towers.moves_to_goal(start) is None
+    for ask in (towers.best_move, lambda one: towers.best_moves([Position(one).placement])):
+        with pytest.raises(InvalidInputError, match=f"{disks} smallest disks"):
+            ask(start)
 
 
 @pytest.mark.parametrize("disks", [11, 30, 300])
 def test_on_four_pegs_the_solution_needs_no_search(disks):
-    solution = solve(disks, pegs=4, target=2)
+    solution = unsearched(disks, pegs=4, target=2)
     total = solution.total_moves
-    with searching(watch=refuse_to_search):
-        for after in (0, 1, total // 3, total // 2, total - 5):
-            position = solution.position(after)
-            assert solution.moves_to_goal(position) == total - after
-            assert solution.best_move(position)[1:] == solution.move(after + 1)[1:]
-            assert solution.best_moves([position.placement])["moves_to_goal"] == [total - after]
-            rest = solve(disks, pegs=4, start=position, target=2)
-            assert triples(rest.moves(1, 5)) == triples(solution.moves(after + 1, after + 5))
-            assert rest.locate(solution.position(after + 3)) == 3
-            assert rest.locate(solution.start) == (None if after else 0)
-        verdict = verify(solution, solution.moves(1, 20))
-        assert (verdict.first_wasted, verdict.moves_to_goal) == (None, total - 20)
+    for after in (0, 1, total // 3, total // 2, total - 5):
+        position = solution.position(after)
+        assert solution.moves_to_goal(position) == total - after
+        assert solution.best_move(position)[1:] == solution.move(after + 1)[1:]
+        assert solution.best_moves([position.placement])["moves_to_goal"] == [total - after]
+        rest = unsearched(disks, pegs=4, start=position, target=2)
+        assert triples(rest.moves(1, 5)) == triples(solution.moves(after + 1, after + 5))
+        assert rest.locate(solution.position(after + 3)) == 3
+        assert rest.locate(solution.start) == (None if after else 0)
+    verdict = verify(solution, solution.moves(1, 20))
+    assert (verdict.first_wasted, verdict.moves_to_goal) == (None, total - 20)
 
 
 @pytest.mark.parametrize(("disks", "pegs"), [(11, 4), (9, 5), (120, 4)])
 def test_a_list_as_short_as_the_solution_needs_no_search(disks, pegs):
     swapped = {2: 3, 3: 2}
-    solution = solve(disks, pegs=pegs)
+    solution = unsearched(disks, pegs=pegs)
     moves = [(swapped.get(a, a), swapped.get(b, b)) for _, _, a, b in solution]
-    with searching(watch=refuse_to_search):
-        verdict = verify(solution, moves)
+    verdict = verify(solution, moves)
     assert (verdict.optimal, verdict.first_wasted, verdict.moves_to_goal) == (True, None, 0)
 
 
 def test_a_presumed_way_is_not_given_as_the_best():
     solution = solve(20, pegs=5)
     assert (solution.proven_shortest, solution.moves_to_goal(solution.start)) == (False, None)
-    with pytest.raises(InvalidInputError, match="10 disks"):
+    with pytest.raises(InvalidInputError, match="10 smallest disks"):
         solution.best_move(solution.start)
     assert solve(3, pegs=5, start="3/2/1//").proven_shortest
 
 
 def test_one_table_serves_a_goal_and_a_stopped_search_leaves_nothing():
-    solution, reports = solve(7, pegs=4, goal="7,1/6,2/5,3/4"), []
+    solution, reports = solve(7, pegs=4, goal="4/6,2/5,3/7,1"), []
 
-    def stop_half_way(done, steps):
+    def stop_half_way(_, done, steps):
         if 2 * done > steps:
             raise KeyboardInterrupt
 
-    with searching(watch=stop_half_way), pytest.raises(KeyboardInterrupt):
-        solution.move(1)
-    with searching(watch=lambda *report: reports.append(report)):
-        total = solution.total_moves
+    with pytest.raises(KeyboardInterrupt):
+        solution.limited(SearchLimit(watch=stop_half_way)).move(1)
+    total = solution.limited(
+        SearchLimit(watch=lambda _, *report: reports.append(report))
+    ).total_moves
     steps = search_steps(7, 4)
     assert (reports[0], reports[-1]) == ((0, steps), (steps, steps))
-    with searching(watch=refuse_to_search):
-        assert solve(7, pegs=4, source=2, goal=solution.goal).moves_to_goal(solution.start) == total
-    with searching(steps - 1):
-        assert solution.moves_to_goal(solution.start) is None
-        with pytest.raises(InvalidInputError, match="6 disks, not 7"):
-            solve(7, pegs=4, goal=solution.goal)
+    assert (
+        unsearched(7, pegs=4, source=2, goal=solution.goal).moves_to_goal(solution.start) == total
+    )
+    nearer = solution.position(total - 3)
+    assert unsearched(7, pegs=4, start=nearer, goal=solution.goal).total_moves == 3
+    lower = SearchLimit(steps - 1)
+    assert (
+        solve(7, pegs=4, start=nearer, goal=solution.goal)
+        .limited(lower)
+        .moves_to_goal(solution.start)
+        is None
+    )
+    with pytest.raises(InvalidInputError, match=r"Disk 7 has to move, .* 6 smallest"):
+        LocalSolution(solution.puzzle, lower)
+
+
+def test_no_limit_passes_the_largest_search():
+    assert SearchLimit(2**60).most_disks(4) == 12
+    with pytest.raises(InvalidInputError, match="12 smallest"):
+        LocalSolution(make_puzzle(13, 4, None, None, None, None, "cyclic"), SearchLimit(2**60))
+
+
+@pytest.mark.slow
+def test_the_largest_table_is_kept():
+    rules = "AB,BC,CD,DA"  # its distances pass 255, so each takes two bytes
+    far = solve(12, pegs=4, rules=rules).total_moves
+    assert far > 255
+    assert unsearched(12, pegs=4, rules=rules, source=2, target=4).total_moves > 255
+
+
+@pytest.mark.parametrize(("disks", "pegs", "goal", "allowed"), list(puzzles()))
+@pytest.mark.parametrize("resting", [9, 700])
+def test_disks_that_are_home_do_not_count(disks, pegs, goal, allowed, resting):
+    rng, left = random.Random(6), distances_to(goal, allowed)
+    home = Position(goal).placement
+    larger = tuple(
+        home[-1] if len(set(home)) == 1 else rng.randint(1, pegs) for _ in range(resting)
+    )
+    puzzle = {
+        "pegs": pegs,
+        "goal": board(home + larger, pegs),
+        "rules": text(allowed) if allowed else "classic",
+    }
+    starts = [Position(scattered(disks, pegs, rng)) for _ in range(6)] + [Position(goal)]
+    rows = [start.placement + larger for start in starts]
+    for start, row in zip(starts, rows, strict=True):
+        solution = solve(len(row), start=board(row, pegs), **puzzle)
+        assert solution.total_moves == solution.moves_to_goal(solution.start) == left[start.stacks]
+        assert verify(solution, solution).optimal
+        half = solution.total_moves // 2
+        assert solution.locate(solution.position(half)) == half
+        assert solution.locate(board((*row[:-1], row[-1] % pegs + 1), pegs)) is None
+    columns = solution.best_moves(rows)
+    for start, row, *found in zip(starts, rows, *columns.values(), strict=True):
+        move = solution.best_move(board(row, pegs))
+        assert found == [left[start.stacks], *(move[1:] if move else (0, 0, 0))]
+
+
+def test_a_wasted_move_near_the_goal_of_many_disks():
+    solution = solve(13, pegs=4, start="4,1/3,2//13,12,11,10,9,8,7,6,5")
+    assert solution.total_moves == distances_to(board([4] * 4, 4))[board([1, 2, 2, 1], 4)]
+    verdict = verify(solution, [(4, 3)])
+    assert (verdict.first_wasted, verdict.moves_to_goal) == (1, solution.total_moves + 1)
+
+
+@pytest.mark.parametrize("pegs", range(5, 16))
+def test_proven_wherever_counting_proves_it(pegs):
+    most = pegs * (pegs - 1) // 2
+    for disks in range(1, most + 1):
+        solution, fewest = solve(disks, pegs=pegs), max(2 * disks - 1, 4 * disks - 2 * pegs + 1)
+        assert (solution.proven_shortest, solution.total_moves) == (True, fewest)
+    assert not solve(most + 1, pegs=pegs).proven_shortest
+    assert solve(most + 1, pegs=pegs, source=2, target=2).proven_shortest
 
 
 def test_a_goal_for_each_row():

@@ -1,7 +1,7 @@
 import pytest
 
-from hanoi_core import InvalidInputError
-from hanoi_text.notation import parse_amount, parse_number, parse_position
+from hanoi_core import InvalidInputError, Position
+from hanoi_text.notation import parse_amount, parse_number
 from hanoi_text.quantities import duration
 
 
@@ -72,19 +72,19 @@ def test_amounts():
     ],
 )
 def test_positions(text):
-    assert parse_position(text).stacks == ((3, 2), (1,), ())
+    assert Position(text).stacks == ((3, 2), (1,), ())
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("CCA", r"either end first.*3,2/1/"),
+        ("CCA", r"the peg of each disk.*3,2/1/"),
         ("2,3/1/", "top to bottom"),
         ("3/1/", "disk 2 is missing"),
         ("2,1/1/", "doubled"),
         ("[[1.9],[],[]]", "'1.9' is not a disk"),
-        ("[[2,1],[],[]", "not a position"),
-        ("[" * 100_000, "not a position"),
+        ("[[2,1],[],[]", "not a board"),
+        ("[" * 100_000, "not a board"),
         ("{'A': [2], 'B': [1], 'D': []}", "each peg once"),
         ("{'A': [2], 'A': [1], 'C': []}", "each peg once"),
         ("2,1/", "3 to 15 stacks"),
@@ -93,7 +93,7 @@ def test_positions(text):
 )
 def test_bad_positions(text, words):
     with pytest.raises(InvalidInputError, match=words):
-        parse_position(text)
+        Position(text)
 
 
 def test_durations():

@@ -59,9 +59,9 @@ def exact_row(move: tuple[int, ...], dtype: Any) -> Array:
     return np.array(tuple(move), dtype or (np.int64 if move[0] < 2**63 else object))
 
 
-def move_rows(columns: Columns, dtype: Any) -> Array:
+def move_rows(columns: Columns) -> Array:
     """A row for each move, of numbers that are known to be small."""
-    return np.stack(list(columns.values()), axis=1, dtype=dtype or np.int64, casting="unsafe")
+    return np.stack(list(columns.values()), axis=1, dtype=np.int64, casting="unsafe")
 
 
 def formula_columns(number: Array, stretches: Sequence[Stretch]) -> Columns:

@@ -68,8 +68,8 @@ def tree_columns(number: Array, stages: Sequence[Stage]) -> Columns:
     disks = np.ones(len(number), np.uint16)
     sources, targets = np.empty(len(number), np.uint8), np.empty(len(number), np.uint8)
     for part in chunks(len(number), 1 << 14):
-        source: Array | int = 1
-        target: Array | int = 2
+        source: Array = np.array(1)  # a single move goes from its peg 1 to its peg 2
+        target: Array = np.array(2)
         for stage, index in _way_up(stages, number[part]):
             disks[part] += stage.shifts.take(index)
             index <<= 4
@@ -83,7 +83,7 @@ def tree_placements(after: Array, start: bytes, stages: Sequence[Stage]) -> Arra
     for part in chunks(len(after), _BOARD_BYTES_A_CHUNK // len(start)):
         number = np.maximum(after[part], np.uint64(1))
         rows = np.arange(len(number))
-        below: Array = np.full((len(number), 1), 2, np.uint8)  # a single move ends on its peg 2
+        below: Array = np.full((len(number), 1), 2, np.uint8)
         for stage, index in _way_up(stages, number):
             moved = stage.pegs.take((index << 4)[:, None] + below)
             below = stage.boards.take(index, axis=0)

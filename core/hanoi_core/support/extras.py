@@ -1,4 +1,4 @@
-"""What to say when a flag needs an extra that is not installed."""
+"""What to say when something that we need is not installed."""
 
 import re
 import shlex
@@ -23,3 +23,8 @@ def require_extra(flag: str, extra: str, *modules: str) -> None:
     raise InvalidInputError(
         f"{flag} needs the extra `{extra}`: run {shlex.join([*install, *packages])}"
     )
+
+
+def exit_unless_posix(program: str) -> None:
+    if not find_spec("termios"):
+        sys.exit(f"Error: {program} needs POSIX signals, locks and terminals. On Windows, use WSL.")

@@ -1,0 +1,91 @@
+"""Whole arrays of moves and boards, against the single forms and against plain replay."""
+
+import random
+
+import numpy as np
+import pytest
+
+from hanoi_core import solve
+from hanoi_core.solvers import stages
+from hanoi_core.support.caches import KIB, Cache
+from tests.support.oracles import ADJACENT, CYCLIC, board, distances, random_board
+
+MANY = 2_500  # enough to be worth the tables
+
+
+def between_boards(disks, rules):
+    rng = random.Random(disks)
+    return solve(disks, rules=rules, start=random_board(disks, rng), goal=random_board(disks, rng))
+
+
+PUZZLES = {
+    "1 cyclic": lambda: solve(1, rules="cyclic", target=2),
+    "40 cyclic": lambda: solve(40, rules="cyclic"),
+    "40 adjacent": lambda: solve(40, rules="adjacent", source=3),
+    "100 other": lambda: solve(100, rules="CB,BA,AC,AB", source=2),
+    "30 cyclic boards": lambda: between_boards(30, "cyclic"),
+    "90 adjacent boards": lambda: between_boards(90, "adjacent"),
+    "200 on 4": lambda: solve(200, pegs=4, source=3, target=1),
+    "3000 on 4": lambda: solve(3_000, pegs=4),
+    "rest on 4": lambda: solve(90, pegs=4, start=solve(90, pegs=4).position(9_999)),
+    "1000 on 5": lambda: solve(1_000, pegs=5),
+    "400 on 15": lambda: solve(400, pegs=15, source=7, target=2),
+    "65": lambda: solve(65),
+    "1000": lambda: solve(1_000, source=2),
+    "64 boards": lambda: between_boards(64, "classic"),
+    "300 boards": lambda: between_boards(300, "classic"),
+    "searched": lambda: solve(6, pegs=4, rules="cyclic"),
+}
+
+
+@pytest.mark.parametrize("name", PUZZLES)
+@pytest.mark.parametrize("bits", [10, 64, 2_000])
+def test_arrays_agree_with_single_look_ups(name, bits):
+    solution, rng = PUZZLES[name](), random.Random(bits)
+    top = min(solution.total_moves, 2**bits - 1)
+    edges = [base**n + d for base in (2, 3) for n in range(0, 200, 5) for d in (-1, 0, 1)]
+    checked = [top, *(k for k in edges if 1 <= k <= top), *(rng.randint(1, top) for _ in range(60))]
+    numbers = checked + [1] * MANY
+    columns, rows = solution.columns_at(numbers), solution.placements_at([*numbers, 0])
+    moves = list(zip(*(column.tolist() for column in columns.values()), strict=True))
+    assert moves[: len(checked) + 1] == solution.moves_at([*checked, 1])
+    assert columns["number"].dtype == (np.uint64 if top < 2**64 else object)
+    for after, row in [*zip(checked, rows, strict=False), (0, rows[-1])]:
+        assert tuple(row.tolist()) == solution.position(after).placement
+
+
+@pytest.mark.parametrize(
+    ("disks", "pegs", "rules", "allowed"),
+    [(8, 3, "adjacent", ADJACENT), (8, 3, "cyclic", CYCLIC), (6, 4, "classic", None)],
+)
+def test_arrays_agree_with_a_plain_search(disks, pegs, rules, allowed):
+    solution = solve(disks, pegs=pegs, rules=rules)
+    every = np.arange(max(MANY, solution.total_moves)) % solution.total_moves + 1
+    columns, reached = solution.columns_at(every), distances(solution.start.stacks, allowed)
+    before, after = solution.placements_at(every - 1), solution.placements_at(every)
+    assert [reached[board(row.tolist(), pegs)] for row in after] == every.tolist()
+    moved = np.arange(len(every)), columns["disk"] - 1
+    assert ((before != after).sum(axis=1) == 1).all()
+    assert (before[moved] == columns["source"]).all()
+    assert (after[moved] == columns["target"]).all()
+
+
+def test_only_many_numbers_build_tables_and_none_outgrows_its_cache(monkeypatch):
+    monkeypatch.setattr(stages, "_stages", cache := Cache(512 * KIB))
+    solution = solve(200, pegs=4)
+    solution.columns_at([5]), solution.move(5), next(solution.moves(5))
+    assert cache.held_bytes == 0
+    rows = solution.placements_at(range(1, MANY))
+    assert cache.held_bytes < 2 * KIB  # it has noted only that the boards would not fit
+    assert tuple(rows[-1]) == solution.position(MANY - 1).placement
+    solution.columns_at(range(1, MANY))
+    assert cache.held_bytes > 50 * KIB
+
+
+def test_one_puzzle_never_gets_the_tables_of_another():
+    numbers = range(1, MANY)
+    for options in ({"rules": "cyclic"}, {"rules": "AC,CB,BA"}, {"pegs": 4}, {"pegs": 5}):
+        for target in (2, 3):
+            solution = solve(99, target=target, **options)
+            moves = list(solution.moves(1, MANY - 1))
+            assert solution.columns_at(numbers)["target"].tolist() == [m.target for m in moves]
