@@ -305,6 +305,20 @@ def test_the_grpcurl_line_follows_a_server_to_its_new_port(visit, start_server):
     assert json.loads(run("bash", "-c", page.inner_text("#grpcurl")))["moves"][0]["disk"] == 1
 
 
+def test_tables_are_offered_and_no_size_is_promised_for_parquet(visit):
+    parquet = pytest.importorskip("pyarrow.parquet")
+    page = visit("disks=64#last=1e5&format=arrow")
+    shows(page, "size", "About 1.2")
+    page.select_option("#format", "parquet")
+    shows(page, "size", "not known in advance")
+    with page.expect_download() as download:
+        page.click("#download")
+    assert download.value.suggested_filename.endswith(".parquet")
+    assert parquet.read_table(download.value.path()).num_rows == 100_000
+    page.fill("#last", "last")
+    shows(page, "size", "endless")
+
+
 def test_tab_and_enter_download_a_range_whose_size_has_not_come(visit):
     page = visit("disks=20")
     expect(page.locator("#download")).to_be_enabled()

@@ -97,8 +97,11 @@ export function replay(game, solution) {
   for (const move of game.board && !given ? [] : game.moves) {
     const [source, target] = [...move].map(pegNumber);
     if (move === AGAIN) [stacks, taken, isFromStart] = [solution.start, 0n, true];
-    else if (move[0] === SKIP) [stacks, taken] = [solution.goal, taken + BigInt(move.slice(1))];
-    else if (whyIllegal(stacks, solution.allowed, source, target)) break;
+    else if (move[0] === SKIP) {
+      const count = taken + BigInt(move.slice(1));
+      if (isFromStart && solution.isProven && count < solution.total) break;
+      [stacks, taken] = [solution.goal, count];
+    } else if (whyIllegal(stacks, solution.allowed, source, target)) break;
     else [stacks, taken] = [afterMove(stacks, source, target), taken + 1n];
     legal.moves.push(move);
   }

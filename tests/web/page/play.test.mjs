@@ -74,7 +74,12 @@ test("a game from a link's board is not from the start, until it is started agai
 });
 
 test("a damaged game is cut to what is legal", () => {
-  const boards = { "#moves=ACACAB": "3,2//1", "#moves=AZ": "3,2,1//", "&board=1,2/3/": "3,2,1//" };
+  const boards = {
+    "#moves=ACACAB": "3,2//1",
+    "#moves=AZ": "3,2,1//",
+    "#moves=*6": "3,2,1//",
+    "&board=1,2/3/": "3,2,1//",
+  };
   for (const [link, board] of Object.entries(boards)) {
     assert.equal(playing(link).board, board);
     assert.notEqual(playing(link).keys("ab").board, board);
