@@ -1,97 +1,109 @@
-"""examples/cluster.py on a real Dask cluster on loopback, read back by DuckDB."""
+"""`hanoi export` on a real Dask cluster on loopback, read back by DuckDB."""
 
-import json
-import os
+import socket
 import subprocess
-from contextlib import ExitStack, contextmanager
+import sys
+from contextlib import ExitStack
 
 import pytest
 
-from tests.support.oracles import recursive
-from tests.support.processes import ROOT, free_port, wait_until
+from tests.support.processes import HANOI, free_port, hanoi, wait_until
 
+pytest.importorskip("distributed")
+duckdb = pytest.importorskip("duckdb")
 pytestmark = pytest.mark.slow
-PYTHON = ROOT / ".tools/readers/bin/python"
-ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT / "core")}
-QUERY = """import duckdb, json, sys
-duckdb.sql("SET enable_progress_bar = false")  # it goes to stdout, once a query takes 2 s
-print(json.dumps(duckdb.sql(sys.argv[1]).fetchall()))"""
+DASK = [sys.executable, "-m", "dask"]
+ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
-@pytest.fixture(autouse=True)
-def _dask():
-    if not PYTHON.with_name("dask").exists():
-        pytest.skip("Dask and DuckDB are missing: run .ci/tools")
-
-
-@contextmanager
-def running(*arguments):
-    command = [PYTHON, *map(str, arguments)]
-    with subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-def example(*arguments):
-    with running(ROOT / "examples/cluster.py", *arguments) as process:
-        return process.communicate(timeout=120)[0]
-
-
-def query(sql, folder):
-    sql = sql.replace("FROM parts", f"FROM '{folder}/*.parquet'")
-    return json.loads(subprocess.check_output([PYTHON, "-c", QUERY, sql]))
-
-
-def test_a_killed_worker_and_a_lost_part_cost_no_row(tmp_path):
-    folder, port, count = tmp_path / "moves", free_port(), 40_000_000
-    first, address = 2**63 - count // 2, f"tcp://127.0.0.1:{port}"
-    job = [folder, "--disks", 64, "--first", first, "--count", count, "--parts", 8]
-    on_loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+@pytest.fixture
+def start():
+    """Starts a process, which is killed after the test."""
     with ExitStack() as stack:
 
-        def worker():
-            flags = ["--no-nanny", "--nthreads", 1, *on_loopback]
-            return stack.enter_context(running("-m", "dask", "worker", address, *flags))
+        def started(*command, **options):
+            process = stack.enter_context(subprocess.Popen(list(map(str, command)), **options))
+            stack.callback(process.kill)
+            return process
 
-        stack.enter_context(running("-m", "dask", "scheduler", "--port", port, *on_loopback))
-        victim = worker()
-        run = stack.enter_context(
-            running(ROOT / "examples/cluster.py", *job, "--scheduler", address)
-        )
-        wait_until(lambda: any(folder.glob(".*.partial")), seconds=90)
-        victim.kill()
-        assert len(list(folder.glob("*.parquet"))) < 8
-        worker()
-        assert "Wrote 8 of the 8" in run.communicate(timeout=120)[0]
+        yield started
 
-    lost, *others = sorted(folder.glob("*.parquet"))
-    lost.unlink()
-    before = [part.stat().st_mtime_ns for part in others]
-    assert "Wrote 1 of the 8" in example(*job)
-    assert [part.stat().st_mtime_ns for part in others] == before
-    assert len(list(folder.iterdir())) == 8 + 1
 
-    # The textbook formula, whose pegs 0, 1 and 2 are our 1, 3 and 2 for an even number of disks.
-    right = """disk = bit_count(xor(number, number - 1))
+class Cluster:
+    def __init__(self, start):
+        self._start, port = start, free_port()
+        self.address = f"tcp://127.0.0.1:{port}"
+        self.scheduler = start(*DASK, "scheduler", "--port", port, *ON_LOOPBACK)
+
+    def worker(self):
+        flags = ["--no-nanny", "--nthreads", 1, *ON_LOOPBACK]
+        return self._start(*DASK, "worker", self.address, *flags)
+
+
+def test_a_killed_worker_and_a_killed_command_cost_no_row(tmp_path, start, server):
+    cluster, count = Cluster(start), 60_000_000
+    first, last = 2**63 - count // 2, 2**63 + count // 2 - 1
+    job = ["export", 64, tmp_path, "--first", first, "--last", last, "--part-moves", "2e6"]
+    job += ["--scheduler", cluster.address]
+
+    def parts():
+        return {part: part.stat().st_mtime_ns for part in tmp_path.glob("*.parquet")}
+
+    victim, command = cluster.worker(), start(HANOI, *job)
+    wait_until(lambda: parts() and any(tmp_path.glob(".*.partial")), seconds=90)
+    victim.kill()
+    victim.wait()
+    by_victim, second = len(parts()), cluster.worker()
+    wait_until(lambda: len(parts()) > by_victim, seconds=90)
+    command.kill()
+    saved = parts()
+    assert len(saved) < 30
+    assert not (tmp_path / "_SUCCESS").exists()
+
+    assert hanoi(*job, "--server", server.address, timeout=120).returncode == 0
+    assert second.poll() is None
+    assert parts().items() > saved.items()
+    others = {path.name for path in tmp_path.iterdir() if path.suffix != ".parquet"}
+    assert (len(parts()), others) == (30, {"_export.json", "_SUCCESS"})
+
+    # Each row is the move that its place in the folder demands, by the textbook formula. That
+    # formula's pegs 0, 1 and 2 are our 1, 3 and 2 for an even number of disks.
+    right = f"""number = {first}::UBIGINT + file_index * 2000000 + file_row_number::UBIGINT
+        AND disk = bit_count(xor(number, number - 1))
         AND source = [1, 3, 2][((number & (number - 1)) % 3)::INT + 1]
         AND target = [1, 3, 2][(((number | (number - 1)) % 3 + 1) % 3)::INT + 1]"""
-    facts = f"SELECT min(number), max(number), sum(number), count_if({right}), count(*) FROM parts"
-    last = first + count - 1
-    assert query(facts, folder) == [[first, last, (first + last) * count // 2, count, count]]
-    assert sum(part.stat().st_size for part in folder.iterdir()) < count / 10
+    facts = duckdb.sql(f"SELECT count_if({right}), count(*) FROM '{tmp_path}/*.parquet'")
+    assert facts.fetchall() == [(count, count)]
 
 
-def test_past_2_to_the_64_it_writes_offsets_and_keeps_other_jobs_out(tmp_path):
-    # After its largest disk has moved, a tower of 66 begins as one of 65 does, from peg 2.
-    example(tmp_path, "--disks", 66, "--first", 2**65 + 1, "--count", 100, "--parts", 3)
-    pegs = {1: 2, 2: 1, 3: 3}
-    expected = [
-        [offset, move[-3], pegs[move[-2]], pegs[move[-1]]]
-        for offset, move in zip(range(100), recursive(65), strict=False)
-    ]
-    assert query("SELECT * FROM parts ORDER BY 1", tmp_path) == expected
-    assert json.loads((tmp_path / "_range.json").read_text())["first"] == str(2**65 + 1)
-    assert example(tmp_path, "--disks", 5) == ""
-    assert len(list(tmp_path.iterdir())) == 3 + 1
+def test_it_waits_for_workers_but_not_for_a_lost_scheduler(tmp_path, start):
+    cluster = Cluster(start)
+    job = ["export", 5, tmp_path, "--scheduler", cluster.address]
+    command = start(HANOI, *job, stderr=subprocess.PIPE, text=True)
+    assert "no workers yet" in command.stderr.readline()
+    wait_until((tmp_path / "_export.json").exists)
+    cluster.scheduler.kill()
+    stderr = command.communicate(timeout=60)[1]
+    assert command.returncode == 3
+    assert "Traceback" not in stderr, stderr
+    assert "same command" in stderr
+
+
+def test_a_worker_that_cannot_see_the_folder_is_an_error(tmp_path, start):
+    cluster, folder = Cluster(start), tmp_path / "moves"
+    job = ["export", 5, folder, "--scheduler", cluster.address]
+    command = start(HANOI, *job, stderr=subprocess.PIPE, text=True)
+    wait_until((folder / "_export.json").exists, seconds=60)
+    folder.rename(tmp_path / "elsewhere")
+    cluster.worker()
+    assert "a worker cannot see" in command.communicate(timeout=60)[1]
+    assert command.returncode == 2
+
+
+def test_a_scheduler_that_is_not_there_leaves_no_folder(tmp_path):
+    with socket.socket() as nobody:
+        nobody.bind(("127.0.0.1", 0))
+        absent = f"tcp://127.0.0.1:{nobody.getsockname()[1]}"
+        for address, code in ((absent, 3), ("nonsense://127.0.0.1:x", 2)):
+            assert hanoi("export", 3, tmp_path / "moves", "--scheduler", address).returncode == code
+    assert not list(tmp_path.iterdir())

@@ -92,7 +92,12 @@ def moves(
 
 def _format_of(path: Path) -> str:
     ending = path.suffix.lower()
-    return next((name for name, f in FORMATS.items() if ending in (f.ending, f".{name}")), "text")
+    for name, form in FORMATS.items():
+        if ending in (form.ending, f".{name}"):
+            return name
+    if ending:
+        remark(f"Note: no format has the ending {ending}, so this writes text. See --format.")
+    return "text"
 
 
 def _chunk_bytes(solution: Solution, format_name: str, first: int, rate: float | None) -> int:

@@ -1,5 +1,6 @@
 """Who writes the parts: this machine's processes or Dask's workers, either as an `Executor`."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -59,11 +60,14 @@ def _start_worker() -> None:
 def dask_workers(address: str) -> Iterator[Executor]:
     require_extra("--scheduler", "cluster", "distributed")
     from distributed import Client
+    from distributed.comm import get_address_host_port
 
+    logging.disable()  # Dask would log a traceback for each failure that we report anyway
     try:
+        get_address_host_port(address)  # a Client would take 20 s to give up on a malformed one
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (ValueError, TypeError) as error:
-        raise InvalidInputError(f"--scheduler is such as tcp://HOST:8786: {error}") from None
+    except ValueError as error:
+        raise InvalidInputError(f"--scheduler must look like tcp://HOST:8786: {error}") from None
     except OSError:
         raise HanoiError(f"cannot reach a Dask scheduler at {address}") from None
     with client:
