@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Iterator
 from copy import copy
+from dataclasses import dataclass, field
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self
 
@@ -52,6 +53,7 @@ def solve(
     return LocalSolution(make_puzzle(disks, pegs, source, target, start, goal, rules))
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Solution(ABC):
     """A lazy sequence of moves, numbered from 1. It has no `len()`, which ends at 2^63.
 
@@ -60,8 +62,8 @@ class Solution(ABC):
     A subclass says where the moves come from. Whatever needs only the puzzle is worked out here.
     """
 
-    def __init__(self, puzzle: Puzzle, search_limit: SearchLimit = DEFAULT_SEARCH_LIMIT) -> None:
-        self._puzzle, self._search_limit = puzzle, search_limit
+    puzzle: Puzzle
+    search_limit: SearchLimit = field(default=DEFAULT_SEARCH_LIMIT, compare=False)
 
     @property
     @abstractmethod
@@ -84,49 +86,41 @@ class Solution(ABC):
     ) -> Generator[Block, None, None]:
         """Packed moves: the fastest way to read many."""
 
-    @property
-    def puzzle(self) -> Puzzle:
-        return self._puzzle
-
-    @property
-    def search_limit(self) -> SearchLimit:
-        return self._search_limit
-
     def limited(self, search_limit: SearchLimit) -> Self:
         """The same solution, with another limit on the searches that it makes in this process."""
         other = copy(self)
-        other._search_limit = search_limit
+        vars(other).update(search_limit=search_limit)
         return other
 
     @property
     def disks(self) -> int:
-        return self._puzzle.disks
+        return self.puzzle.disks
 
     @property
     def pegs(self) -> int:
-        return self._puzzle.pegs
+        return self.puzzle.pegs
 
     @property
     def rules(self) -> str:
         """As `solve` takes them."""
-        return self._puzzle.rules.name
+        return self.puzzle.rules.name
 
     @property
     def start(self) -> Position:
-        return self._puzzle.position(self._puzzle.start)
+        return self.puzzle.position(self.puzzle.start)
 
     @property
     def goal(self) -> Position:
-        return self._puzzle.position(self._puzzle.goal)
+        return self.puzzle.position(self.puzzle.goal)
 
     @property
     def proven_shortest(self) -> bool:
         """False only between large towers on five pegs or more, where it is presumed shortest."""
-        return self._puzzle.is_searched or is_proven_shortest(self._puzzle.moving_disks, self.pegs)
+        return self.puzzle.is_searched or is_proven_shortest(self.puzzle.moving_disks, self.pegs)
 
     @lazy
     def numbering(self) -> Numbering:
-        return Numbering(len(self._puzzle.start), self.total_moves)
+        return Numbering(len(self.puzzle.start), self.total_moves)
 
     def shards(self, count: int, first: int = 1, last: int | None = None) -> list[tuple[int, int]]:
         """A range as `count` ranges in order, each `(first, last)`. Some may be empty."""
@@ -170,16 +164,16 @@ class Solution(ABC):
 
     @lazy
     def _solver(self) -> Solver:
-        return solvers.solver_for(self._puzzle, self._search_limit)
+        return solvers.solver_for(self.puzzle, self.search_limit)
 
     def legal_moves(self, position: PositionLike) -> list[tuple[int, int]]:
         """Each `(source, target)` that the rules allow from this board, in rising order."""
-        rules, stacks = self._puzzle.rules, self._puzzle.fitting(position).stacks
+        rules, stacks = self.puzzle.rules, self.puzzle.fitting(position).stacks
         return [pair for pair in rules.pairs if is_legal(rules.allowed, stacks, pair[0], pair[1])]
 
     def after_move(self, position: PositionLike, source: int, target: int) -> Position:
         """The board after one move. An illegal one raises, with the reason that `verify` gives."""
-        puzzle, position = self._puzzle, self._puzzle.fitting(position)
+        puzzle, position = self.puzzle, self.puzzle.fitting(position)
         source, target = whole_number(source, "a peg"), whole_number(target, "a peg")
         if is_legal(puzzle.rules.allowed, position.stacks, source, target):
             return moved(position, source, target)
@@ -189,18 +183,18 @@ class Solution(ABC):
 
     def moves_to_goal(self, position: PositionLike) -> int | None:
         """The fewest moves from any legal board to the goal; None where that is not known."""
-        return self.distance_from(self._puzzle.placement(position))
+        return self.distance_from(self.puzzle.placement(position))
 
     def distance_from(self, placement: bytes) -> int | None:
         """`moves_to_goal` for a placement that is known to fit. It never asks a server."""
-        question = self._puzzle.rules, placement, self._puzzle.goal, self._search_limit
+        question = self.puzzle.rules, placement, self.puzzle.goal, self.search_limit
         return solvers.best(*question)[0] if solvers.is_known(*question) else None
 
     def best_move(self, position: PositionLike) -> Move | None:
         """Move 1 of the solution from this board to the goal; None at the goal."""
-        puzzle = self._puzzle
+        puzzle = self.puzzle
         distance, disk, source, target = solvers.best(
-            puzzle.rules, puzzle.placement(position), puzzle.goal, self._search_limit
+            puzzle.rules, puzzle.placement(position), puzzle.goal, self.search_limit
         )
         # tuple.__new__ skips the named tuple's own constructor, which is written in Python.
         return tuple.__new__(Move, (1, disk, source, target)) if distance else None
@@ -215,14 +209,14 @@ class Solution(ABC):
 
         rows = placement_rows(placements, self.disks, self.pegs, "placements")
         if goals is None:
-            return best_moves(self._puzzle.rules, rows, self._puzzle.goal, self._search_limit)
+            return best_moves(self.puzzle.rules, rows, self.puzzle.goal, self.search_limit)
         goal_rows = placement_rows(goals, self.disks, self.pegs, "goals")
         if len(goal_rows) != len(rows):
             raise InvalidInputError(
                 f"goals must have a row for each of the placements: {len(rows):,}, "
                 f"not {len(goal_rows):,}"
             )
-        return best_moves(self._puzzle.rules, rows, goal_rows, self._search_limit)
+        return best_moves(self.puzzle.rules, rows, goal_rows, self.search_limit)
 
     def __iter__(self) -> Iterator[Move]:
         return self.moves()
@@ -254,15 +248,15 @@ class Solution(ABC):
         return f"<{counted(self.disks, 'disk')} in {counted(self.total_moves, 'move')}>"
 
 
+@dataclass(frozen=True, repr=False)
 class LocalSolution(Solution):
     """It refuses a puzzle past its limits at once, and solves it when first asked for a move."""
 
-    def __init__(self, puzzle: Puzzle, search_limit: SearchLimit = DEFAULT_SEARCH_LIMIT) -> None:
-        solvers.check_solvable(puzzle, search_limit)
-        super().__init__(puzzle, search_limit)
+    def __post_init__(self) -> None:
+        solvers.check_solvable(self.puzzle, self.search_limit)
 
     def limited(self, search_limit: SearchLimit) -> Self:
-        return type(self)(self._puzzle, search_limit)
+        return type(self)(self.puzzle, search_limit)
 
     @property
     def total_moves(self) -> int:
@@ -273,13 +267,13 @@ class LocalSolution(Solution):
         return tuple.__new__(Move, (number, *self._solver.move(number)))
 
     def position(self, after: int) -> Position:
-        return self._puzzle.position(self._solver.placement(self.numbering.position(after)))
+        return self.puzzle.position(self._solver.placement(self.numbering.position(after)))
 
     def locate(self, position: PositionLike) -> int | None:
-        puzzle, placement = self._puzzle, self._puzzle.placement(position)
+        puzzle, placement = self.puzzle, self.puzzle.placement(position)
         after = self._solver.candidate(placement)
         if after is None:  # a shortest solution reaches each of its boards in the fewest moves
-            after = solvers.best(puzzle.rules, puzzle.start, placement, self._search_limit)[0]
+            after = solvers.best(puzzle.rules, puzzle.start, placement, self.search_limit)[0]
         is_shown = 0 <= after <= self.total_moves and self._solver.placement(after) == placement
         return after if is_shown else None
 
@@ -301,12 +295,6 @@ class LocalSolution(Solution):
         """A range that is already checked, as the solver makes it."""
         return self._solver.pieces(first, last, with_disks)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, LocalSolution) and self._puzzle == other._puzzle
-
-    def __hash__(self) -> int:
-        return hash(self._puzzle)
-
     def __reduce__(self) -> tuple[Any, ...]:
         """A solver is quicker to make again than to send, and a watcher belongs to its process."""
-        return LocalSolution, (self._puzzle, SearchLimit(self._search_limit.steps))
+        return LocalSolution, (self.puzzle, SearchLimit(self.search_limit.steps))

@@ -42,11 +42,6 @@ def block_columns(first: int, packed: bytes, disks: bytes | None) -> Columns:
     return unpacked(number, packed, disks)
 
 
-def move_columns(number: Array, moves: Sequence[tuple[int, int, int, int]]) -> Columns:
-    packed = bytes([source * 16 + target for _, _, source, target in moves])
-    return unpacked(number, packed, np.array([disk for _, disk, _, _ in moves], "<u2"))
-
-
 def columns_one_by_one(number: Array, move: Callable[[int], tuple[int, int, int]]) -> Columns:
     """The fallback. A short solution is quick all the same, as each move is looked up once."""
     distinct, index = np.unique(number, return_inverse=True)

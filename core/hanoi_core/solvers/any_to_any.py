@@ -8,13 +8,11 @@ to its peg, or by way of the third peg; the shorter way wins, and a tie goes to 
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from hanoi_core.arrays import Array, BestMove
+from hanoi_core.arrays import BestMove
 from hanoi_core.formula import disk_of
 from hanoi_core.leg import Leg, Stretch
 from hanoi_core.position import largest_misplaced
 from hanoi_core.solvers.classic import Legs
-
-_MOST_BOARD_BYTES = 1 << 20
 
 
 def _third(one: int, other: int) -> int:
@@ -133,10 +131,3 @@ class AnyToAny(Legs):
             end = min(stretch.last, stretch.first + last - first)
             yield stretch._replace(last=end)
             first += end - stretch.first + 1
-
-    def _stretches_for(self, numbers: Array) -> list[Stretch]:
-        # There are up to two stretches for each bit of the last number, and each holds a board.
-        last = int(numbers.max(initial=0))
-        bits = last.bit_length()
-        is_worth_it = bits < len(numbers) and bits * len(self._start) <= _MOST_BOARD_BYTES
-        return list(self.stretches(1, last)) if is_worth_it else []

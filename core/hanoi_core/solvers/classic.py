@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
+from itertools import islice
 
 from hanoi_core.arrays import Array, Columns
 from hanoi_core.leg import Leg, Stretch
@@ -10,6 +11,7 @@ from hanoi_core.solvers.solver import Solver
 from hanoi_core.support.caches import MIB, cached
 
 _PATTERN_DISKS = 18  # 256 KiB a pattern: long enough to copy at full speed, and fits in cache
+_MOST_STRETCHES = 1_000  # each holds a board
 
 
 class Legs(Solver):
@@ -34,9 +36,12 @@ class Legs(Solver):
             return formula_placements(after, self.placement(0), stretches)
         return super().placements(after)
 
-    @abstractmethod
     def _stretches_for(self, numbers: Array) -> list[Stretch]:
-        """Those that hold all these numbers; or none, where they would be too many."""
+        """Those that hold all these numbers; or none, where so many would not pay or not fit."""
+        stretches = self.stretches(1, int(numbers.max(initial=1)))
+        most = min(len(numbers), _MOST_STRETCHES)
+        listed = list(islice(stretches, most + 1)) if self.total_moves else []
+        return listed if len(listed) <= most else []
 
 
 class OneLeg(Legs):
@@ -53,9 +58,6 @@ class OneLeg(Legs):
 
     def stretches(self, first: int, last: int) -> Iterator[Stretch]:
         yield Stretch(self._leg, first, last)
-
-    def _stretches_for(self, numbers: Array) -> list[Stretch]:
-        return [Stretch(self._leg, 1, self.total_moves)]
 
 
 def _pieces(leg: Leg, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
