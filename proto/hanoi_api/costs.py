@@ -39,35 +39,48 @@ def search_cost(steps: int) -> int:
 
 
 def price_of(request: Any, limit: SearchLimit = DEFAULT_SEARCH_LIMIT) -> Price:
-    puzzle = request.puzzle
+    puzzle, kind = request.puzzle, type(request)
     rules = rules_for(puzzle.pegs or 3, puzzle.rules or "classic")
     disks = min(max(puzzle.disks, 1), MAX_DISKS)
-    one, is_formula = cost(rules, disks), rules.is_classic and rules.pegs == 3
-    if isinstance(request, pb.BatchGetMovesRequest):
-        return _row_by_row(len(request.numbers), one, MAX_BATCH)
-    most_boards = min(MAX_PACKED_BATCH, MAX_BOARD_BYTES // disks)
-    if isinstance(request, pb.BatchGetBestMovesRequest):
-        rows = len(request.placements) // disks
-        is_searched = rules.pegs > 3 and disks <= limit.most_disks(rules.pegs)
-        if is_searched or (is_formula and disks <= 64):
-            price = Price(one + 8 * rows, rows, most_boards, most_boards)
-        else:  # each board is a puzzle to solve
-            price = _row_by_row(rows, one * (16 if rules.is_classic else 64), most_boards)
-        if rules.pegs > 3 and request.goals:  # a goal takes time even once its table is cached
-            return price._replace(cost=price.cost + 10 * CHEAP + 100 * rows, part_rows=most_boards)
-        return price
-    if isinstance(request, pb.BatchGetColumnsRequest | pb.BatchGetPlacementsRequest):
-        rows = len(request.numbers) // max(request.number_bytes or 8, 1)
-        as_boards = isinstance(request, pb.BatchGetPlacementsRequest)
-        most = most_boards if as_boards else MAX_PACKED_BATCH
-        if request.number_bytes > 8:  # too wide for an array of uint64
-            return _row_by_row(rows, one, most)
-        work = one + rows // 2 if is_formula else one * min(rows, _ROWS_WORTH_TABLES) + 4 * rows
-        return Price(work + as_boards * rows * disks // 8, rows, most, most)
-    return Price(one)
+    if kind is pb.BatchGetMovesRequest:
+        return _row_by_row(len(request.numbers), cost(rules, disks), MAX_BATCH)
+    if kind is pb.BatchGetColumnsRequest:
+        return _numbers(request, rules, disks, board_bytes=0)
+    if kind is pb.BatchGetPlacementsRequest:
+        return _numbers(request, rules, disks, board_bytes=disks)
+    if kind is pb.BatchGetBestMovesRequest:
+        return _best_moves(request, rules, disks, limit)
+    return Price(cost(rules, disks))
+
+
+def _numbers(request: Any, rules: Rules, disks: int, board_bytes: int) -> Price:
+    rows = len(request.numbers) // max(request.number_bytes or 8, 1)
+    one, most = cost(rules, disks), _most_rows(board_bytes)
+    if request.number_bytes > 8:  # too wide for an array of uint64
+        return _row_by_row(rows, one, most)
+    is_formula = rules.is_classic and rules.pegs == 3
+    work = one + rows // 2 if is_formula else one * min(rows + 1, _ROWS_WORTH_TABLES) + 4 * rows
+    return Price(work + rows * board_bytes // 8, rows, most, most)
+
+
+def _best_moves(request: Any, rules: Rules, disks: int, limit: SearchLimit) -> Price:
+    rows, one, most = len(request.placements) // disks, cost(rules, disks), _most_rows(disks)
+    is_formula = rules.is_classic and rules.pegs == 3 and disks <= 64
+    if is_formula or (rules.pegs > 3 and disks <= limit.most_disks(rules.pegs)):
+        price = Price(one + 8 * rows, rows, most, most)
+    else:  # each board is a puzzle to solve
+        price = _row_by_row(rows, one * (16 if rules.is_classic else 64), most)
+    if rules.pegs > 3 and request.goals:
+        # Each goal takes time even once its table is cached, and would take it again in each part.
+        return price._replace(cost=price.cost + 10 * CHEAP + 100 * rows, part_rows=most)
+    return price
+
+
+def _most_rows(board_bytes: int) -> int:
+    return min(MAX_PACKED_BATCH, MAX_BOARD_BYTES // max(board_bytes, 1))
 
 
 def _row_by_row(rows: int, each: int, most: int) -> Price:
-    """A batch of the usual size may cost a few times more than a larger one may."""
+    """A batch may cost `_COSTLIEST`, or four times as much if it has at most 1,024 rows."""
     affordable = max(_COSTLIEST // each, min(MAX_BATCH, 4 * _COSTLIEST // each))
     return Price(each * max(rows, 1), rows, min(most, affordable), max(1, _PART // each))

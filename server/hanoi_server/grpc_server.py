@@ -11,7 +11,7 @@ import grpc
 from google.protobuf.message import DecodeError, Message
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
-from hanoi_api.costs import Price, price_of
+from hanoi_api.costs import TRIVIAL, Price, price_of
 from hanoi_api.limits import MAX_REQUEST_BYTES
 from hanoi_api.messages import decode_puzzle, rules_field
 from hanoi_api.statuses import status_of
@@ -25,12 +25,15 @@ from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import HanoiError, InvalidInputError
 from hanoi_core.limits import SearchLimit
 from hanoi_core.solution import LocalSolution
+from hanoi_core.support.caches import KIB, cached
 from hanoi_server.admission import Caller
 from hanoi_server.calls import LOOKUP_THREADS, Calls
 from hanoi_server.options import Options
 from hanoi_server.service import BATCHES, LOOKUPS, STREAMS
 
 SERVICE = pb.DESCRIPTOR.services_by_name["HanoiService"]
+_REQUESTS = {one.name: getattr(pb, one.input_type.name) for one in SERVICE.methods}
+_RESPONSES = {one.name: getattr(pb, one.output_type.name) for one in SERVICE.methods}
 _MOST_PENDING_CALLS = 20_000  # beyond its own 1,000, gRPC cancels calls that we have not yet seen
 
 
@@ -39,7 +42,6 @@ class GrpcServer:
         # A thread pool, because grpc.aio leaks memory with each cancelled stream.
         self._server = server = grpc.server(
             ThreadPoolExecutor(options.max_streams + LOOKUP_THREADS),
-            [_handlers(calls)],
             options=[
                 *SERVER_OPTIONS,
                 ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
@@ -51,6 +53,7 @@ class GrpcServer:
                 ("grpc.default_compression_level", int(options.gzip)),
             ],
         )
+        server.add_registered_method_handlers(SERVICE.full_name, _handlers(calls))
         self._health = health.HealthServicer()
         self._health.set(SERVICE.full_name, health_pb2.HealthCheckResponse.SERVING)
         health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
@@ -68,8 +71,8 @@ class GrpcServer:
         self._server.stop(seconds).wait()
 
 
-def _handlers(calls: Calls) -> grpc.GenericRpcHandler:
-    handlers: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {}
+def _handlers(calls: Calls) -> dict[str, "grpc.RpcMethodHandler[bytes, bytes]"]:
+    handlers = {}
     for method in SERVICE.methods:
         name = method.name
         calls.metrics.declare(name, method.server_streaming)
@@ -77,27 +80,25 @@ def _handlers(calls: Calls) -> grpc.GenericRpcHandler:
             handlers[name] = grpc.unary_stream_rpc_method_handler(partial(_stream, calls, name))
         else:
             handlers[name] = grpc.unary_unary_rpc_method_handler(partial(_lookup, calls, name))
-    return grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)
+    return handlers
 
 
 def _decode(method: str, data: bytes) -> Any:
     # Left to gRPC, a malformed request would be INTERNAL, which clients retry.
     try:
-        return getattr(pb, f"{method}Request").FromString(data)
+        return _REQUESTS[method].FromString(data)
     except DecodeError:
         raise InvalidInputError(f"the request is not a valid {method}Request") from None
-
-
-def _rules(method: str, request: Any) -> bytes:
-    return rules_field(getattr(pb, f"{method}Response"), request.puzzle)
 
 
 def _caller(context: grpc.ServicerContext) -> Caller:
     return Caller(context.peer(), context.is_active, time.monotonic() + context.time_remaining())
 
 
-def _solve(request: Any, limit: SearchLimit) -> LocalSolution:
-    return LocalSolution(decode_puzzle(request.puzzle), limit)
+@cached(16 * KIB)  # a few dozen solutions, each of a few kilobytes
+def _solve_small(puzzle: bytes, limit: SearchLimit) -> LocalSolution:
+    """Reading and solving the puzzle would be half the work of a trivial look-up."""
+    return LocalSolution(decode_puzzle(pb.Puzzle.FromString(puzzle)), limit)
 
 
 def _parts(price: Price, check: Callable[[], None]) -> Iterator[slice]:
@@ -109,10 +110,14 @@ def _parts(price: Price, check: Callable[[], None]) -> Iterator[slice]:
 
 def _lookup(calls: Calls, method: str, data: bytes, context: grpc.ServicerContext) -> bytes:
     def work(limit: SearchLimit) -> Message:
+        if price.cost <= TRIVIAL and limit is calls.search_limit:
+            solution = _solve_small(request.puzzle.SerializeToString(), limit)
+        else:
+            solution = LocalSolution(decode_puzzle(request.puzzle), limit)
         if method in LOOKUPS:
-            return LOOKUPS[method](request, _solve(request, limit))
+            return LOOKUPS[method](request, solution)
         parts = _parts(price, partial(calls.check_wanted, caller))
-        return BATCHES[method](request, _solve(request, limit), parts)
+        return BATCHES[method](request, solution, parts)
 
     try:
         with calls.lookup(method):
@@ -126,7 +131,7 @@ def _lookup(calls: Calls, method: str, data: bytes, context: grpc.ServicerContex
             response = calls.compute(caller, price.cost, work, is_batch=method in BATCHES)
     except HanoiError as error:
         context.abort_with_status(status_of(error))
-    return response.SerializeToString() + _rules(method, request)
+    return response.SerializeToString() + rules_field(_RESPONSES[method], request.puzzle)
 
 
 def _stream(
@@ -134,7 +139,8 @@ def _stream(
 ) -> Iterator[bytes]:
     def messages(limit: SearchLimit) -> Iterator[tuple[bytes, int]]:
         request = _decode(method, data)
-        rules, made = _rules(method, request), STREAMS[method](request, _solve(request, limit))
+        made = STREAMS[method](request, LocalSolution(decode_puzzle(request.puzzle), limit))
+        rules = rules_field(_RESPONSES[method], request.puzzle)
         return starmap(lambda message, moves: (message + rules, moves), made)
 
     try:

@@ -1,6 +1,7 @@
 """Prometheus metrics."""
 
 from collections.abc import Callable
+from functools import cache
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
@@ -24,27 +25,27 @@ class Metrics:
             "hanoi_http_connections", "HTTP connections that are open.", registry=registry
         )
         self.moves_sent = Counter("hanoi_moves_sent", "Moves sent in streams.", registry=registry)
-        self._calls = Counter(
-            "hanoi_calls", "Finished calls.", ["method", "status"], registry=registry
-        )
-        self._lookup_seconds = Histogram(
+        calls = Counter("hanoi_calls", "Finished calls.", ["method", "status"], registry=registry)
+        lookup_seconds = Histogram(
             "hanoi_lookup_seconds",
             "Time taken over a look-up, queueing included.",
             ["method"],
             buckets=_SECONDS,
             registry=registry,
         )
+        # labels() checks its arguments and takes a lock, which is slow beside a small look-up.
+        self._calls, self._lookup_seconds = cache(calls.labels), cache(lookup_seconds.labels)
 
     def declare(self, method: str, is_stream: bool) -> None:
         """Its series start at 0, or `rate()` would miss the first error of each kind."""
         for status in ("OK", "UNKNOWN", *STATUS_NAMES):
-            self._calls.labels(method, status)
+            self._calls(method, status)
         if not is_stream:
-            self._lookup_seconds.labels(method)
+            self._lookup_seconds(method)
 
     def count_call(self, method: str, status: str) -> None:
-        self._calls.labels(method, status).inc()
+        self._calls(method, status).inc()
 
     def count_lookup(self, method: str, status: str, seconds: float) -> None:
         self.count_call(method, status)
-        self._lookup_seconds.labels(method).observe(seconds)
+        self._lookup_seconds(method).observe(seconds)
