@@ -1,27 +1,19 @@
 """The asyncio client."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
+from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
-from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple, NoReturn, Self
+from typing import Any, NoReturn, Self
 
 import grpc
 
-from hanoi_api.transport.address import DEFAULT_ADDRESS
-from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client.attempts import Attempts
 from hanoi_client.cursor import Cursor
 from hanoi_client.errors import ServerError
 from hanoi_client.remote import CLOSED, Lookup, RemotePuzzle, T
 from hanoi_client.retry import SILENCE, failure_of
-from hanoi_client.settings import (
-    DEFAULT_GIVE_UP_AFTER,
-    DEFAULT_TIMEOUT,
-    DEFAULT_WINDOW_BYTES,
-    Settings,
-)
+from hanoi_client.settings import BaseClient
 from hanoi_core import Block, Columns, InvalidInputError, Move, Position, PositionLike, Step
 from hanoi_core.packing import heights_of, moves_of, steps_of
 from hanoi_core.puzzle import make_puzzle
@@ -31,34 +23,10 @@ from hanoi_core.support.words import counted
 _MOVES_BETWEEN_PAUSES = 1_000
 
 
-class _Connection(NamedTuple):
-    loop: asyncio.AbstractEventLoop
-    channel: grpc.aio.Channel
-    stub: Any
-
-
-class AsyncClient:
+class AsyncClient(BaseClient):
     """`Client` for asyncio, with the same arguments. It serves one event loop at a time."""
 
-    def __init__(
-        self,
-        address: str = DEFAULT_ADDRESS,
-        *,
-        credentials: grpc.ChannelCredentials | None = None,
-        server_name: str | None = None,
-        timeout: float = DEFAULT_TIMEOUT,
-        give_up_after: float = DEFAULT_GIVE_UP_AFTER,
-        window_bytes: int = DEFAULT_WINDOW_BYTES,
-    ) -> None:
-        self._settings = Settings(address, server_name, timeout, give_up_after, window_bytes)
-        target, options = self._settings.channel_arguments()
-        if credentials is None:
-            self._connect = partial(grpc.aio.insecure_channel, target, options)
-        else:
-            self._connect = partial(grpc.aio.secure_channel, target, credentials, options)
-        self._connection: _Connection | None = None
-        self._reached = self._closed = False
-        self.bytes_received = 0
+    _loop: asyncio.AbstractEventLoop | None = None
 
     async def solve(
         self,
@@ -72,13 +40,13 @@ class AsyncClient:
         rules: str = "classic",
     ) -> "AsyncSolution":
         """`hanoi_core.solve`, answered by the server."""
-        puzzle = LocalSolution(make_puzzle(disks, pegs, source, target, start, goal, rules)).puzzle
-        return AsyncSolution(self, await self._ask(RemotePuzzle.solve(puzzle)))
+        lookup = RemotePuzzle.solve(make_puzzle(disks, pegs, source, target, start, goal, rules))
+        return AsyncSolution(self, await self._ask(lookup))
 
     async def close(self) -> None:
         self._closed = True
-        if self._connection:
-            await self._connection.channel.close(None)
+        if self._loop:
+            await self._channel.close(None)
 
     async def __aenter__(self) -> Self:
         return self
@@ -86,25 +54,25 @@ class AsyncClient:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    def _stub(self) -> Any:
+    def _method(self, name: str) -> Any:
         """A channel works only in the loop that made it, so each loop makes one on first use."""
-        loop = asyncio.get_running_loop()
-        if self._connection is None or self._connection.loop.is_closed():
-            channel = self._connect()
-            self._connection = _Connection(loop, channel, HanoiServiceStub(channel))
-        elif self._connection.loop is not loop:
+        if self._loop is None or self._loop.is_closed():
+            self._connect(grpc.aio)
+            self._loop = asyncio.get_running_loop()
+        elif self._loop is not asyncio.get_running_loop():
             raise InvalidInputError(
                 "this AsyncClient belongs to another event loop, which is still open: "
                 "make one client for each loop"
             )
-        return self._connection.stub
+        return getattr(self._stub, name)
 
     async def _ask(self, lookup: Lookup[T]) -> T:
         attempts = Attempts(self._settings, lookup, self._reached)
         while not self._closed:
             try:
-                method = getattr(self._stub(), lookup.method)
-                response = await _first_to_end(method, lookup.request, attempts)
+                response = await _first_to_end(
+                    self._method(lookup.method), lookup.request, attempts
+                )
                 self._reached = True
                 return lookup.read(response)
             except grpc.RpcError as error:
@@ -117,7 +85,7 @@ class AsyncClient:
         while not cursor.finished:
             if self._closed:
                 raise cursor.error(CLOSED)
-            call, failure = self._stub().StreamBlocks(cursor.request()), None
+            call, failure = self._method("StreamBlocks")(cursor.request()), None
             try:
                 while True:
                     async with asyncio.timeout(cursor.seconds_to_wait()):
@@ -205,11 +173,11 @@ class AsyncSolution:
         return await self._client._ask(self._remote.locate(position, "moves_to_goal"))
 
     def moves(self, first: int = 1, last: int | None = None) -> AsyncGenerator[Move, None]:
-        return self._moves(self.blocks(first, last, with_disks=True))
+        return self._unpacked(self.blocks(first, last, with_disks=True))
 
     def steps(self, first: int = 1, last: int | None = None) -> AsyncGenerator[Step, None]:
         first, last = self._remote.numbering.range(first, last)
-        return self._steps(self.blocks(first, last, with_disks=True), first)
+        return self._unpacked(self.blocks(first, last, with_disks=True), steps_after=first - 1)
 
     def blocks(
         self, first: int = 1, last: int | None = None, with_disks: bool = False
@@ -231,29 +199,15 @@ class AsyncSolution:
     def __repr__(self) -> str:
         return f"<{counted(self.disks, 'disk')} in {counted(self.total_moves, 'move')}, awaited>"
 
-    async def _moves(self, blocks: AsyncGenerator[Block, None]) -> AsyncGenerator[Move, None]:
-        async with aclosing(_in_parts(blocks, moves_of)) as parts:
-            async for part in parts:
-                for move in part:
-                    yield move
-
-    async def _steps(
-        self, blocks: AsyncGenerator[Block, None], first: int
-    ) -> AsyncGenerator[Step, None]:
-        heights = heights_of(await self.position(first - 1))
-        async with aclosing(_in_parts(blocks, lambda block: steps_of(block, heights))) as parts:
-            async for part in parts:
-                for step in part:
-                    yield step
-
-
-async def _in_parts(
-    blocks: AsyncGenerator[Block, None], unpack: Callable[[Block], Iterator[T]]
-) -> AsyncGenerator[list[T], None]:
-    """Lets other tasks run between parts: a whole block may keep its reader busy for seconds."""
-    async with aclosing(blocks):
-        async for block in blocks:
-            moves = unpack(block)
-            while part := list(islice(moves, _MOVES_BETWEEN_PAUSES)):
-                yield part
-                await asyncio.sleep(0)
+    async def _unpacked(
+        self, blocks: AsyncGenerator[Block, None], steps_after: int | None = None
+    ) -> AsyncGenerator[Any, None]:
+        """Moves, or steps from the board after that many moves."""
+        heights = None if steps_after is None else heights_of(await self.position(steps_after))
+        async with aclosing(blocks):
+            async for block in blocks:
+                moves = moves_of(block) if heights is None else steps_of(block, heights)
+                while part := list(islice(moves, _MOVES_BETWEEN_PAUSES)):
+                    for move in part:
+                        yield move
+                    await asyncio.sleep(0)  # a whole block may keep its reader busy for seconds

@@ -17,9 +17,10 @@ _MOST_HEDGED_BYTES = 32 << 10  # of packed numbers: copies of more would only cl
 class Attempts:
     """How to make one look-up: with how many calls at once, and for how long.
 
-    A cheap one that gets no prompt answer has probably met a frozen replica, so its first tries are
-    short probes, and after the first it is hedged: calls made together mostly go to different
-    replicas, and the first to end decides. A costly one may merely be slow, so it is left alone.
+    A cheap look-up with no prompt answer has probably met a frozen replica. So its first tries
+    have short deadlines, and from the second on it is hedged: several copies are sent together,
+    which mostly reach different replicas, and the first to end decides. A costly look-up may
+    merely be slow, so it gets one call with the whole time-out.
     """
 
     def __init__(self, settings: Settings, lookup: Lookup[Any], reached_before: bool) -> None:
@@ -33,7 +34,7 @@ class Attempts:
             self._probes = 0
         self._deadline = Deadline(settings, settings.timeout, lookup.puzzle)
         self._most_seconds = math.inf if reached_before else FIRST_CONTACT_SECONDS
-        if not lookup.may_search_long:  # whose silence says nothing about the server
+        if not lookup.may_search_long:  # a server that is searching is silent, yet well
             self._deadline.shorten(self._most_seconds)
 
     @property
@@ -43,7 +44,7 @@ class Attempts:
     def delay_after(self, error: grpc.RpcError) -> float:
         if error.code() is not grpc.StatusCode.DEADLINE_EXCEEDED:
             self._deadline.shorten(self._most_seconds)
-        if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED:  # alive, and copies would not help
+        if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED:  # busy: copies would add to it
             self._probes, self.copies = 0, 1
         elif error.code() is grpc.StatusCode.DEADLINE_EXCEEDED and self._probes:
             self._probes, self.copies = self._probes - 1, self._hedge

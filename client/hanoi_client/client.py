@@ -8,26 +8,18 @@ from typing import Any, Self
 
 import grpc
 
-from hanoi_api.transport.address import DEFAULT_ADDRESS
-from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client.attempts import Attempts
 from hanoi_client.cursor import Cursor
 from hanoi_client.errors import ServerError
 from hanoi_client.remote import CLOSED, Lookup, RemotePuzzle, T
 from hanoi_client.retry import SILENCE, Failure, failure_of
-from hanoi_client.settings import (
-    DEFAULT_GIVE_UP_AFTER,
-    DEFAULT_TIMEOUT,
-    DEFAULT_WINDOW_BYTES,
-    Settings,
-)
+from hanoi_client.settings import BaseClient
 from hanoi_client.watchdog import Watchdog
 from hanoi_core import Block, Columns, Move, Position, PositionLike, Solution
 from hanoi_core.puzzle import make_puzzle
-from hanoi_core.solution import LocalSolution
 
 
-class Client:
+class Client(BaseClient):
     """A connection to `HOST:PORT`, or to several replicas separated by commas.
 
     `credentials` turns TLS on, and `server_name` is the name that the certificate must bear
@@ -36,25 +28,8 @@ class Client:
     stream may have in flight: raise it for a long, fast link.
     """
 
-    def __init__(
-        self,
-        address: str = DEFAULT_ADDRESS,
-        *,
-        credentials: grpc.ChannelCredentials | None = None,
-        server_name: str | None = None,
-        timeout: float = DEFAULT_TIMEOUT,
-        give_up_after: float = DEFAULT_GIVE_UP_AFTER,
-        window_bytes: int = DEFAULT_WINDOW_BYTES,
-    ) -> None:
-        self._settings = Settings(address, server_name, timeout, give_up_after, window_bytes)
-        target, options = self._settings.channel_arguments()
-        if credentials is None:
-            self._channel = grpc.insecure_channel(target, options)
-        else:
-            self._channel = grpc.secure_channel(target, credentials, options)
-        self._stub = HanoiServiceStub(self._channel)
-        self._reached = self._closed = False
-        self.bytes_received = 0  # in the messages of its streams
+    def _prepare(self) -> None:
+        self._connect(grpc)
 
     def solve(
         self,
@@ -68,8 +43,8 @@ class Client:
         rules: str = "classic",
     ) -> Solution:
         """`hanoi_core.solve`, answered by the server."""
-        puzzle = LocalSolution(make_puzzle(disks, pegs, source, target, start, goal, rules)).puzzle
-        return _RemoteSolution(self, self._ask(RemotePuzzle.solve(puzzle)))
+        lookup = RemotePuzzle.solve(make_puzzle(disks, pegs, source, target, start, goal, rules))
+        return _RemoteSolution(self, self._ask(lookup))
 
     def close(self) -> None:
         self._closed = True

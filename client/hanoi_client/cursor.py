@@ -1,4 +1,4 @@
-"""A stream's place, which outlives any one call. No I/O, so both clients share it."""
+"""How far a stream has got, across all its calls. It does no I/O, so both clients share it."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -81,9 +81,10 @@ class Cursor:
         if failure is None:
             raise self._broken("ended the stream early")
         if failure[0] is grpc.StatusCode.RESOURCE_EXHAUSTED and self._next == self._first:
-            self._waiting().shorten(FIRST_CONTACT_SECONDS)  # nothing is lost by saying so soon
+            self._waiting().shorten(FIRST_CONTACT_SECONDS)  # no move has come, so give up early
         try:
-            # A process that was suspended wakes with its time used up, and its server may be well.
+            # Retry at least once: a suspended process wakes with its time used up, by no fault of
+            # the server.
             return self._waiting().delay_after(failure, self._settings.give_up_after > 0)
         except ServerError as error:
             raise self.error(str(error)) from None

@@ -20,6 +20,7 @@ from hanoi_core import InvalidInputError, Move, Position, PositionLike
 from hanoi_core.limits import DEFAULT_SEARCH_LIMIT, search_steps
 from hanoi_core.numbering import Numbering
 from hanoi_core.puzzle import Puzzle
+from hanoi_core.solution import LocalSolution
 
 T = TypeVar("T")
 
@@ -33,7 +34,7 @@ class Lookup(Generic[T]):
     method: str
     request: Any
     decode: Callable[[Any], T]
-    board: bytes = b""  # whose distance from the goal it asks for, if any
+    board: bytes = b""  # the placement that it locates, if any
 
     @property
     def may_search_long(self) -> bool:
@@ -66,6 +67,7 @@ class RemotePuzzle:
 
     @classmethod
     def solve(cls, puzzle: Puzzle) -> Lookup["RemotePuzzle"]:
+        LocalSolution(puzzle)  # refuses one that no server could solve, and solves nothing
         request = pb.GetSolutionRequest(puzzle=encode_puzzle(puzzle))
         return Lookup(puzzle, "GetSolution", request, lambda response: cls(puzzle, response))
 

@@ -62,7 +62,7 @@ class Deadline:
             ) from None
         if code in CALLER_ERRORS:
             raise CALLER_ERRORS[code](details) from None
-        if code is not _Code.DEADLINE_EXCEEDED or not self._cause:  # keep the telling cause
+        if code is not _Code.DEADLINE_EXCEEDED or not self._cause:  # a time-out explains least
             self._cause = f"{code.name}: {' '.join(details.split())}"
         if code not in _RETRYABLE:
             raise ServerError(f"the server at {self._address} refused: {self._cause}") from None

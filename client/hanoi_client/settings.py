@@ -3,18 +3,19 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
 
-from hanoi_api.transport.address import Address, parse_address
+import grpc
+
+from hanoi_api.transport.address import DEFAULT_ADDRESS, Address, parse_address
 from hanoi_api.transport.keepalive import KEEPALIVE
+from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client.errors import ServerError
 from hanoi_core import InvalidInputError
 from hanoi_core.limits import number_between
 from hanoi_core.support.words import brief
 
-DEFAULT_TIMEOUT = 10.0
-DEFAULT_GIVE_UP_AFTER = 60.0
-# Also the largest block. Less compresses worse, and more makes the client hold more memory.
-DEFAULT_WINDOW_BYTES = 768 << 10
 _LONGEST_TIMEOUT = 86_400  # gRPC's deadlines overflow
 
 
@@ -66,6 +67,39 @@ class Settings:
         if len(addresses) > 1 or addresses[0].is_loopback:
             options.append(("grpc.enable_http_proxy", 0))
         return f"dns:///{addresses[0]}" if len(addresses) == 1 else _numeric(addresses), options
+
+
+class BaseClient:
+    """The arguments and the state that both clients have."""
+
+    def __init__(
+        self,
+        address: str = DEFAULT_ADDRESS,
+        *,
+        credentials: grpc.ChannelCredentials | None = None,
+        server_name: str | None = None,
+        timeout: float = 10.0,
+        give_up_after: float = 60.0,
+        # Also the largest block. Less compresses worse, and more makes the client hold more memory.
+        window_bytes: int = 768 << 10,
+    ) -> None:
+        self._settings = Settings(address, server_name, timeout, give_up_after, window_bytes)
+        self._credentials = credentials
+        self._target, self._options = self._settings.channel_arguments()
+        self._reached = self._closed = False
+        self.bytes_received = 0  # in the messages of its streams
+        self._prepare()
+
+    def _prepare(self) -> None:
+        """Called last, so that a subclass need not repeat the arguments."""
+
+    def _connect(self, api: ModuleType) -> None:
+        """`api` is `grpc` or `grpc.aio`."""
+        if self._credentials is None:
+            self._channel = api.insecure_channel(self._target, self._options)
+        else:
+            self._channel = api.secure_channel(self._target, self._credentials, self._options)
+        self._stub: Any = HanoiServiceStub(self._channel)
 
 
 def _numeric(addresses: list[Address]) -> str:

@@ -71,7 +71,7 @@ def decode_move(move: pb.Move) -> Move:
 
 
 def rules_field(response: type[Any], puzzle: pb.Puzzle) -> bytes:
-    """What names the rules when it follows an encoded response: protobuf merges the two."""
+    """The field `rules`, encoded. Append it to an encoded response: protobuf merges the two."""
     if not puzzle.rules:
         return b""
     return bytes(response(rules=rules_for(puzzle.pegs or 3, puzzle.rules).name).SerializeToString())

@@ -23,7 +23,7 @@ MOST_WAITING = 1_024  # in one queue, counting each of the calls that share a se
 _POLL_SECONDS = 0.25
 _QUICK_SECONDS = 0.001
 _DECAY = 0.8  # the weight that older calls keep in the moving average, after each new one
-_MARGIN = 1.5  # a full queue sits at the edge of its deadlines, where any slow call wastes the next
+_MARGIN = 1.5  # on expected times: without it, one slow call would make the next one late too
 
 
 class Caller(NamedTuple):
@@ -122,12 +122,12 @@ class WorkQueue:
         job.check()
         if not job.cost:  # its time would say nothing about the calls that have a cost
             return work()
-        if len(self._turns) > 1:  # work that ends too late would only rob the others
+        if len(self._turns) > 1:  # work that would end too late only delays the others
             self._refuse_if_late(job.cost, job.deadline)
         began = time.monotonic()
         try:
             answer = work()
-        except CallerGoneError:  # the whole would have taken longer still
+        except CallerGoneError:  # cut short, so its time counts only if it is already too long
             if time.monotonic() - began > self._expected_seconds(job.cost):
                 self._record(time.monotonic() - began, job.cost)
             raise
@@ -142,7 +142,7 @@ class WorkQueue:
         return cost * self._seconds / self._cost
 
     def _record(self, seconds: float, cost: int) -> None:
-        """Totals, not ratios: one small call that was slow must not condemn a large one."""
+        """Averages totals, not ratios, so that one small, slow call barely moves the estimate."""
         self._seconds, self._cost = _DECAY * self._seconds + seconds, _DECAY * self._cost + cost
 
 
@@ -157,7 +157,7 @@ class LoopSlot:
         self._thread, self._on_loop = ThreadPoolExecutor(1), asyncio.Lock()
 
     async def run(self, work: Callable[[], T], is_quick: bool = False) -> tuple[T, bool]:
-        """Also says if it was quick. Quick work is not worth a hand-over to a thread."""
+        """The result, and whether the work was quick. Quick work is not worth a thread."""
         if not is_quick:
             return await asyncio.wrap_future(self._thread.submit(_timed, work))
         async with self._on_loop:

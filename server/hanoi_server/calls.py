@@ -30,7 +30,7 @@ Work = Callable[[SearchLimit], T]
 Messages = Iterator[tuple[T, int]]  # each message, with the number of moves in it
 
 _QUEUE_LIMITS = {"single look-ups": 256, "cheap batches": 256, "costly batches": 32, "searches": 32}
-# Beyond one for each stream and each queued call, so that a full server still answers.
+# One for each queued call, and some to spare, so that a full server still answers.
 LOOKUP_THREADS = sum(_QUEUE_LIMITS.values()) + MOST_WAITING + 64
 
 
@@ -149,7 +149,7 @@ class Calls:
         return messages, self._next(caller, messages)
 
     def _next(self, caller: Caller, messages: Messages[T]) -> tuple[T, int] | None:
-        if made := next(messages, None):  # a caller who leaves after the last one has it all
+        if made := next(messages, None):  # leaving after the last message is no cancellation
             self.check_wanted(caller)
         return made
 

@@ -72,7 +72,7 @@ class GrpcServer:
 
 
 def _handlers(calls: Calls) -> dict[str, "grpc.RpcMethodHandler[bytes, bytes]"]:
-    handlers = {}
+    handlers: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {}
     for method in SERVICE.methods:
         name = method.name
         calls.metrics.declare(name, method.server_streaming)

@@ -1,8 +1,10 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import textwrap
 
 import pytest
 
@@ -37,6 +39,11 @@ def test_the_node_example_of_boards_keeps_wide_numbers_exact(server, node):
         )
         advice = f"disk {move.disk} from {move.source} to {move.target}"
         assert line == f"{board}: {advice}, {solution.total_moves - after} to go"
+
+
+def test_the_javascript_in_the_docs_is_the_examples_own():
+    [shown] = re.findall(r"(?s)```js\n(.*?)```", (ROOT / "docs/protocol.md").read_text())
+    assert textwrap.indent(shown, "  ") in (ROOT / "examples/node/boards.js").read_text()
 
 
 @pytest.fixture(scope="module")

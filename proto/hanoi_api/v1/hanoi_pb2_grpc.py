@@ -37,9 +37,10 @@ class HanoiServiceStub(object):
     is full answers RESOURCE_EXHAUSTED, and one that is stopping answers UNAVAILABLE. Each error
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
 
-    A packed batch holds from 1,024 to 131,072 numbers or boards: the less work each takes, the more
-    it holds. Its boards may take at most 4,000,000 bytes in all. A larger batch is INVALID_ARGUMENT,
-    with a message that gives the limit.
+    A packed batch holds up to 131,072 numbers or boards, and its boards up to 4,000,000 bytes. It
+    holds fewer where each is worked out on its own: numbers of more than 8 bytes, and best moves
+    other than classic ones for up to 64 disks on three pegs or those within a search's reach. A
+    larger batch is INVALID_ARGUMENT, with a message that gives the limit.
     """
 
     def __init__(self, channel):
@@ -117,9 +118,10 @@ class HanoiServiceServicer(object):
     is full answers RESOURCE_EXHAUSTED, and one that is stopping answers UNAVAILABLE. Each error
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
 
-    A packed batch holds from 1,024 to 131,072 numbers or boards: the less work each takes, the more
-    it holds. Its boards may take at most 4,000,000 bytes in all. A larger batch is INVALID_ARGUMENT,
-    with a message that gives the limit.
+    A packed batch holds up to 131,072 numbers or boards, and its boards up to 4,000,000 bytes. It
+    holds fewer where each is worked out on its own: numbers of more than 8 bytes, and best moves
+    other than classic ones for up to 64 disks on three pegs or those within a search's reach. A
+    larger batch is INVALID_ARGUMENT, with a message that gives the limit.
     """
 
     def GetSolution(self, request, context):
@@ -280,9 +282,10 @@ class HanoiService(object):
     is full answers RESOURCE_EXHAUSTED, and one that is stopping answers UNAVAILABLE. Each error
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
 
-    A packed batch holds from 1,024 to 131,072 numbers or boards: the less work each takes, the more
-    it holds. Its boards may take at most 4,000,000 bytes in all. A larger batch is INVALID_ARGUMENT,
-    with a message that gives the limit.
+    A packed batch holds up to 131,072 numbers or boards, and its boards up to 4,000,000 bytes. It
+    holds fewer where each is worked out on its own: numbers of more than 8 bytes, and best moves
+    other than classic ones for up to 64 disks on three pegs or those within a search's reach. A
+    larger batch is INVALID_ARGUMENT, with a message that gives the limit.
     """
 
     @staticmethod

@@ -38,9 +38,10 @@ class HanoiServiceStub:
     is full answers RESOURCE_EXHAUSTED, and one that is stopping answers UNAVAILABLE. Each error
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
 
-    A packed batch holds from 1,024 to 131,072 numbers or boards: the less work each takes, the more
-    it holds. Its boards may take at most 4,000,000 bytes in all. A larger batch is INVALID_ARGUMENT,
-    with a message that gives the limit.
+    A packed batch holds up to 131,072 numbers or boards, and its boards up to 4,000,000 bytes. It
+    holds fewer where each is worked out on its own: numbers of more than 8 bytes, and best moves
+    other than classic ones for up to 64 disks on three pegs or those within a search's reach. A
+    larger batch is INVALID_ARGUMENT, with a message that gives the limit.
     """
 
     @_typing.overload
@@ -89,9 +90,10 @@ class HanoiServiceAsyncStub(HanoiServiceStub):
     is full answers RESOURCE_EXHAUSTED, and one that is stopping answers UNAVAILABLE. Each error
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
 
-    A packed batch holds from 1,024 to 131,072 numbers or boards: the less work each takes, the more
-    it holds. Its boards may take at most 4,000,000 bytes in all. A larger batch is INVALID_ARGUMENT,
-    with a message that gives the limit.
+    A packed batch holds up to 131,072 numbers or boards, and its boards up to 4,000,000 bytes. It
+    holds fewer where each is worked out on its own: numbers of more than 8 bytes, and best moves
+    other than classic ones for up to 64 disks on three pegs or those within a search's reach. A
+    larger batch is INVALID_ARGUMENT, with a message that gives the limit.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -136,9 +138,10 @@ class HanoiServiceServicer(metaclass=_abc_1.ABCMeta):
     is full answers RESOURCE_EXHAUSTED, and one that is stopping answers UNAVAILABLE. Each error
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
 
-    A packed batch holds from 1,024 to 131,072 numbers or boards: the less work each takes, the more
-    it holds. Its boards may take at most 4,000,000 bytes in all. A larger batch is INVALID_ARGUMENT,
-    with a message that gives the limit.
+    A packed batch holds up to 131,072 numbers or boards, and its boards up to 4,000,000 bytes. It
+    holds fewer where each is worked out on its own: numbers of more than 8 bytes, and best moves
+    other than classic ones for up to 64 disks on three pegs or those within a search's reach. A
+    larger batch is INVALID_ARGUMENT, with a message that gives the limit.
     """
 
     @_abc_1.abstractmethod
