@@ -74,6 +74,6 @@ def log(event: str, **fields: object) -> None:
     _logger.info(event, extra={"fields": fields})
 
 
-def log_failure(**fields: object) -> None:
+def log_failure() -> None:
     """A fault of our own, with the traceback of the exception that is being handled."""
-    _logger.exception("failed", extra={"fields": fields})
+    _logger.exception("failed")

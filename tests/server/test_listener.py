@@ -294,10 +294,7 @@ def test_a_full_server_cuts_a_stalled_reader_and_not_a_slow_one(
         (request("/", headers="Cookie: a\r\n" * 70), 400),
         (request("/v1/info", "POST", "Content-Length: 500000\r\n") + b"a" * 500_000, 405),
         (b"\r\n" + request("http://test", headers="Connection: close\r\n"), 200),
-        (
-            b"GET /v1/moves?disks=21&count=2e6&format=csv HTTP/1.0\r\nConnection: keep-alive\r\n\r\n",
-            200,
-        ),
+        (b"GET /v1/moves?disks=21&count=11e5 HTTP/1.0\r\nConnection: keep-alive\r\n\r\n", 200),
     ],
     ids=range(8),
 )

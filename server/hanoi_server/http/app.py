@@ -7,17 +7,15 @@ from functools import partial
 from aiohttp.web import BaseRequest, Response, StreamResponse
 
 from hanoi_api.costs import cost
-from hanoi_core import HanoiError
 from hanoi_server.admission import Caller
 from hanoi_server.calls import Calls
 from hanoi_server.http import openapi
 from hanoi_server.http.caching import ASK_AGAIN, Policy
 from hanoi_server.http.moves import moves_answer
-from hanoi_server.http.page import Page
+from hanoi_server.http.page import ANY_DIGEST, page_documents
 from hanoi_server.http.problems import RequestError, problem_for
 from hanoi_server.http.queries import Query
 from hanoi_server.http.routes import ROUTES, json_document
-from hanoi_server.log import log_failure
 from hanoi_server.options import Options
 
 Chunks = AsyncGenerator[bytes, None]
@@ -39,7 +37,7 @@ _TO_ANY_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Hea
 class App:
     def __init__(self, calls: Calls, options: Options, grpc_port: int) -> None:
         is_public = not options.tls_client_ca
-        self._calls, self._page = calls, Page(options, grpc_port)
+        self._calls, self._page = calls, page_documents(options, grpc_port)
         self._description = json_document(openapi.description(), ASK_AGAIN)
         self._policy = Policy(is_public, offers_gzip=options.gzip)
         self._page_policy = Policy(is_public, offers_gzip=True)  # each file is compressed once
@@ -51,8 +49,6 @@ class App:
         try:
             response, chunks = await self._route(request, caller)
         except Exception as error:
-            if not isinstance(error, HanoiError):
-                log_failure(peer=caller.peer, method=request.path)
             response, chunks = problem_for(error), None
         response.headers.update(self._headers)
         return response, chunks
@@ -60,7 +56,7 @@ class App:
     async def _route(self, request: BaseRequest, caller: Caller) -> Answer:
         path, calls, policy = request.path or "/", self._calls, self._policy
         route = ROUTES.get(path)
-        document = None if route else self._page.find(path)
+        document = self._page.get(path) or self._page.get(ANY_DIGEST.sub("", path))
         if not (route or document or path == _DESCRIPTION):
             raise RequestError(_ADVICE, 404)
         if request.method not in _METHODS:

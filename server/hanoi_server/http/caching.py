@@ -50,28 +50,23 @@ class Policy:
         accepts = _ACCEPTS_GZIP.search(request.headers.get("Accept-Encoding", ""))
         return self.offers_gzip and bool(accepts) and "Range" not in request.headers
 
-    def cache_headers(self, tag: str, life: str, is_gzipped: bool) -> dict[str, str]:
+    def headers(self, tag: str, life: str, media_type: str, is_gzipped: bool) -> dict[str, str]:
         audience = "public" if self.is_public else "private"
         headers = {
             "ETag": f'"{tag}-gzip"' if is_gzipped else f'"{tag}"',
             "Cache-Control": life if life == ASK_AGAIN else f"{audience}, {life}",
+            "Content-Type": media_type + "; charset=utf-8" * media_type.startswith("text/"),
         }
         if self.offers_gzip:
             headers["Vary"] = "Accept-Encoding"
-        return headers
+        return headers | {"Content-Encoding": "gzip"} if is_gzipped else headers
 
     def respond(self, request: BaseRequest, document: Document) -> Response:
         is_gzipped = len(document.body) >= _LEAST_GZIPPED and self.uses_gzip(request)
-        headers = self.cache_headers(document.tag, document.life, is_gzipped)
+        headers = self.headers(document.tag, document.life, document.media_type, is_gzipped)
         if is_unchanged(request, headers["ETag"]):
             return Response(status=304, headers=headers)
-        headers |= content_headers(document.media_type, is_gzipped)
         return Response(body=document.gzipped if is_gzipped else document.body, headers=headers)
-
-
-def content_headers(media_type: str, is_gzipped: bool) -> dict[str, str]:
-    headers = {"Content-Type": media_type + "; charset=utf-8" * media_type.startswith("text/")}
-    return headers | {"Content-Encoding": "gzip"} if is_gzipped else headers
 
 
 def is_unchanged(request: BaseRequest, etag: str) -> bool:

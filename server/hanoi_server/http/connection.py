@@ -3,12 +3,12 @@
 import asyncio
 import logging
 import math
-import socket
 import ssl
 import struct
 import time
 from collections.abc import Callable
 from contextlib import aclosing, suppress
+from socket import SHUT_RD, SO_LINGER, SOL_SOCKET, socket
 
 from aiohttp.http import HttpProcessingError, HttpVersion11
 from aiohttp.web import BaseRequest, Server, StreamResponse
@@ -19,17 +19,14 @@ from hanoi_server.http.app import App, Chunks
 from hanoi_server.log import log, log_failure
 
 # A URL with two boards of 10,000 disks fits, and so gets a 414 that says what to do.
-_LONGEST_URL = 256 << 10
-_MOST_HEADERS = 64
+_LONGEST_URL, _MOST_HEADERS = 256 << 10, 64
 _WRITE_BYTES = 64 << 10  # a reader that takes this much counts as alive
 _LOGGER = logging.getLogger(__name__)  # aiohttp would log a traceback for each malformed request
 _LOGGER.addFilter(lambda r: not (r.exc_info and isinstance(r.exc_info[1], HttpProcessingError)))
 
 
 class Connection:
-    def __init__(
-        self, accepted: socket.socket, peer: str, app: App, may_stay: Callable[[], bool]
-    ) -> None:
+    def __init__(self, accepted: socket, peer: str, app: App, may_stay: Callable[[], bool]) -> None:
         """`may_stay` says whether the connection may outlast an answer that is about to begin."""
         self.is_answering = False
         self.waiting_since = time.monotonic()  # for the client; infinite while we are at work
@@ -63,7 +60,7 @@ class Connection:
         if self._transport and not self._transport.is_closing():
             self._transport.close()
         with suppress(OSError):
-            self._socket.shutdown(socket.SHUT_RD)  # ends a TLS handshake, or a TLS goodbye
+            self._socket.shutdown(SHUT_RD)  # ends a TLS handshake, or a TLS goodbye
 
     def cut(self, reason: HanoiError | None = None) -> None:
         self._cut_for = reason
@@ -74,9 +71,7 @@ class Connection:
     def _reset_on_close(self, resets: bool) -> None:
         """Some clients take any end but a reset for success. This holds even if we are killed."""
         with suppress(OSError):
-            self._socket.setsockopt(
-                socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", resets, 0)
-            )
+            self._socket.setsockopt(SOL_SOCKET, SO_LINGER, struct.pack("ii", resets, 0))
 
     async def _answer(self, request: BaseRequest) -> StreamResponse:
         self.is_answering, self.waiting_since = True, math.inf
@@ -109,5 +104,5 @@ class Connection:
             self._reset_on_close(False)
         except Exception as error:
             if not isinstance(error, HanoiError | OSError):  # the stream has logged those
-                log_failure(peer=self.caller.peer, method=request.path)
+                log_failure()
             self.cut()

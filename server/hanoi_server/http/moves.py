@@ -1,5 +1,6 @@
 """`/v1/moves`: a range of moves as a file, which is made as it is read."""
 
+import math
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,25 +12,20 @@ from aiohttp.web import BaseRequest, Response, StreamResponse
 
 from hanoi_core.limits import SearchLimit
 from hanoi_core.support.words import brief, counted
-from hanoi_server.http.caching import (
-    BRIEFLY,
-    FOREVER,
-    Policy,
-    content_headers,
-    digest,
-    is_unchanged,
-)
+from hanoi_server.http.caching import BRIEFLY, FOREVER, Policy, digest, is_unchanged
 from hanoi_server.http.problems import RequestError, parameter_error
 from hanoi_server.http.queries import Query
 from hanoi_text.encoders import Chunk
-from hanoi_text.formats import FORMATS, encoder_for
+from hanoi_text.formats import FORMATS, available_formats, encoder_for
 from hanoi_text.notation import parse_number
 from hanoi_text.virtual_file import VirtualFile
 
-_VERSION = version("hanoi-stream")
-# Measuring text takes a pass over its moves, and a careless URL must not start an endless download.
-_SHORT_RANGE = 1 << 20
-_CHUNK_BYTES = 320 << 10  # 10,000 lines of CSV at 64 disks. A stalled reader holds three copies.
+_VERSIONS = version("hanoi-stream"), "arrow" in available_formats() and version("pyarrow")
+_SHORT_RANGE = 1 << 20  # a careless URL must not start an endless download
+# The longest ranges that are files with a length. Measuring takes a pass, except for packed moves.
+_MOST_MEASURED = {"packed": math.inf, "parquet": 1 << 25}
+_MOST_PARQUET_DIGITS = 20 << 30  # its writer keeps a record of each row group until the end
+_CHUNK_BYTES = 320 << 10  # 10,000 lines of CSV at 64 disks
 _TOO_LARGE_TO_STATE = 2**63  # clients keep a size in a signed 64-bit integer
 _ONE_TLS_RECORD = 15_000  # with its head, an answer this small arrives whole or not at all
 
@@ -41,8 +37,8 @@ def moves_answer(
     file = _file(query, limit)
     moves = file.last - file.first + 1
     is_gzipped = policy.uses_gzip(request)
-    is_seekable = moves <= _SHORT_RANGE or file.format == "packed"
-    headers = policy.cache_headers(*_tag_and_life(query), is_gzipped)
+    is_seekable = moves <= _MOST_MEASURED.get(file.format, _SHORT_RANGE)
+    headers = policy.headers(*_tag_and_life(query), FORMATS[file.format].media_type, is_gzipped)
     part = _asked_part(request, headers["ETag"]) if is_seekable else None
     if moves > _SHORT_RANGE and not (part or query["last"] or query["count"]):
         raise parameter_error(
@@ -54,7 +50,6 @@ def moves_answer(
         yield Response(status=304, headers=headers), 0
         return
 
-    headers |= content_headers(FORMATS[file.format].media_type, is_gzipped)
     headers["Content-Disposition"] = f'inline; filename="{_file_name(file)}"'
     headers["Accept-Ranges"] = "bytes" if is_seekable else "none"
     response = StreamResponse(headers=headers)
@@ -87,16 +82,17 @@ def _file(query: Query, limit: SearchLimit) -> VirtualFile:
         _, last = query.read("count", lambda text: checked(first, None, parse_number(text)))
     if levels := query["levels"] not in ("false", "0"):  # which not every format has
         query.read("levels", lambda _: encoder_for(solution, query["format"], first))
+    most = _MOST_PARQUET_DIGITS // max(20, len(str(last)))
+    if query["format"] == "parquet" and last - first >= most:
+        raise parameter_error("format", f"parquet holds at most {most:,} moves here: use arrow")
     return VirtualFile(solution, first, last, query["format"], levels, _CHUNK_BYTES)
 
 
 def _tag_and_life(query: Query) -> tuple[str, str]:
-    """The question names the answer, alike in every release, so a download resumes on any replica.
-
-    `text` is for people, and a release may reword it.
-    """
-    is_fixed = query["format"] != "text"
-    question = "/v1/moves", query.changed, is_fixed or _VERSION
+    """The question names the answer, so a download resumes on any replica of any release."""
+    # A release may reword text, and a table's bytes also depend on pyarrow's version.
+    is_fixed = query["format"] != "text" and not FORMATS[query["format"]].is_table
+    question = "/v1/moves", query.changed, is_fixed or _VERSIONS
     return digest(ascii(question).encode()), FOREVER if is_fixed else BRIEFLY
 
 

@@ -6,6 +6,7 @@ from http import HTTPStatus
 from aiohttp.web import Response
 
 from hanoi_core import HanoiError, InvalidInputError, OutOfRangeError
+from hanoi_server.log import log_failure
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -31,6 +32,7 @@ def problem_for(error: Exception) -> Response:
         case HanoiError():
             problem = RequestError(str(error), 503, {"Retry-After": "1"})
         case _:
+            log_failure()
             problem = RequestError("the server failed; its log has the cause", 500)
     status, headers = problem.status, {"Cache-Control": "no-store", **problem.headers}
     fields = {"title": HTTPStatus(status).phrase, "status": status, "detail": str(problem)}

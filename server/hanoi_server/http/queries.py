@@ -36,12 +36,9 @@ PUZZLE = {
     "target": Parameter("The tower's last peg: the last, or A if it starts there."),
     "start": Parameter(f"In place of source: {BOARD}, such as 3,2/1/."),
     "goal": Parameter(f"In place of target: {BOARD}."),
-    "rules": Parameter(
-        "classic, cyclic, adjacent, or moves such as AB,BC,CA,AC.", "cyclic", "classic"
-    ),
+    "rules": Parameter("classic, cyclic, adjacent, or a list like AB,BC,CA.", "cyclic", "classic"),
 }
-# In the order in which each narrows what the next may be.
-_PUZZLE_PARSERS: dict[str, Callable[[str], Any]] = {
+_PARSERS: dict[str, Callable[[str], Any]] = {
     "disks": parse_number,
     "pegs": parse_number,
     "rules": str,
@@ -83,15 +80,11 @@ class Query:
             raise parameter_error(name, f"{error}{hint}") from None
 
     def solution(self, limit: SearchLimit) -> LocalSolution:
-        parts = {
-            name: self.read(name, parse)
-            for name, parse in _PUZZLE_PARSERS.items()
-            if name in self.changed
-        }
+        parts = {name: self.read(name, _PARSERS[name]) for name in _PARSERS if name in self.changed}
         try:
             return _solution_of(parts, limit)
         except InvalidInputError:
-            # Add them one at a time, and blame the first with which there is no such puzzle.
+            # Add the parts in order, and blame the first with which there is no such puzzle.
             for count, name in enumerate(parts, 1):
                 try:
                     _solution_of(dict(islice(parts.items(), count)), limit)
@@ -104,12 +97,8 @@ def _split(text: str, names: Collection[str]) -> dict[str, str]:
     pairs = parse_qsl(_BARE_PLUS.sub(r"\1%2B", text), keep_blank_values=True)
     if len(text) > _LONGEST_QUERY:
         longest, _ = max(pairs, key=lambda pair: len(pair[1]), default=("", ""))
-        raise parameter_error(
-            longest,
-            f"the query has {len(text):,} characters, and the limit is {_LONGEST_QUERY:,}: "
-            "for a board this large, use gRPC or the hanoi command",
-            status=414,
-        )
+        detail = f"the query has {len(text):,} characters, and the limit is {_LONGEST_QUERY:,}"
+        raise parameter_error(longest, f"{detail}: for a large board, use gRPC or `hanoi`", 414)
     given: dict[str, str] = {}
     for name, value in pairs:
         if name not in names:

@@ -10,18 +10,18 @@ from hanoi_core.support.svg import draw_svg
 from hanoi_core.support.words import move_record
 from hanoi_server.http.caching import BRIEFLY, FOREVER, Document
 from hanoi_server.http.queries import BOARD, NUMBER, PUZZLE, Parameter, Query
-from hanoi_text.formats import FORMATS
+from hanoi_text.formats import available_formats
 from hanoi_text.notation import parse_number
 from hanoi_text.records import info_record, location_record, position_record
 
 JSON, SVG = "application/json", "image/svg+xml"
-Lookup = Callable[[Query, LocalSolution], Document]
+_SWITCH = "true", "false", "1", "0", ""
 
 
 class Route(NamedTuple):
     description: str
     parameters: Mapping[str, Parameter]
-    lookup: Lookup | None = None  # None for the stream, which moves.py makes
+    lookup: Callable[[Query, LocalSolution], Document] | None = None  # None for /v1/moves
 
 
 def json_document(record: Mapping[str, object], life: str = FOREVER) -> Document:
@@ -71,12 +71,8 @@ ROUTES = {
             "first": Parameter(f"The first move, {NUMBER}.", default="1"),
             "last": Parameter("The last move, included."),
             "count": Parameter("How many moves, in place of last."),
-            "format": Parameter("As for hanoi moves.", default="jsonl", choices=FORMATS),
-            "levels": Parameter(
-                "Add the heights at which disks are picked and placed.",
-                default="false",
-                choices=("true", "false", "1", "0", ""),
-            ),
+            "format": Parameter("As for hanoi moves.", None, "jsonl", available_formats()),
+            "levels": Parameter("Add pick and place levels.", default="false", choices=_SWITCH),
         },
     ),
     "/v1/position": Route(
