@@ -3,11 +3,15 @@
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from hanoi_core import Solution
+from hanoi_core.support.caches import MIB, Cache
 from hanoi_text.encoders import Chunk, LineEncoder
 from hanoi_text.formats import DEFAULT_CHUNK_BYTES, FORMATS, blocks_for, encoder_for, list_part
+
+_parquet_chunks = Cache[object, Chunk](16 * MIB)
+_END = b"", 0
 
 
 @dataclass(frozen=True)
@@ -38,12 +42,8 @@ class VirtualFile:
         """Bytes `begin` to `end`, which is included, and how many moves each chunk touches."""
         offset, first = yield from self._seek(begin)
         is_past_header = offset > 0
-        listing = list_part(
-            self.solution, first, self.last, self.last, self.format, self.levels, self.chunk_bytes
-        )
-        with closing(listing):
-            for data in listing:
-                moves, first = listing.next_move - first, listing.next_move
+        with closing(self._parquet() if self.format == "parquet" else self._write(first)) as chunks:
+            for data, moves in chunks:
                 if not moves and is_past_header:
                     continue
                 part = data[max(0, begin - offset) : None if end is None else end + 1 - offset]
@@ -51,6 +51,27 @@ class VirtualFile:
                 yield part, moves if part else 0
                 if end is not None and offset > end:
                     return
+
+    def _write(self, first: int) -> Generator[Chunk, None, None]:
+        listing = list_part(
+            self.solution, first, self.last, self.last, self.format, self.levels, self.chunk_bytes
+        )
+        with closing(listing):
+            for data in listing:
+                moves, first = listing.next_move - first, listing.next_move
+                yield data, moves
+
+    def _parquet(self) -> Generator[Chunk, None, None]:
+        """Polars asks for each row group separately, so the file's chunks are cached."""
+        file, done = (self.solution.puzzle, self.first, self.last, self.levels, self.chunk_bytes), 0
+        while chunk := _parquet_chunks.get((file, done)):
+            if chunk is _END:
+                return
+            yield chunk
+            done += 1
+        for index, chunk in enumerate(chain(self._write(self.first), [_END])):
+            _parquet_chunks.keep((file, index), chunk)
+            yield chunk if index >= done else (b"", 0)
 
     def _seek(self, byte: int) -> Generator[Chunk, None, tuple[int, int]]:
         """Returns the offset and number of a move that begins shortly before that byte."""

@@ -25,7 +25,7 @@ from tests.support.web import WITH_HTTP, get
 USUAL_LIMIT = "-n 1024"
 FIRST_LOOK_UPS = ["/v1/info?disks=5", "/v1/position?disks=5&after=0"]
 # The sizing rule of docs/operating.md.
-STREAM_MIB, CONNECTION_KIB = 1.5, 128
+STREAM_MIB, CONNECTION_KIB, TLS_CONNECTION_KIB, LONGEST_HEAD_KIB = 1.5, 32, 384, 3_072
 
 
 def run(folder):
@@ -36,13 +36,18 @@ def run(folder):
     browsers("descriptors enough", "")
     idle_crowd()
     costly_crowd()
+    pipelining()
     long_sum()
     authority, csv = Authority(folder / "authority"), "/v1/moves?last=last&format=csv"
     stalled("CSV at move 2^9999", f"{csv}&disks=10000&first=2^9999")
     stalled("CSV over TLS", f"{csv}&disks=64", authority)
-    unfinished = request("/")[:-2] + b"Cookie: " + b"a" * 65_000
-    held("idle TLS connections", b"", authority)
-    held("of the longest unfinished heads, over TLS", unfinished, authority)
+    stalled("Arrow over TLS", "/v1/moves?disks=64&last=last&format=arrow", authority)
+    stalled_in_parquet = "/v1/moves?disks=9000&pegs=4&count=1e9&levels&format=parquet"
+    stalled("Parquet", stalled_in_parquet)
+    held("idle connections", b"", None, CONNECTION_KIB)
+    held("idle TLS connections", b"", authority, TLS_CONNECTION_KIB)
+    longest = b"GET /" + b"a" * 262_000 + b" HTTP/1.1\r\n" + (b"A: " + b"a" * 8_180 + b"\r\n") * 63
+    held("of the longest unfinished heads, over TLS", longest, authority, LONGEST_HEAD_KIB)
 
 
 def request(path):
@@ -166,6 +171,14 @@ def costly_crowd():
     amount(f"the slowest of the {len(served)} answers", max(served), "s", "< 30")
 
 
+def pipelining():
+    with Server(*WITH_HTTP) as server, ExitStack() as stack:
+        for client in [stack.enter_context(connect(server)) for _ in range(32)]:
+            client.sendall(request("/v1/move?disks=64&number=1") * 256)
+        waited = seconds(lambda: get(server.http_address, "/v1/info?disks=3"))
+    amount("a look-up, as 32 connections each pipeline 256", waited, "s", "< 0.25")
+
+
 def long_sum():
     path = "/v1/move?disks=64&number=" + "-".join(["7^4700+7^4700"] * 490)
     with Server(*WITH_HTTP) as server:
@@ -203,7 +216,7 @@ def stalled(name, path, authority=None):
         )
 
 
-def held(name, sent, authority):
+def held(name, sent, authority, most_kib):
     with crowd(300, sent, authority) as (server, before, _):
         each = 1024 * (mib(server.process.pid) - before) / 300
-    amount(f"each of 300 {name}", each, "KiB", f"< {CONNECTION_KIB}")
+    amount(f"each of 300 {name}", each, "KiB", f"< {most_kib}")

@@ -12,7 +12,7 @@ from tests.support.processes import Server
 from tests.support.web import WITH_HTTP, get, in_this_process, problem_of
 
 CSV, TEXT = "/v1/moves?disks=16&format=csv", "/v1/moves?disks=3&format=text"
-INFO = "/v1/info?disks=3"
+INFO, TABLE = "/v1/info?disks=3", "/v1/moves?disks=3&format=parquet"
 
 
 @pytest.mark.parametrize(
@@ -20,6 +20,7 @@ INFO = "/v1/info?disks=3"
     [
         *((path, "immutable") for path in (INFO, CSV, "/v1/locate?disks=2&position=2/1/")),
         (TEXT, "max-age=300"),
+        (TABLE, "max-age=300"),
         ("/v1/position?disks=3&after=1&format=svg", "max-age=300"),
     ],
 )
@@ -45,12 +46,12 @@ def test_if_match(site, path):
 
 def test_a_release_changes_the_etag_of_whatever_it_may_change(monkeypatch):
     with in_this_process() as site:
-        before = {path: get(site, path).headers["ETag"] for path in (CSV, TEXT, INFO)}
-        monkeypatch.setattr(moves, "_VERSION", "9.9.9")
+        before = {path: get(site, path).headers["ETag"] for path in (CSV, TEXT, TABLE, INFO)}
+        monkeypatch.setattr(moves, "_VERSIONS", "9.9.9")
         record = routes.info_record
         monkeypatch.setattr(routes, "info_record", lambda solution: record(solution) | {"new": 1})
         statuses = [get(site, path, If_None_Match=tag).status for path, tag in before.items()]
-    assert statuses == [304, 200, 200]
+    assert statuses == [304, 200, 200, 200]
 
 
 @pytest.mark.parametrize(("method", "status"), [("GET", 200), ("HEAD", 200), ("PUT", 405)])

@@ -6,11 +6,16 @@ from itertools import islice
 import pytest
 from aiohttp.test_utils import make_mocked_request
 
+from hanoi_core import solve
 from hanoi_core.limits import SearchLimit
+from hanoi_core.support.caches import Cache
 from hanoi_server.http.caching import Policy
 from hanoi_server.http.moves import moves_answer
 from hanoi_server.http.queries import Query
 from hanoi_server.http.routes import ROUTES
+from hanoi_text import virtual_file
+from hanoi_text.formats import format_moves
+from hanoi_text.virtual_file import VirtualFile
 from tests.support.oracles import recursive
 from tests.support.web import get, problem_of
 
@@ -29,13 +34,15 @@ FILE = bytes(source * 16 + target for _, source, target in recursive(10))[100:]
         "disks=9&rules=cyclic&format=text&levels",
         "disks=10000&first=2^9999-100&count=200&format=csv",
         "disks=1",
+        "disks=64&count=1e5&format=arrow&levels",
+        "disks=64&count=3e6&format=parquet",
     ],
 )
 def test_a_short_range_has_its_length_and_any_part(site, query):
     path, chance = f"/v1/moves?{query}", random.Random(1)
     whole = get(site, path, Range="lines=1-")  # of a kind that is ignored
     size = len(whole.body)
-    assert whole.body.endswith(b"\n") or "packed" in query
+    assert whole.body.endswith(b"\n") or not any(name in query for name in ("text", "csv", "jsonl"))
     assert (whole.headers["Content-Length"], whole.headers["Accept-Ranges"]) == (str(size), "bytes")
     edges = [(0, 0), (0, size - 1), (size - 1, size - 1), (5, 40)]
     for begin, end in edges + [sorted(chance.sample(range(size), 2)) for _ in range(4)]:
@@ -100,6 +107,20 @@ def test_the_widest_lines_come_in_small_chunks_and_measuring_lets_others_go_on()
     items = [item for item, _ in islice(answer, 50)]
     assert items[:4] == [None] * 4
     assert 3_011 < max(len(item) for item in items if isinstance(item, bytes)) <= 320 << 10
+
+
+def test_a_parquet_file_is_written_only_once(monkeypatch):
+    def read(**other):
+        file = VirtualFile(solve(22), **{"first": 1, "last": 3_000_000} | other, format="parquet")
+        return b"".join(data for data, _ in file.read())
+
+    whole = b"".join(format_moves(solve(22), 1, 3_000_000, format="parquet"))
+    monkeypatch.setattr(virtual_file, "_parquet_chunks", Cache(1 << 20))
+    next(VirtualFile(solve(22), 1, 3_000_000, "parquet").read())  # only its beginning is cached
+    assert read() == whole
+    assert whole not in (read(levels=True), read(first=2), read(last=2_999_999))
+    monkeypatch.delattr(virtual_file, "list_part")
+    assert read() == whole
 
 
 def test_a_name_stays_short_enough_for_a_file_system(site):

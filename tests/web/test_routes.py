@@ -27,7 +27,7 @@ from tests.support.web import WITH_HTTP, get, in_this_process, problem_of
                 f"moves?disks=64&first=2^63&count=4e4&format={name}",
                 f"moves 64 --first 2^63 --count 4e4 --format {name}",
             )
-            for name in ("text", "csv", "pairs", "packed")
+            for name in ("text", "csv", "pairs", "packed", "arrow", "parquet")
         ),
         ("position?disks=64&after=2^62", "position 64 2^62 --json"),
         ("position?disks=8&after=100&format=svg", "position 8 100 --format svg"),
@@ -73,6 +73,7 @@ def test_a_plus_is_a_plus(site, typed):
         ("moves?disks=3&first=5&last=2", "last", "backwards"),
         ("moves?disks=3&count=x", "count", "not a whole number"),
         ("moves?disks=3&last=2&count=2", "count", "not both"),
+        ("moves?disks=64&count=2^30%2B1&format=parquet", "format", "at most 1,073,741,824 moves"),
         ("moves?disks=3&format=xml", "format", "jsonl"),
         ("moves?disks=3&format=packed&levels=true", "levels", "levels need"),
         ("moves?disks=3&levels=maybe", "levels", "levels cannot be 'maybe'"),
@@ -111,17 +112,23 @@ def test_it_is_read_only_and_answers_head(site, path):
     assert (head.status, head.headers.items(), head.body) == (200, whole.headers.items(), b"")
 
 
-def test_a_new_format_needs_only_its_row_in_the_table(monkeypatch):
-    row = FORMATS["pairs"]._replace(media_type="text/x-pegs", ending=".pegs")
-    monkeypatch.setitem(FORMATS, "pegs", row)
-    with in_this_process() as site:
-        response = get(site, "/v1/moves?disks=2&format=pegs", Range="bytes=4-")
-        offered = json.loads(get(site, "/page/server.json").body)["formats"]
-        described = get(site, "/v1/openapi.json").body
-    assert (response.body, response.headers.get_content_type()) == (b"1 3\n2 3\n", "text/x-pegs")
-    assert response.headers.get_filename().endswith(".pegs")
-    assert offered[-1] == {"name": "pegs", "media_type": "text/x-pegs", "ending": ".pegs"}
-    assert b"text/x-pegs" in described
+@pytest.mark.parametrize("has_pyarrow", [True, False])
+def test_it_offers_the_formats_that_it_can_write(start_server, tmp_path, has_pyarrow):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['pyarrow'] = None")
+    env = {} if has_pyarrow else {"PYTHONPATH": str(tmp_path)}
+    site = start_server(*WITH_HTTP, env=env).http_address
+    offered = json.loads(get(site, "/page/server.json").body)["formats"]
+    described = get(site, "/v1/openapi.json").body.decode()
+    for name, form in FORMATS.items():
+        is_offered = has_pyarrow or name not in ("arrow", "parquet")
+        row = {"name": name, "media_type": form.media_type, "ending": form.ending}
+        assert (row in offered) == (form.media_type in described) == is_offered
+        response = get(site, f"/v1/moves?disks=2&format={name}")
+        if is_offered:
+            assert response.headers.get_content_type() == form.media_type
+            assert response.headers.get_filename().endswith(form.ending)
+        else:
+            assert problem_of(response)["parameter"] == "format"
 
 
 def test_a_trivial_look_up_needs_no_thread_of_its_own(monkeypatch):

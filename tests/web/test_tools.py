@@ -12,7 +12,7 @@ from tests.support.processes import ROOT, tool
 from tests.support.web import WITH_HTTP
 
 pytestmark = pytest.mark.slow
-FSSPEC, READERS = re.findall(r"(?ms)^```python\n(.*?)^```", (ROOT / "docs/http.md").read_text())
+READERS, FSSPEC = re.findall(r"(?ms)^```python\n(.*?)^```", (ROOT / "docs/http.md").read_text())
 CSV = "".join(
     ["number,disk,source,target\n"]
     + [f"{k},{disk},{a},{b}\n" for k, (disk, a, b) in enumerate(recursive(12), 1)]
@@ -40,27 +40,22 @@ def run_in(site, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("disks", [64, 200])
-def test_the_documented_calls_read_every_number_exactly(run_in, disks):
-    code = READERS.replace("disks=64&first=2^63", f"disks={disks}&first=2^{disks - 1}")
-    if disks > 64:
-        code = code.replace("UInt64", "String").replace("uint64", "string")
-        code = code.replace("UBIGINT", "VARCHAR")
+@pytest.mark.parametrize(("disks", "first"), [(64, "2^63-5"), (65, "2^64-5")])
+def test_the_documented_calls_read_every_number_exactly(run_in, disks, first):
+    code = READERS.replace("disks=64&first=2^63", f"disks={disks}&first={first}")
+    first = 2 ** (disks - 1) - 5
     code += f"""
 columns = [
     in_polars["number"].to_list(),
-    polars.scan_csv(url + "csv", infer_schema=False).collect()["number"].to_list(),
     in_pandas["number"].tolist(),
-    pandas.read_csv(url + "csv")["number"].tolist(),
-    [number for number, in in_duckdb["number"].fetchall()],
-    in_arrow["number"].to_pylist(),
+    polars.scan_parquet(url).collect()["number"].to_list(),
+    polars.read_ipc_stream(url.replace("parquet", "arrow"))["number"].to_list(),
 ]
-first = 2 ** {disks - 1}
-print([list(map(int, column)) == list(range(first, first + 100_000)) for column in columns])
+print([list(map(int, column)) == list(range({first}, {first} + 2_000_000)) for column in columns])
 print(in_polars.row(-1)[1:])
 """
-    last_move = tuple(descend(disks, 2 ** (disks - 1) + 99_999))
-    assert run_in("readers", "python", "-c", code) == f"{[True] * 6}\n{last_move}\n"
+    last_move = tuple(descend(disks, first + 1_999_999))
+    assert run_in("readers", "python", "-c", code) == f"{[True] * 4}\n{last_move}\n"
 
 
 def test_fsspec_opens_a_whole_solution(run_in):

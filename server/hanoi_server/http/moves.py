@@ -23,7 +23,7 @@ from hanoi_text.virtual_file import VirtualFile
 _VERSIONS = version("hanoi-stream"), "arrow" in available_formats() and version("pyarrow")
 _SHORT_RANGE = 1 << 20  # a careless URL must not start an endless download
 # The longest ranges that are files with a length. Measuring takes a pass, except for packed moves.
-_MOST_MEASURED = {"packed": math.inf, "parquet": 1 << 25}
+_MOST_MEASURED = {"packed": math.inf, "parquet": 1 << 24}
 _MOST_PARQUET_DIGITS = 20 << 30  # its writer keeps a record of each row group until the end
 _CHUNK_BYTES = 320 << 10  # 10,000 lines of CSV at 64 disks
 _TOO_LARGE_TO_STATE = 2**63  # clients keep a size in a signed 64-bit integer
