@@ -25,7 +25,7 @@ from tests.support.web import WITH_HTTP, get
 USUAL_LIMIT = "-n 1024"
 FIRST_LOOK_UPS = ["/v1/info?disks=5", "/v1/position?disks=5&after=0"]
 # The sizing rule of docs/operating.md.
-STREAM_MIB, CONNECTION_KIB, TLS_CONNECTION_KIB, LONGEST_HEAD_KIB = 1.5, 32, 384, 3_072
+STREAM_MIB, CONNECTION_KIB, TLS_CONNECTION_KIB, LONGEST_HEAD_KIB = 1.5, 32, 384, 2_048
 
 
 def run(folder):
@@ -42,8 +42,7 @@ def run(folder):
     stalled("CSV at move 2^9999", f"{csv}&disks=10000&first=2^9999")
     stalled("CSV over TLS", f"{csv}&disks=64", authority)
     stalled("Arrow over TLS", "/v1/moves?disks=64&last=last&format=arrow", authority)
-    stalled_in_parquet = "/v1/moves?disks=9000&pegs=4&count=1e9&levels&format=parquet"
-    stalled("Parquet", stalled_in_parquet)
+    stalled("Parquet", "/v1/moves?disks=9000&pegs=4&count=1e9&levels&format=parquet")
     held("idle connections", b"", None, CONNECTION_KIB)
     held("idle TLS connections", b"", authority, TLS_CONNECTION_KIB)
     longest = b"GET /" + b"a" * 262_000 + b" HTTP/1.1\r\n" + (b"A: " + b"a" * 8_180 + b"\r\n") * 63
@@ -187,11 +186,18 @@ def long_sum():
 
 
 @contextmanager
-def crowd(count, sent, authority):
-    """A server that has `count` connections, and its memory before they came."""
+def crowd(count, sent, authority, first=b""):
+    """A server that has `count` connections, and its memory before they came.
+
+    `first` is a request that makes it import whatever the crowd will need.
+    """
     tls = authority and ssl.create_default_context(cafile=authority.path)
     flags = authority.server_flags() if authority else ()
     with Server(*WITH_HTTP, *flags) as server, ExitStack() as clients:
+        if first:
+            with connect(server, first, tls) as client:
+                client.recv(1)
+                wait_until(lambda: cpu_used(server, 0.5) < 0.05, seconds=120)
         before = mib(server.process.pid)
         for _ in range(count):
             clients.enter_context(connect(server, sent, tls))
@@ -201,10 +207,11 @@ def crowd(count, sent, authority):
 
 
 def stalled(name, path, authority=None):
-    with crowd(256, request(path), authority) as (server, before, clients):
+    with crowd(256, request(path), authority, request(path)) as (server, before, clients):
         assert server.metric("hanoi_open_streams") == 256
         each = (mib(server.process.pid, "VmHWM") - before) / 256
-        amount(f"each of 256 stalled readers: {name}", each, "MiB", f"< {STREAM_MIB}")
+        most = STREAM_MIB + bool(authority) * TLS_CONNECTION_KIB / 1024
+        amount(f"each of 256 stalled readers: {name}", each, "MiB", f"< {most}")
         clients.close()
         wait_until(lambda: server.metric("hanoi_open_streams") == 0)
         time.sleep(2.5)

@@ -105,4 +105,5 @@ class Connection:
         except Exception as error:
             if not isinstance(error, HanoiError | OSError):  # the stream has logged those
                 log_failure()
+            error.__traceback__ = None  # or a cycle keeps the last chunk in memory
             self.cut()
