@@ -279,7 +279,7 @@ def test_a_motion_has_as_long_as_the_settings_need(gantry, settings, motion, sec
     def crawl():
         grbl.jog_reports = 10**9
         grbl.on("?", lambda: setattr(grbl, "jog_reports", 2))
-        grbl.after(seconds, grbl.finish_jog)
+        grbl.after(seconds, grbl.run_on)
 
     grbl.on(motion, crawl)
     with nullcontext() if arrives else pytest.raises(HaltError, match="Jog, not Idle"):

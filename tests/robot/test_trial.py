@@ -3,11 +3,11 @@
 import signal
 import time
 
+import click
 import pytest
 
-from hanoi_core import InvalidInputError, solve
-from hanoi_robot import HaltError
-from hanoi_robot.drivers.trial import visit_pegs
+from hanoi_cli.commands.robot_rig import trial
+from hanoi_core import InvalidInputError
 from tests.support.gantry import START
 from tests.support.grbl import Grbl
 from tests.support.machine import Machine
@@ -16,19 +16,26 @@ from tests.support.ports import on_loopback
 from tests.support.processes import RIG, hanoi
 from tests.support.terminal import Terminal
 
+SHOW = "hanoi_cli.commands.robot_rig._show"
 both = pytest.mark.parametrize("kind", [Grbl, Marlin])
 
 
-def try_rig(gantry, on_peg=lambda report: None, pegs=3):
-    with gantry.driver() as driver:
-        visit_pegs(driver, solve(3, pegs=pegs).start, on_peg)
+def try_rig(gantry, *flags):
+    """In this process, so that it reaches the model. Gives the exit code."""
+    port = ("--serial", "model", "--dialect", gantry.dialect, "--rig", str(gantry.rig_path))
+    try:
+        trial.main(["3", *port, *flags], standalone_mode=False)
+    except SystemExit as end:
+        return end.code
+    return 0
 
 
 @both
-def test_it_stops_over_every_peg_and_touches_nothing(gantry, kind):
+def test_it_stops_over_every_peg_and_touches_nothing(gantry, kind, monkeypatch):
     firmware, stops = gantry.fit(kind), []
+    monkeypatch.setattr(SHOW, lambda report: stops.append((gantry.machine.at, report)))
     gantry.rig(positions="[[60, 100], [170, 100], [280, 100], [170, 190], [9, 9]]")
-    try_rig(gantry, lambda report: stops.append((gantry.machine.at, report)), pegs=4)
+    assert try_rig(gantry, "--pegs", "4") == 0
     places = [(60, 100, 126), (170, 100, 126), (280, 100, 126), (170, 190, 126)]
     assert [at for at, _ in stops] == places
     assert stops[3][1] == "Over peg D, the machine reports X170.00 Y190.00 Z126.00."
@@ -37,31 +44,31 @@ def test_it_stops_over_every_peg_and_touches_nothing(gantry, kind):
 
 
 @both
-def test_a_machine_that_was_jogged_down_meanwhile_does_not_go_sideways(gantry, kind):
+def test_a_machine_that_was_jogged_down_meanwhile_does_not_go_sideways(gantry, kind, monkeypatch):
     firmware = gantry.fit(kind)
-    with pytest.raises(HaltError, match=r"reports X60.00 Y100.00 Z50.00"):
-        try_rig(gantry, lambda report: (firmware.obey("G1 Z50"), firmware.run_on()))
+    monkeypatch.setattr(SHOW, lambda report: (firmware.obey("G1 Z50"), firmware.run_on()))
+    assert try_rig(gantry) == 4
     assert (gantry.machine.at, gantry.machine.accidents) == ((60, 100, 50), [])
 
 
-def test_a_peg_out_of_reach_is_found(gantry):
+def test_a_peg_out_of_reach_is_found(gantry, capsys):
     marlin = gantry.fit(Marlin, size=(230, 230, 250))
     with pytest.raises(InvalidInputError, match="peg C needs X280"):
         try_rig(gantry)
     marlin.M211 = None
-    with pytest.raises(HaltError, match=r"reports X230.00 Y100.00 Z126.00, not X280"):
-        try_rig(gantry)
+    assert try_rig(gantry) == 4
+    assert "reports X230.00 Y100.00 Z126.00, not X280" in capsys.readouterr().err
 
 
 @both
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_the_first_signal_stops_the_machine(gantry, kind, number):
+def test_the_first_signal_stops_the_machine(gantry, kind, number, capsys):
     firmware = gantry.fit(kind)
     firmware.during("G1 X170", lambda: signal.raise_signal(number))
-    with pytest.raises(KeyboardInterrupt) as caught:
+    with pytest.raises(click.Abort):
         try_rig(gantry)
     assert (firmware.queue, gantry.machine.at) == ([], (60, 100, 126))
-    assert "queue is empty" in caught.value.__notes__[0]
+    assert "queue is empty" in capsys.readouterr().err
 
 
 @pytest.mark.slow

@@ -59,9 +59,9 @@ class Grbl(Firmware):
         if self._jogging:
             self.queue, self._jogging = [], 0
 
-    def finish_jog(self):
+    def run_on(self):
         self._jogging = 0
-        self.run_on()
+        super().run_on()
 
     def open_door(self):
         self.cancel_jog()
@@ -97,7 +97,7 @@ class Grbl(Firmware):
 
     def _report(self):
         if self._jogging == 1:
-            self.finish_jog()
+            self.run_on()
         state = "Run" if self.state == "Idle" and self.queue and not self._starting else self.state
         if self._jogging:
             state, self._jogging = "Jog", self._jogging - 1

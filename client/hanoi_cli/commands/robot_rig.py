@@ -18,7 +18,9 @@ from hanoi_cli.commands.robot_options import (
 from hanoi_cli.options import disks_argument, range_options, read_range, solution_options
 from hanoi_cli.reporting import ExitCode, remark
 from hanoi_core import Solution
-from hanoi_robot import HaltError
+from hanoi_core.support.interrupts import shielding
+from hanoi_core.support.words import peg_name
+from hanoi_robot.driver import DriverError
 from hanoi_robot.gcode import DIALECTS, program
 from hanoi_robot.rig_file import BUILT_IN_RIG
 
@@ -71,16 +73,17 @@ def trial(solution: Solution, **driver_options: Any) -> None:
     disks, and never grips. At a terminal it waits over each peg for Enter. Ctrl-C stops it.
     A fault is exit 4.
     """
-    with closing(firmware_driver(solution.start, **driver_options)) as driver:
-        from hanoi_robot.drivers.trial import visit_pegs  # needs the extra, which is now checked
-
+    # Shielding makes SIGTERM act as Ctrl-C.
+    with closing(firmware_driver(solution.start, **driver_options)) as driver, shielding():
         try:
-            visit_pegs(driver, solution.start, _show)
-        except HaltError as halt:
-            remark(f"The trial {halt}")
+            driver.home(solution.pegs)
+            for peg in range(1, solution.pegs + 1):
+                _show(f"Over peg {peg_name(peg)}, the machine reports {driver.go_above(peg)}.")
+        except DriverError as error:
+            remark(f"The trial halted: {error}.\n{driver.stop(str(error)).report}")
             sys.exit(ExitCode.ROBOT_HALTED)
-        except KeyboardInterrupt as interrupt:
-            remark(" ".join(["Stopped.", *getattr(interrupt, "__notes__", [])]))
+        except KeyboardInterrupt:
+            remark(f"Stopped. {driver.stop('interrupted').report}")
             raise
 
 

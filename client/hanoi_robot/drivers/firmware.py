@@ -100,11 +100,11 @@ class FirmwareDriver(MachineDriver):
                 message = f"the firmware seems to have restarted. {_FIND_ORIGIN}"
                 raise DriverError(message, HaltCode.ORIGIN)
 
-    def go_above(self, peg: int) -> Point:
-        """Go sideways at travel height. Gives the position that the machine reports there."""
+    def go_above(self, peg: int) -> str:
+        """Go sideways at travel height. Describes the position that the machine reports there."""
         self._confirm()
         x, y, _ = target = self.rig.above(peg)
-        return self._move(sideways(self.rig, x, y), target)
+        return describe_point(self._move(sideways(self.rig, x, y), target))
 
     def carry_out(self, step: Step) -> None:
         self._confirm()
@@ -116,7 +116,7 @@ class FirmwareDriver(MachineDriver):
             else:
                 self._move(motion(self.rig, pose), (pose.x, pose.y, pose.z))
 
-    def stop(self, reason: str = "") -> Stopped:
+    def stop(self, reason: str) -> Stopped:
         if not self._touched:
             return Stopped("No motion was sent to the machine, and it was left as it was.")
         with suppress(DriverError):

@@ -159,7 +159,7 @@ class Grbl(FirmwareProtocol):
         raise DriverError(f"Grbl is in the state {status and status.state}, not Idle")
 
     def stop(self) -> Stopped | None:
-        if (state := self._cancel_jog()) == "Jog":
+        if (state := self._brake(_CANCEL_JOG, ("Jog",))) == "Jog":
             return None
         if state.startswith("Alarm") or (not state and self._alarmed):
             return Stopped("Grbl is locked by an alarm, and cannot move.", in_alarm=True)
@@ -169,31 +169,24 @@ class Grbl(FirmwareProtocol):
             report = f"Grbl is at rest in the state {state}, and its queue is empty."
             return Stopped(report + _DOOR * state.startswith("Door"))
         # A reset in motion loses the position, so brake first. Homing alone ignores a hold.
-        if not (_homes(self._unanswered) or self._brake()) or not self._reset():
+        is_safe = _homes(self._unanswered) or self._brake(_HOLD, ("Run", "Hold:1")) in _AT_REST
+        if not is_safe or not self._reset():
             return None
         return Stopped(
             f"Grbl was in the state {state or 'Home'}. It was stopped and reset, so its queue is "
             "empty. A reset switches its outputs off, so a held disk may have dropped."
         )
 
-    def _cancel_jog(self) -> str:
-        """Gives the state once the machine has braked."""
-        for _ in range(2):  # the first is ignored if Grbl has yet to begin the jog
-            self._link.write(_CANCEL_JOG)
+    def _brake(self, command: str, moving: tuple[str, ...]) -> str:
+        """Sends the command, and gives the state once that is none of `moving`, or time is up."""
+        for _ in range(2):  # the first may be ignored, if Grbl has yet to begin the motion
+            self._link.write(command)
             self._ignore(_POLL_SECONDS)
         for _ in countdown(_BRAKING_SECONDS + self._motion_seconds):
-            if (state := self._state()) != "Jog":
+            if (state := self._state()) not in moving:
                 break
             self._ignore(_POLL_SECONDS)
         return state
-
-    def _brake(self) -> bool:
-        self._link.write(_HOLD)
-        for _ in countdown(_BRAKING_SECONDS):
-            if (state := self._state()) in _AT_REST or not state:
-                return bool(state)
-            self._ignore(_POLL_SECONDS)
-        return False
 
     def _reset(self) -> str:
         """Gives the state after the reset, or "" if no banner confirmed it."""

@@ -3,9 +3,9 @@
 import re
 
 from hanoi_core.support.words import brief
-from hanoi_robot.driver import DriverError, Handover, RefusedError, Stopped
+from hanoi_robot.driver import DriverError, Handover, Stopped
 from hanoi_robot.drivers.lines import ANSWER_SECONDS
-from hanoi_robot.drivers.marlin_homing import homed_axes, homing_hazard, parse_command, safe_homing
+from hanoi_robot.drivers.marlin_homing import check_homing, homed_axes, parse_command
 from hanoi_robot.drivers.protocol import ORIGIN, FirmwareProtocol, minus
 from hanoi_robot.rig import Point, Span
 
@@ -41,18 +41,7 @@ class Marlin(FirmwareProtocol):
         # so ask it to move nowhere.
         self.send("G1")
         self._is_klipper = "Klipper" in self._ask("M115")
-        # With a switch at both ends of Z, or with Klipper's names for them, it may home either way.
-        ends = set(re.findall("z_(min|max):", self._ask("M119"))) or {"min", "max"}
-        hazards = {end: homing_hazard(self._rig, self._homing, end == "max") for end in ends}
-        if all(hazards.values()):
-            remedies = (
-                f"With the Z switch at the {'top' if end == 'max' else 'bottom'}, "
-                f"use {safe_homing(self._rig, end == 'max')}"
-                for end in sorted(ends)
-            )
-            raise RefusedError(
-                f"in serial.marlin_homing, {hazards[max(ends)]}. {'. '.join(remedies)}"
-            )
+        check_homing(self._rig, self._homing, switches=self._ask("M119"))
 
     def _ask(self, command: str) -> str:
         """The answer to a question that some builds do not know."""

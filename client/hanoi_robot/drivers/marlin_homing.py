@@ -3,6 +3,7 @@
 import math
 import re
 
+from hanoi_robot.driver import RefusedError
 from hanoi_robot.rig import Commands, Rig
 
 
@@ -17,6 +18,20 @@ def parse_command(command: str) -> tuple[str, dict[str, float]]:
 def homed_axes(words: dict[str, float]) -> set[str]:
     """The axes that a G28 with these words homes."""
     return words.keys() & set("XYZ") or set("XYZ")
+
+
+def check_homing(rig: Rig, homing: Commands, switches: str) -> None:
+    """Refuse commands that are unsafe on the machine whose answer to M119 is `switches`."""
+    # With a switch at both ends of Z, or with Klipper's names for them, it may home either way.
+    ends = sorted(set(re.findall("z_(min|max):", switches)) or {"min", "max"})
+    if all(hazards := [homing_hazard(rig, homing, z_homes_up=end == "max") for end in ends]):
+        lift = math.ceil(rig.travel_z - min(rig.pegs_base) - rig.disks_thickness / 2)
+        safe = {
+            "max": 'top, use ["G28 Z", "G28 X Y"]',
+            "min": f'bottom, use ["G91", "G1 Z{lift} F1000", "G90", "G28 X Y", "G28 Z"]',
+        }
+        remedies = "".join(f". With the Z switch at the {safe[end]}" for end in ends)
+        raise RefusedError(f"in serial.marlin_homing, {hazards[-1]}{remedies}")
 
 
 def homing_hazard(rig: Rig, homing: Commands, z_homes_up: bool) -> str | None:
@@ -57,11 +72,3 @@ def homing_hazard(rig: Rig, homing: Commands, z_homes_up: bool) -> str | None:
                 if not at_switch >= set("XY"):
                     return f"{command} would go down before X and Y are at their switches"
     return None
-
-
-def safe_homing(rig: Rig, z_homes_up: bool) -> str:
-    """A value for serial.marlin_homing that has no hazard."""
-    if z_homes_up:
-        return '["G28 Z", "G28 X Y"]'
-    lift = math.ceil(rig.travel_z - min(rig.pegs_base) - rig.disks_thickness / 2)
-    return f'["G91", "G1 Z{lift} F1000", "G90", "G28 X Y", "G28 Z"]'
