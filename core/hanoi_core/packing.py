@@ -18,7 +18,7 @@ TARGETS = bytes(packed & 15 for packed in range(256))
 
 
 class Pattern(bytes):
-    """A column that a route hands out again and again."""
+    """A column that a solver hands out again and again."""
 
     @lazy
     def digest(self) -> bytes:

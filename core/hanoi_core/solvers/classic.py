@@ -6,9 +6,11 @@ from itertools import islice
 
 from hanoi_core.arrays import Array, Columns
 from hanoi_core.leg import Leg, Stretch
-from hanoi_core.packing import Pattern, Piece, pack_disk, pack_move, relabelling
+from hanoi_core.packing import Piece, pack_disk, pack_move
+from hanoi_core.solvers.frame_stewart import transfer
+from hanoi_core.solvers.parts import renaming
 from hanoi_core.solvers.solver import Solver
-from hanoi_core.support.caches import MIB, cached
+from hanoi_core.solvers.tree import pattern_of
 
 _PATTERN_DISKS = 18  # 256 KiB a pattern: long enough to copy at full speed, and fits in cache
 _MOST_STRETCHES = 1_000  # each holds a board
@@ -67,7 +69,8 @@ def _pieces(leg: Leg, first: int, last: int, with_disks: bool) -> Iterator[Piece
     """
     m = min(leg.disks, _PATTERN_DISKS, (last - first + 1).bit_length())
     period = 1 << m
-    ruler = _ruler(leg.smallest, m) if with_disks else None
+    small = transfer(m, 3)
+    ruler = pattern_of(small, leg.smallest - 1) if with_disks else None
     all_pegs = leg.source + leg.target + leg.spare
     k = first
     while k <= last:
@@ -79,29 +82,7 @@ def _pieces(leg: Leg, first: int, last: int, with_disks: bool) -> Iterator[Piece
         else:
             # The small tower goes where its largest disk does, in its middle move.
             _, source, target = leg.move(k - offset + period // 2)
-            pattern = _pattern(m, source, target, all_pegs - source - target)
+            pattern = pattern_of(small, renaming(source, target, all_pegs - source - target))
             begin, end = offset - 1, min(period - 1, offset + last - k)
             yield pattern.part(begin, end), ruler.part(2 * begin, 2 * end) if ruler else b""
             k += end - begin
-
-
-@cached(4 * MIB)
-def _pattern(disks: int, source: int, target: int, spare: int) -> Pattern:
-    """A whole transfer, packed. Each further disk doubles it."""
-    to_spare = relabelling((source, target, spare), (source, spare, target))
-    from_spare = relabelling((source, target, spare), (spare, target, source))
-    packed = b""
-    for _ in range(disks):
-        packed = pack_move(source, target).join(
-            (packed.translate(to_spare), packed.translate(from_spare))
-        )
-    return Pattern(packed)
-
-
-@cached(3 * MIB)  # shared, or each stalled stream would hold its own
-def _ruler(smallest: int, disks: int) -> Pattern:
-    """The disk column of a whole transfer: 1 2 1 3 1 2 1."""
-    column = b""
-    for disk in range(smallest, smallest + disks):
-        column = pack_disk(disk).join((column, column))
-    return Pattern(column)

@@ -29,7 +29,7 @@ def _parked(disks: int, pegs: int) -> int:
 
 
 @cached(4 * MIB)
-def _transfer(all_disks: int, all_pegs: int) -> Part:
+def transfer(all_disks: int, all_pegs: int) -> Part:
     """From peg 1 to peg 2. It parks on peg 3, and a freed peg becomes the first spare."""
     built: dict[tuple[int, int], Part] = {}
     pending = [(all_disks, all_pegs)]
@@ -57,7 +57,7 @@ class FrameStewart(Tree):
 
     def __init__(self, disks: int, pegs: int, source: int, target: int, made: int = 0) -> None:
         spares = (peg for peg in range(1, pegs + 1) if peg not in (source, target))
-        whole = _transfer(disks, pegs).fitted(0, renaming(source, target, *spares))
+        whole = transfer(disks, pegs).fitted(0, renaming(source, target, *spares))
         self._whole, self._made = whole, made
         name = disks, pegs, source, target, made
         super().__init__(whole, bytes([source]) * disks, name)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from hanoi_core.arrays.tree import Stage
 
 _PATTERN_MOVES = 1 << 18
-_patterns = Cache[Hashable, Pattern](27 * MIB)  # holds the long ones of all 17 rules
+_patterns = Cache[Hashable, Pattern](32 * MIB)  # holds the long ones of all 17 rules
 
 
 class Tree(Solver):
@@ -38,7 +38,7 @@ class Tree(Solver):
             if not part.children:
                 yield pack_move(pegs[1], pegs[2]), pack_disk(shift + 1) if with_disks else b""
             else:
-                yield _pattern(part, pegs), _pattern(part, shift) if with_disks else b""
+                yield pattern_of(part, pegs), pattern_of(part, shift) if with_disks else b""
 
     def columns(self, number: Array) -> Columns:
         from hanoi_core.arrays.tree import tree_columns
@@ -60,10 +60,10 @@ class Tree(Solver):
         return stages_for(self._name, self._root, start, len(numbers))
 
 
-def _pattern(part: Part, fit: bytes | int) -> bytes:
+def pattern_of(part: Part, fit: bytes | int) -> Pattern:
     """A part's packed moves, given its pegs; or its column of disks, given its shift."""
     if part.shape is None:
-        return _fitted(_build(part, isinstance(fit, int)), fit)
+        return Pattern(_fitted(_build(part, isinstance(fit, int)), fit))
     if pattern := _patterns.get((part.shape, fit)):
         return pattern
     plain = part.shape, 0 if isinstance(fit, int) else SAME_PEGS
@@ -75,7 +75,7 @@ def _build(whole: Part, of_disks: bool) -> bytes:
     """In the part's own pegs and disks. A part is joined from its children, so they come first."""
     built = {id(()): pack_disk(1) if of_disks else pack_move(1, 2)}
     pending = [whole.children]
-    while pending:
+    while id(whole.children) not in built:
         children = pending[-1]
         if missing := [part.children for part in children if id(part.children) not in built]:
             pending.append(missing[0])
