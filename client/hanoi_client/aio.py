@@ -8,11 +8,10 @@ from typing import Any, NoReturn, Self
 
 import grpc
 
-from hanoi_client.attempts import Attempts
 from hanoi_client.cursor import Cursor
-from hanoi_client.errors import ServerError
-from hanoi_client.remote import CLOSED, Lookup, RemotePuzzle, T
-from hanoi_client.retry import SILENCE, failure_of
+from hanoi_client.errors import CLOSED, ServerError
+from hanoi_client.remote import Lookup, RemotePuzzle, T
+from hanoi_client.retry import SILENCE, Attempts, failure_of
 from hanoi_client.settings import BaseClient
 from hanoi_core import Block, Columns, InvalidInputError, Move, Position, PositionLike, Step
 from hanoi_core.packing import heights_of, moves_of, steps_of
@@ -76,7 +75,7 @@ class AsyncClient(BaseClient):
                 self._reached = True
                 return lookup.read(response)
             except grpc.RpcError as error:
-                await asyncio.sleep(attempts.delay_after(error))
+                await asyncio.sleep(attempts.delay_after_error(error))
             except asyncio.CancelledError:
                 self._pass_on_task_cancellation()
         raise ServerError(CLOSED)
@@ -150,18 +149,15 @@ class AsyncSolution:
 
     async def moves_at(self, numbers: Iterable[int]) -> list[Move]:
         batches = self._remote.batches(numbers)
-        return [move for moves in await self._ask_each(batches) for move in moves]
+        return [move for batch in batches for move in await self._client._ask(batch)]
 
     async def columns_at(self, numbers: Iterable[int]) -> Columns:
-        from hanoi_client.columns import ColumnQuery
+        from hanoi_client.columns import filling, unfilled_columns
 
-        query = ColumnQuery(self._client._settings, self._remote, numbers)
-        with query.lanes() as lanes:
-            await asyncio.gather(*map(self._ask_each, lanes))
-        return query.columns
-
-    async def _ask_each(self, lookups: Iterable[Lookup[T]]) -> list[T]:
-        return [await self._client._ask(lookup) for lookup in lookups]
+        columns = unfilled_columns(self._remote, numbers)
+        for lookup in filling(columns, self._remote, self._client._settings):
+            await self._client._ask(lookup)
+        return columns
 
     async def position(self, after: int) -> Position:
         return await self._client._ask(self._remote.position(after))
@@ -182,7 +178,7 @@ class AsyncSolution:
     def blocks(
         self, first: int = 1, last: int | None = None, with_disks: bool = False
     ) -> AsyncGenerator[Block, None]:
-        cursor = self._remote.cursor(self._client._settings, first, last, with_disks)
+        cursor = Cursor(self._client._settings, self._remote, first, last, with_disks)
         return self._client._stream(cursor)
 
     def __aiter__(self) -> AsyncGenerator[Move, None]:

@@ -3,16 +3,14 @@
 import queue
 import time
 from collections.abc import Generator, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
 import grpc
 
-from hanoi_client.attempts import Attempts
 from hanoi_client.cursor import Cursor
-from hanoi_client.errors import ServerError
-from hanoi_client.remote import CLOSED, Lookup, RemotePuzzle, T
-from hanoi_client.retry import SILENCE, Failure, failure_of
+from hanoi_client.errors import CLOSED, ServerError
+from hanoi_client.remote import Lookup, RemotePuzzle, T
+from hanoi_client.retry import SILENCE, Attempts, Failure, failure_of
 from hanoi_client.settings import BaseClient
 from hanoi_client.watchdog import Watchdog
 from hanoi_core import Block, Columns, Move, Position, PositionLike, Solution
@@ -66,7 +64,7 @@ class Client(BaseClient):
                 self._reached = True
                 return lookup.read(response)
             except grpc.RpcError as error:
-                time.sleep(0 if self._closed else attempts.delay_after(error))
+                time.sleep(0 if self._closed else attempts.delay_after_error(error))
             except ValueError:
                 self._raise_unless_closed()
         raise ServerError(CLOSED)
@@ -136,25 +134,15 @@ class _RemoteSolution(Solution):
 
     def moves_at(self, numbers: Iterable[int]) -> list[Move]:
         batches = self._remote.batches(numbers)
-        return [move for moves in self._ask_each(batches) for move in moves]
+        return [move for batch in batches for move in self._client._ask(batch)]
 
     def columns_at(self, numbers: Iterable[int]) -> Columns:
-        from hanoi_client.columns import ColumnQuery
+        from hanoi_client.columns import filling, unfilled_columns
 
-        query = ColumnQuery(self._client._settings, self._remote, numbers)
-        helper = ThreadPoolExecutor()
-        try:
-            with query.lanes() as (own, *others):
-                helped = [helper.submit(self._ask_each, lane) for lane in others]
-                self._ask_each(own)
-                for future in helped:
-                    future.result()
-            return query.columns
-        finally:
-            helper.shutdown(wait=False)  # an error, or Ctrl-C, need not wait for the other's call
-
-    def _ask_each(self, lookups: Iterable[Lookup[T]]) -> list[T]:
-        return [self._client._ask(lookup) for lookup in lookups]
+        columns = unfilled_columns(self._remote, numbers)
+        for lookup in filling(columns, self._remote, self._client._settings):
+            self._client._ask(lookup)
+        return columns
 
     def position(self, after: int) -> Position:
         return self._client._ask(self._remote.position(after))
@@ -168,5 +156,5 @@ class _RemoteSolution(Solution):
     def blocks(
         self, first: int = 1, last: int | None = None, with_disks: bool = False
     ) -> Generator[Block, None, None]:
-        cursor = self._remote.cursor(self._client._settings, first, last, with_disks)
+        cursor = Cursor(self._client._settings, self._remote, first, last, with_disks)
         return self._client._stream(cursor)

@@ -1,7 +1,6 @@
 """`columns_at` as calls of bounded size. It needs NumPy, so import it on first use."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
@@ -18,57 +17,34 @@ _FIRST_CALL_BYTES = 16 << 10
 _MOST_CALL_BYTES = 1_048_000  # just under 1 MiB, past which protobuf would double its buffer
 
 
-class ColumnQuery:
-    """Each of its look-ups fills in some rows of `columns`."""
+def unfilled_columns(remote: RemotePuzzle, numbers: Iterable[int]) -> Columns:
+    number = number_column(numbers, remote.numbering)
+    types = {"disk": np.uint16, "source": np.uint8, "target": np.uint8}
+    return {"number": number, **{name: np.empty(len(number), kind) for name, kind in types.items()}}
 
-    def __init__(self, settings: Settings, puzzle: RemotePuzzle, numbers: Iterable[int]) -> None:
-        self._settings, self._puzzle, self._is_wanted = settings, puzzle, True
-        self.number = number_column(numbers, puzzle.numbering)
-        types = {"disk": np.uint16, "source": np.uint8, "target": np.uint8}
-        unfilled = {name: np.empty(len(self.number), kind) for name, kind in types.items()}
-        self.columns: Columns = {"number": self.number, **unfilled}
-        self._width = number_bytes(self.number)
-        self._request = partial(
-            pb.BatchGetColumnsRequest, puzzle=puzzle.message, number_bytes=self._width
-        )
-        self._most_rows = min(price_of(self._request()).most_rows, _MOST_CALL_BYTES // self._width)
 
-    @contextmanager
-    def lanes(self) -> Iterator[list[Iterator[Lookup[None]]]]:
-        """A large array is split in two lanes, whose calls are to be made at the same time.
+def filling(columns: Columns, remote: RemotePuzzle, settings: Settings) -> Iterator[Lookup[None]]:
+    """Look-ups that fill in the columns. Make each one's call before taking the next.
 
-        Then one lane's numbers travel while the server works out the other's. Wider numbers take
-        far longer to work out than to send, so they stay in one lane. Once the `with` block is
-        left, as when one lane fails, neither makes a further call.
-        """
-        count = len(self.number)
-        try:
-            if count > self._most_rows and self._width == 8:
-                yield [self._batches(0, count // 2), self._batches(count // 2, count)]
-            else:
-                yield [self._batches(0, count)]
-        finally:
-            self._is_wanted = False
+    The first call is small, and each later one is sized to take a tenth of the time-out. So a
+    call that takes much longer has met a frozen replica, and little has to be sent again.
+    """
+    number, begin = columns["number"], 0
+    width = number_bytes(number)
+    request = partial(pb.BatchGetColumnsRequest, puzzle=remote.message, number_bytes=width)
+    most = min(price_of(request()).most_rows, _MOST_CALL_BYTES // width)
+    size = least = _FIRST_CALL_BYTES // width
+    while begin < len(number):
+        rows = slice(begin, min(begin + min(size, most), len(number)))
+        asked, began = request(numbers=encode_numbers(number[rows], width)), settings.clock()
+        yield Lookup([remote.puzzle], asked, partial(_fill, columns, rows))
+        rate = (rows.stop - begin) / max(settings.clock() - began, 1e-6)
+        begin, size = rows.stop, max(least, int(rate * settings.timeout / 10))
 
-    def _batches(self, begin: int, end: int) -> Iterator[Lookup[None]]:
-        """Make each call before taking the next, whose size depends on how long that one took.
 
-        The first call is small, and each later one is sized to take a tenth of the time-out. So a
-        call that takes much longer has met a frozen replica, and little has to be sent again.
-        """
-        puzzle, clock = self._puzzle.puzzle, self._settings.clock
-        size = least = _FIRST_CALL_BYTES // self._width
-        while begin < end and self._is_wanted:
-            rows = slice(begin, min(begin + min(size, self._most_rows), end))
-            request = self._request(numbers=encode_numbers(self.number[rows], self._width))
-            began = clock()
-            yield Lookup(puzzle, "BatchGetColumns", request, partial(self._fill, rows))
-            rate = (rows.stop - begin) / max(clock() - began, 1e-6)
-            begin, size = rows.stop, max(least, int(rate * self._settings.timeout / 10))
-
-    def _fill(self, rows: slice, response: pb.BatchGetColumnsResponse) -> None:
-        pegs, disks = np.frombuffer(response.packed, np.uint8), response.disks
-        if len(pegs) != rows.stop - rows.start or len(disks) != 2 * len(pegs):
-            raise InvalidInputError("a column has the wrong length")
-        self.columns["disk"][rows] = np.frombuffer(disks, "<u2")
-        self.columns["source"][rows], self.columns["target"][rows] = pegs >> 4, pegs & 15
+def _fill(columns: Columns, rows: slice, response: pb.BatchGetColumnsResponse) -> None:
+    pegs, disks = np.frombuffer(response.packed, np.uint8), response.disks
+    if len(pegs) != rows.stop - rows.start or len(disks) != 2 * len(pegs):
+        raise InvalidInputError("a column has the wrong length")
+    columns["disk"][rows] = np.frombuffer(disks, "<u2")
+    columns["source"][rows], columns["target"][rows] = pegs >> 4, pegs & 15

@@ -10,10 +10,10 @@ from hanoi_api.messages import encode_puzzle
 from hanoi_api.transport.frames import HAS_ZSTD, checksum, decompress
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_client.errors import ServerError
+from hanoi_client.remote import RemotePuzzle
 from hanoi_client.retry import FIRST_CONTACT_SECONDS, Deadline, Failure
 from hanoi_client.settings import Settings
 from hanoi_core import Block, InvalidInputError
-from hanoi_core.puzzle import Puzzle
 from hanoi_core.support.words import brief
 
 _SHORTEST_WAIT = 2.0  # seconds that any call gets for a message, however little time is left
@@ -21,12 +21,17 @@ _SHORTEST_WAIT = 2.0  # seconds that any call gets for a message, however little
 
 class Cursor:
     def __init__(
-        self, settings: Settings, puzzle: Puzzle, first: int, last: int, with_disks: bool
+        self,
+        settings: Settings,
+        remote: RemotePuzzle,
+        first: int,
+        last: int | None,
+        with_disks: bool,
     ) -> None:
-        self._settings, self._puzzle, self._with_disks = settings, puzzle, with_disks
-        self._first, self._next, self._last = first, first, last
+        self._settings, self._puzzle, self._with_disks = settings, remote.puzzle, bool(with_disks)
+        self._first, self._last = remote.numbering.range(first, last)
+        self._next = self._first
         self._deadline: Deadline | None = None
-        self._max_bytes = min(settings.window_bytes, MAX_BLOCK_BYTES)
 
     @property
     def finished(self) -> bool:
@@ -37,7 +42,7 @@ class Cursor:
             puzzle=encode_puzzle(self._puzzle),
             range=pb.Range(first=str(self._next), last=str(self._last)),
             with_disks=self._with_disks,
-            max_bytes=self._max_bytes,
+            max_bytes=min(self._settings.window_bytes, MAX_BLOCK_BYTES),
             accept_zstd=HAS_ZSTD,
         )
 

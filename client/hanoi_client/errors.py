@@ -2,6 +2,8 @@
 
 from hanoi_core import HanoiError
 
+CLOSED = "the client is closed"
+
 
 class ServerError(HanoiError):
     """The server cannot be reached, or its stream failed for good.

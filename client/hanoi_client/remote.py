@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from hanoi_api.limits import MAX_BATCH
@@ -13,48 +14,32 @@ from hanoi_api.messages import (
     encode_puzzle,
 )
 from hanoi_api.v1 import hanoi_pb2 as pb
-from hanoi_client.cursor import Cursor
 from hanoi_client.errors import ServerError
-from hanoi_client.settings import Settings
 from hanoi_core import InvalidInputError, Move, Position, PositionLike
-from hanoi_core.limits import DEFAULT_SEARCH_LIMIT, search_steps
 from hanoi_core.numbering import Numbering
 from hanoi_core.puzzle import Puzzle
 from hanoi_core.solution import LocalSolution
 
 T = TypeVar("T")
 
-CLOSED = "the client is closed"
-_SHORT_SEARCH = 10**6  # steps, which take tens of milliseconds
-
 
 @dataclass(frozen=True)
 class Lookup(Generic[T]):
-    puzzle: Puzzle
-    method: str
+    puzzles: list[Puzzle]  # what the server must solve to answer; the request's own comes first
     request: Any
     decode: Callable[[Any], T]
-    board: bytes = b""  # the placement that it locates, if any
 
     @property
-    def may_search_long(self) -> bool:
-        puzzle = self.puzzle
-        asked = [puzzle, replace(puzzle, start=self.board)] if self.board else [puzzle]
-        return any(map(_is_long_search, asked))
+    def method(self) -> str:
+        return type(self.request).__name__.removesuffix("Request")
 
     def read(self, response: Any) -> T:
         try:
-            if response.rules != self.puzzle.restriction:
-                raise InvalidInputError(f"it is for other rules than {self.puzzle.rules.name}")
+            if response.rules != self.puzzles[0].restriction:
+                raise InvalidInputError(f"it is for other rules than {self.puzzles[0].rules.name}")
             return self.decode(response)
         except InvalidInputError as error:  # the fault is the server's, not the caller's
             raise ServerError(f"the server's answer to {self.method} is wrong: {error}") from None
-
-
-def _is_long_search(puzzle: Puzzle) -> bool:
-    if not puzzle.is_searched or puzzle.moving_disks > DEFAULT_SEARCH_LIMIT.most_disks(puzzle.pegs):
-        return False
-    return search_steps(puzzle.moving_disks, puzzle.pegs) > _SHORT_SEARCH
 
 
 class RemotePuzzle:
@@ -62,21 +47,18 @@ class RemotePuzzle:
 
     def __init__(self, puzzle: Puzzle, solved: pb.GetSolutionResponse) -> None:
         self.puzzle, self.message = puzzle, encode_puzzle(puzzle)
-        total_moves = decode_number(solved.total_moves, "total_moves")
-        self.numbering = Numbering(puzzle.disks, total_moves)
+        self.numbering = Numbering(puzzle.disks, decode_number(solved.total_moves, "total_moves"))
 
     @classmethod
     def solve(cls, puzzle: Puzzle) -> Lookup["RemotePuzzle"]:
         LocalSolution(puzzle)  # refuses one that no server could solve, and solves nothing
         request = pb.GetSolutionRequest(puzzle=encode_puzzle(puzzle))
-        return Lookup(puzzle, "GetSolution", request, lambda response: cls(puzzle, response))
+        return Lookup([puzzle], request, partial(cls, puzzle))
 
     def move(self, number: int) -> Lookup[Move]:
         number = self.numbering.move(number)
         request = pb.GetMoveRequest(puzzle=self.message, number=str(number))
-        return Lookup(
-            self.puzzle, "GetMove", request, lambda response: _moves([response.move], [number])[0]
-        )
+        return Lookup([self.puzzle], request, lambda answer: _moves([answer.move], [number])[0])
 
     def batches(self, numbers: Iterable[int]) -> Iterator[Lookup[list[Move]]]:
         checked = self.numbering.moves(numbers)
@@ -84,28 +66,21 @@ class RemotePuzzle:
 
     def _batch(self, numbers: list[int]) -> Lookup[list[Move]]:
         request = pb.BatchGetMovesRequest(puzzle=self.message, numbers=map(str, numbers))
-        return Lookup(
-            self.puzzle, "BatchGetMoves", request, lambda response: _moves(response.moves, numbers)
-        )
+        return Lookup([self.puzzle], request, lambda answer: _moves(answer.moves, numbers))
 
     def position(self, after: int) -> Lookup[Position]:
         after = self.numbering.position(after)
         request = pb.GetPositionRequest(puzzle=self.message, after=str(after))
-        return Lookup(
-            self.puzzle, "GetPosition", request, lambda response: decode_position(response.position)
-        )
+        return Lookup([self.puzzle], request, lambda answer: decode_position(answer.position))
 
     def locate(self, position: PositionLike, field: str) -> Lookup[int | None]:
-        def decode(response: Any) -> int | None:
-            is_set = response.HasField(field)
-            return decode_number(getattr(response, field), field) if is_set else None
+        def decode(answer: Any) -> int | None:
+            return decode_number(getattr(answer, field), field) if answer.HasField(field) else None
 
         board = self.puzzle.fitting(position)
         request = pb.LocatePositionRequest(puzzle=self.message, position=encode_position(board))
-        return Lookup(self.puzzle, "LocatePosition", request, decode, self.puzzle.placement(board))
-
-    def cursor(self, settings: Settings, first: int, last: int | None, with_disks: bool) -> Cursor:
-        return Cursor(settings, self.puzzle, *self.numbering.range(first, last), bool(with_disks))
+        from_board = replace(self.puzzle, start=self.puzzle.placement(board))
+        return Lookup([self.puzzle, from_board], request, decode)
 
 
 def _moves(messages: Iterable[pb.Move], numbers: list[int]) -> list[Move]:

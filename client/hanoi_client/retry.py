@@ -1,13 +1,18 @@
 """When to try again, and when to give up. No I/O, so both clients share it."""
 
+import math
 import random
+from typing import Any
 
 import grpc
 
+from hanoi_api.costs import CHEAP, price_of
 from hanoi_api.statuses import CALLER_ERRORS
 from hanoi_client.errors import ServerError
+from hanoi_client.remote import Lookup
 from hanoi_client.settings import Settings
 from hanoi_core import InvalidInputError
+from hanoi_core.limits import MAX_SEARCH_STEPS, search_steps
 from hanoi_core.puzzle import Puzzle
 
 _Code = grpc.StatusCode
@@ -21,6 +26,9 @@ _RETRYABLE = {
     _Code.UNKNOWN,
 }
 _FIRST_DELAY, _LONGEST_DELAY = 0.05, 2.0
+_PROBE_SECONDS, _PROBES = 1.0, 3
+_MOST_HEDGED_BYTES = 32 << 10  # of packed numbers: copies of more would only clog a slow link
+_SHORT_SEARCH = 10**6  # steps, which take tens of milliseconds
 _jitter = random.Random()  # apart from the program's own, perhaps seeded, generator
 
 # Long enough for a server that was started a moment ago; short enough to report within 5 s.
@@ -74,3 +82,45 @@ class Deadline:
                 f"gave up on the server at {self._address} after {self._seconds:g} s: {self._cause}"
             ) from None
         return max(0, min(delay, self.remaining - _FIRST_DELAY)) or _FIRST_DELAY
+
+
+class Attempts(Deadline):
+    """How to make one look-up: with how many calls at once, and for how long.
+
+    A cheap look-up with no prompt answer has probably met a frozen replica. So its first tries
+    have short deadlines, and from the second on it is hedged: several copies are sent together,
+    which mostly reach different replicas, and the first to end decides. A costly look-up may
+    merely be slow, so it gets one call with the whole time-out.
+    """
+
+    def __init__(self, settings: Settings, lookup: Lookup[Any], reached_before: bool) -> None:
+        super().__init__(settings, settings.timeout, lookup.puzzles[0])
+        self.copies = 1
+        if len(getattr(lookup.request, "numbers", ())) <= _MOST_HEDGED_BYTES:
+            self._probes, self._probe_seconds = _PROBES, _PROBE_SECONDS
+            self._hedge = max(2, settings.address.count(",") + 1)  # one name may stand for several
+        else:
+            self._probes, self._probe_seconds, self._hedge = 2, settings.timeout / 4, 1
+        may_search_long = any(
+            _SHORT_SEARCH < search_steps(puzzle.moving_disks, puzzle.pegs) <= MAX_SEARCH_STEPS
+            for puzzle in lookup.puzzles
+            if puzzle.is_searched
+        )
+        if may_search_long or price_of(lookup.request).cost > CHEAP:
+            self._probes = 0
+        self._most_seconds = math.inf if reached_before else FIRST_CONTACT_SECONDS
+        if not may_search_long:  # a server that is searching is silent, yet well
+            self.shorten(self._most_seconds)
+
+    @property
+    def timeout(self) -> float:
+        return min(self.remaining, self._probe_seconds if self._probes else math.inf)
+
+    def delay_after_error(self, error: grpc.RpcError) -> float:
+        if error.code() is not _Code.DEADLINE_EXCEEDED:
+            self.shorten(self._most_seconds)
+        if error.code() is _Code.RESOURCE_EXHAUSTED:  # busy: copies would add to it
+            self._probes, self.copies = 0, 1
+        elif error.code() is _Code.DEADLINE_EXCEEDED and self._probes:
+            self._probes, self.copies = self._probes - 1, self._hedge
+        return self.delay_after(failure_of(error))

@@ -138,7 +138,8 @@ def searches():
     """Each goal needs a table of its own, so they fill the cache of tables."""
     with Server() as server, Client(server.address) as client:
         before, draw = mib(server.process.pid), random.Random(1)
-        goals = [Position.from_placement(draw.choices([1, 2, 3, 4], k=11), 4) for _ in range(12)]
+        placements = [[*draw.choices([1, 2, 3, 4], k=10), 4] for _ in range(12)]  # all disks move
+        goals = [Position.from_placement(placement, 4) for placement in placements]
         times = [seconds(partial(client.solve, 11, pegs=4, goal=goal)) for goal in goals]
         growth = mib(server.process.pid, "VmHWM") - before
     amount(

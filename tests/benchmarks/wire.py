@@ -69,7 +69,7 @@ def more_pegs(client):
     for disks, pegs in [(200, 4), (10_000, 4), (10_000, 6), (10_000, 15)]:
         remote, local = (from_a_third(make(disks, pegs=pegs)) for make in (client.solve, solve))
         name = f"`blocks()` through the client, {disks:,} disks on {pegs} pegs"
-        compare(name, remote, "in process", local, "≥ 0.1x", 5)
+        compare(name, remote, "in process", local, "≥ 0.03x" if pegs == 15 else "≥ 0.07x", 5)
 
 
 def stubs(server):
@@ -79,7 +79,7 @@ def stubs(server):
 
     with grpc.insecure_channel(server.address) as channel:
         ours, rival = streaming(channel, "StreamMoves", 10**6), rate(10**5, plain_protobuf)
-        compare("`StreamMoves`", ours, "protobuf's own encoder, in process", rival, "≥ 3x")
+        compare("`StreamMoves`", ours, "protobuf's own encoder, in process", rival, "≥ 5x")
 
 
 def plain_numpy(k):

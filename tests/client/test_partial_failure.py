@@ -86,54 +86,23 @@ def test_a_costly_lookup_that_is_slow_is_not_multiplied(tmp_path, way):
     assert len(batches) == 1
 
 
-@pytest.mark.parametrize("count", [130_000, 2**17])  # in one lane, and in two
-def test_columns_cross_a_slow_uplink_once(server, count):
-    numbers = np.arange(1, count + 1, dtype=np.uint64) << np.uint64(40)
+def test_columns_cross_a_slow_uplink_once(server):
+    numbers = np.arange(1, 2**17 + 1, dtype=np.uint64) << np.uint64(40)
     # One call would need 4 s, and would be given up after a quarter of the 10.
     with Relay(server, bits_up=8 * 250_000) as relay, Client(relay.address) as client:
         np.testing.assert_equal(client.solve(64).columns_at(numbers), solve(64).columns_at(numbers))
     assert relay.bytes_up < 1.5 * numbers.nbytes
 
 
-class FailingOneHalf(Solving):
-    """Answers the half that begins at move `failing` wrongly, once the other half has asked too."""
-
-    def __init__(self, failing):
-        self.calls, self.may_answer = 0, threading.Event()
-        self._failing, self._both = failing, threading.Barrier(2, timeout=10)
-
-    def BatchGetColumns(self, request, context):
-        self.calls += 1
-        if self.calls <= 2:
-            self._both.wait()
-        if int.from_bytes(request.numbers[:8], "little") == self._failing:
+def test_a_column_of_the_wrong_length_is_an_error():
+    class Short(Solving):
+        def BatchGetColumns(self, request, context):
             return pb.BatchGetColumnsResponse(packed=b"\x12", disks=b"\1\0")
-        self.may_answer.wait(10)
-        return self.answer(service.batch_get_columns, request)
 
-
-@pytest.mark.parametrize("failing", [1, 100_001])
-def test_columns_fail_whichever_lane_does(failing):
-    servicer = FailingOneHalf(failing)
-    servicer.may_answer.set()
-    with stand_in(servicer) as address, Client(address) as client:
+    with stand_in(Short()) as address, Client(address) as client:
         solution = client.solve(64)
         with pytest.raises(ServerError, match="wrong length"):
-            solution.columns_at(np.arange(1, 200_001))
-
-
-def test_a_lane_makes_no_call_once_the_other_has_failed():
-    async def ask(address):
-        async with AsyncClient(address) as client:
-            solution = await client.solve(64)
-            with pytest.raises(ServerError, match="wrong length"):
-                await solution.columns_at(np.arange(1, 200_001))
-            servicer.may_answer.set()
-            await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
-
-    with stand_in(servicer := FailingOneHalf(1)) as address:
-        asyncio.run(ask(address))
-    assert servicer.calls == 2
+            solution.columns_at([1, 2])
 
 
 def test_either_end_works_on_a_python_without_zstd(server, start_server, tmp_path):

@@ -9,10 +9,9 @@ from hanoi_api.messages import decode_puzzle
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceServicer
 from hanoi_client import Client, ServerError
-from hanoi_client.attempts import Attempts
 from hanoi_client.cursor import Cursor
-from hanoi_client.remote import Lookup
-from hanoi_client.retry import Deadline
+from hanoi_client.remote import Lookup, RemotePuzzle
+from hanoi_client.retry import Attempts, Deadline
 from hanoi_client.settings import Settings
 from tests.support.network import stand_in
 from tests.support.requests import COSTLY, ONE_MOVE
@@ -38,7 +37,8 @@ def test_the_back_off_doubles_from_50_ms_to_2_s_with_jitter():
 
 def test_the_time_to_give_up_starts_again_with_each_block():
     clock = Clock()
-    cursor = Cursor(Settings("a:1", None, 10, 60, 2**20, clock), THREE, 1, 7, False)
+    remote = RemotePuzzle(THREE, pb.GetSolutionResponse(total_moves="7"))
+    cursor = Cursor(Settings("a:1", None, 10, 60, 2**20, clock), remote, 1, 7, False)
     for number in (1, 2, 3):
         assert cursor.seconds_to_wait() == 60
         clock.now += 50
@@ -84,17 +84,19 @@ class Ended(grpc.RpcError):
         self.code, self.details = lambda: grpc.StatusCode[name], lambda: ""
 
 
-def attempts_for(request, reached_before, board=b""):
-    method = request.DESCRIPTOR.name.removesuffix("Request")
-    lookup = Lookup(decode_puzzle(request.puzzle), method, request, str, board)
+def lookup_of(request):
+    return Lookup([decode_puzzle(request.puzzle)], request, str)
+
+
+def attempts_for(lookup, reached_before=True):
     return Attempts(Settings("a:1", None, 10, 60, 2**20, Clock()), lookup, reached_before)
 
 
 def test_a_first_call_that_searches_has_the_whole_timeout_unless_nobody_is_there():
     searched = pb.GetSolutionRequest(puzzle={"disks": 12, "pegs": 4, "rules": "cyclic"})
-    attempts = attempts_for(searched, reached_before=False)
+    attempts = attempts_for(lookup_of(searched), reached_before=False)
     assert attempts.timeout == 10
-    attempts.delay_after(Ended("UNAVAILABLE"))
+    attempts.delay_after_error(Ended("UNAVAILABLE"))
     assert attempts.timeout == 3.5
 
 
@@ -113,14 +115,15 @@ def test_a_first_call_that_searches_has_the_whole_timeout_unless_nobody_is_there
     ids=["cheap", "busy", "costly", "large"],
 )
 def test_the_copies_and_the_time_that_each_try_gets(asked, failure, tries):
-    attempts = attempts_for(asked, reached_before=True)
+    attempts = attempts_for(lookup_of(asked))
     for expected in tries:
         assert (attempts.copies, attempts.timeout) == expected
-        attempts.delay_after(Ended(failure))
+        attempts.delay_after_error(Ended(failure))
 
 
 @pytest.mark.parametrize(("misplaced", "first_try"), [(3, 1), (11, 10), (13, 1)])
 def test_a_board_that_may_need_a_long_search_is_not_asked_again(misplaced, first_try):
-    request = pb.LocatePositionRequest(puzzle={"disks": 30, "pegs": 4})
-    board = bytes([1] + [2] * (misplaced - 1) + [4] * (30 - misplaced))
-    assert attempts_for(request, True, board).timeout == first_try
+    puzzle = decode_puzzle(pb.Puzzle(disks=30, pegs=4))
+    remote = RemotePuzzle(puzzle, pb.GetSolutionResponse(total_moves="1025"))
+    board = puzzle.position(bytes([1] + [2] * (misplaced - 1) + [4] * (30 - misplaced)))
+    assert attempts_for(remote.locate(board, "after")).timeout == first_try
