@@ -1,6 +1,6 @@
 """How a run stands, read from its journal while the runner may be at work."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from hanoi_robot.journal import read_journal
 from hanoi_robot.lock import is_locked
 from hanoi_robot.progress import Progress
 
+_POLL_SECONDS = 0.1
 _MOST_FAILED_READS = 20  # in a row
 
 
@@ -33,8 +34,8 @@ def read_status(journal: Path, locking: bool = True) -> RunStatus:
     return RunStatus(state, progress, halt_error(progress) if state == "halted" else None)
 
 
-def poll_status(journal: Path) -> Iterator[RunStatus | None]:
-    """Each item is one reading: the new status, or None if there is no news.
+def watch_status(journal: Path, pause: Callable[[float], object]) -> Iterator[RunStatus]:
+    """Each change, until the run has finished or `pause(seconds)` returns true.
 
     It takes no lock on the journal, so even a suspended watcher cannot hold a run up. A reading
     may then fail because it met a write, and only repeated failures are an error.
@@ -46,7 +47,8 @@ def poll_status(journal: Path) -> Iterator[RunStatus | None]:
         except InvalidInputError:
             if (failures := failures + 1) == _MOST_FAILED_READS:
                 raise
-            yield None
         else:
-            yield None if status[:2] == last else status
-            last = status[:2]
+            if not last or (status.state, status.progress) != (last.state, last.progress):
+                yield (last := status)
+        if (last and last.state == "finished") or (pause(_POLL_SECONDS) and last):
+            return

@@ -11,6 +11,7 @@ from hanoi_robot import Driver, HaltError, run
 from hanoi_robot.driver import SimulatedDriver
 from hanoi_robot.status import read_status
 from tests.support.oracles import CYCLIC, distances, play
+from tests.support.processes import hanoi, hanoi_json
 
 GOAL = ((), (), (3, 2, 1))
 
@@ -119,6 +120,16 @@ def test_the_halt_offers_the_reported_board_first(bench, seen, offered):
     assert Position(bench.status["observed"]) == Position(seen)
     assert bench.run("--observed", seen).returncode == 0
     assert bench.status["observed"] is None
+
+
+@pytest.mark.slow
+def test_the_simulator_tries_again_and_then_halts(tmp_path, rig_file):
+    flags = ("--journal", tmp_path / "run.db")
+    done = hanoi(
+        "robot", "run", 3, "--sim", "--rig", rig_file(grip_force=0.3), "--replans=2", *flags
+    )
+    assert (done.returncode, done.stderr.count("Planning again")) == (4, 2)
+    assert hanoi_json("robot", "status", *flags)["observed"] == [[3, 2], [], [1]]
 
 
 @pytest.mark.slow

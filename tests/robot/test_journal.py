@@ -11,7 +11,7 @@ import pytest
 
 from hanoi_client import Client, ServerError
 from hanoi_core import InvalidInputError, Position, solve
-from hanoi_robot import Driver, HaltError, run
+from hanoi_robot import Driver, HaltError, Pose, load_rig, run
 from hanoi_robot.status import read_status
 from tests.support.oracles import CYCLIC, distances, play, recursive, triples
 
@@ -174,6 +174,18 @@ def test_a_new_plan_near_the_goal_needs_no_large_search(tmp_path, how):
     assert reduce(play, triples(arm.steps), board) == solution.goal.stacks
     assert len(arm.steps) == distances((*board[:3], ()))[(), (), (), (4, 3, 2, 1)]
     assert read_status(journal)[0] == "finished"
+
+
+def test_a_drivers_own_rig_is_remembered(tmp_path, rig_file):
+    arm, journal = Arm(), tmp_path / "run.db"
+    arm.rig = "not one of ours"
+    run(solve(3), arm, journal=journal, count=1)
+    arm.rig = load_rig(str(rig_file()))
+    run(solve(3), arm, journal=journal, count=1)
+    assert arm.rig.poses(arm.steps[1])[2] == Pose("grip", 60, 100, 18, True)
+    arm.rig = load_rig(rig_file(clearance=11))
+    with pytest.raises(InvalidInputError, match=r"clearance was 10\.0, and is now 11\.0"):
+        run(solve(3), arm, journal=journal)
 
 
 def test_a_new_journal_has_the_newest_version_and_needs_no_serialize(tmp_path, monkeypatch):

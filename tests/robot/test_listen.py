@@ -3,7 +3,9 @@
 import json
 import signal
 import socket
+import sqlite3
 import subprocess
+from contextlib import closing
 from functools import reduce
 from itertools import accumulate
 
@@ -90,16 +92,28 @@ def test_a_bad_report_halts_and_stops_the_machine(listening, report, words):
     assert (status["done"], status["in_flight"], status["observed"]) == ("1", "2", None)
 
 
-@pytest.mark.parametrize(
-    "first", [{"done": {"number": "1"}}, {"fault": {"reason": "homing"}}, None]
-)
+@pytest.mark.parametrize("first", [{"done": {"number": "1"}}, {"fault": {"reason": "homing"}}])
 def test_no_step_is_sent_before_ready(listening, first):
-    listening.start("--timeout", 60 if first else 1)
+    listening.start()
     controller = listening.dial()
-    if first:
-        controller.say(**first)
+    controller.say(**first)
     controller.stop()
     assert "halted before move 1" in listening.end(4)
+
+
+@pytest.mark.parametrize("early", ["done", "leave"])
+def test_no_step_goes_to_a_controller_that_has_answered_it_or_left_already(listening, early):
+    listening.start()
+    with closing(sqlite3.connect(listening.journal, isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM run").fetchall()  # which keeps the first step back
+        controller = listening.dial()
+        controller.say(ready={})
+        controller.say(done={"number": "1"}) if early == "done" else controller.send(None)
+        assert any("another program" in line for line in listening.runner.stderr)
+    assert ("out of turn" if early == "done" else "lost") in controller.stop()
+    listening.end(4)
+    assert listening.status["done"] == "0"
 
 
 def test_a_late_done_is_not_recorded_and_a_missing_stopped_is_reported(listening):
@@ -168,15 +182,21 @@ def test_other_controllers_are_refused_and_harm_nothing(listening):
     listening.end(0)
 
 
-def test_a_controller_that_leaves_before_ready_makes_way(listening):
+def test_callers_that_say_nothing_change_nothing(listening):
     listening.start()
-    early = listening.dial()
-    early.send(None)
-    assert ending(early) == OK
+    silent, slow, cancelled, leaver = (listening.dial() for _ in range(4))
+    leaver.send(None)
+    assert ending(leaver) == OK
+    cancelled.call.cancel()
     controller = listening.dial()
     controller.say(ready={})
-    controller.obey(7)
-    assert "left before" in listening.end(0)
+    controller.obey(1)
+    slow.say(ready={})
+    for refused in (slow, listening.dial()):
+        assert ending(refused) == grpc.StatusCode.FAILED_PRECONDITION
+    controller.obey(6)
+    assert (ending(controller), ending(silent) == OK) == (OK, False)
+    listening.end(0)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

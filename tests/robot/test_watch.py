@@ -3,12 +3,11 @@
 import json
 import sqlite3
 from contextlib import closing
-from itertools import islice
 
 import pytest
 
 from hanoi_core import InvalidInputError
-from hanoi_robot.status import poll_status
+from hanoi_robot.status import watch_status
 from tests.support.processes import HANOI
 from tests.support.terminal import Terminal
 
@@ -50,16 +49,19 @@ def test_it_takes_no_lock(bench):
     bench.run("--count", 2)
     with closing(sqlite3.connect(bench.journal, isolation_level=None)) as writer:
         writer.execute("BEGIN EXCLUSIVE")
-        assert next(poll_status(bench.journal)).progress.done == 2
+        assert next(watch_status(bench.journal, lambda seconds: None)).progress.done == 2
 
 
 def test_it_rides_out_a_torn_reading_but_not_lasting_damage(bench):
     bench.run("--count", 2)
-    whole, readings = bench.journal.read_bytes(), poll_status(bench.journal)
+    whole = bench.journal.read_bytes()
+    contents = iter([whole, whole, *[whole[:5000]] * 100])
     bench.journal.write_bytes(whole[:5000])
-    assert next(readings) is None
-    bench.journal.write_bytes(whole)
-    assert (next(readings).state, next(readings)) == ("ready", None)
-    bench.journal.write_bytes(whole[:5000])
+
+    def pause(seconds):
+        bench.journal.write_bytes(next(contents))
+
+    changes = watch_status(bench.journal, pause)
+    assert next(changes).state == "ready"
     with pytest.raises(InvalidInputError, match="damaged"):
-        list(islice(readings, 100))
+        next(changes)

@@ -4,7 +4,6 @@ gRPC's threads only carry messages between the network and two queues. Every dec
 the runner's thread.
 """
 
-import logging
 import math
 import threading
 import time
@@ -12,7 +11,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, Queue, SimpleQueue
-from typing import TypeVar
 
 import grpc
 from google.protobuf.message import DecodeError
@@ -32,44 +30,10 @@ _LONGEST_REPORT = 256 * 1024  # a board of 10,000 disks takes about 20,000 bytes
 _MOST_CALLS = 16  # the controller, those being refused, and reflection
 _CLOSING_SECONDS = 1.0
 _POLL_SECONDS = 0.1
-T = TypeVar("T")
 
 
 class _GoneError(DriverError):
     """No more reports can come."""
-
-
-class _Call:
-    """One controller's call. In either queue, None is the end."""
-
-    def __init__(self, requests: Iterator[bytes]) -> None:
-        self.orders: SimpleQueue[pb.ControlResponse | None] = SimpleQueue()
-        self._reports: Queue[bytes | None] = Queue(2)  # a flood waits in the network
-        self._has_ended = False
-        threading.Thread(target=self._receive, args=[requests], daemon=True).start()
-
-    def _receive(self, requests: Iterator[bytes]) -> None:
-        with suppress(grpc.RpcError):
-            for request in requests:
-                self._reports.put(request)
-        self._reports.put(None)
-
-    def report(self, seconds: float) -> pb.ControlRequest | None:
-        """The next report, or None if none comes in time."""
-        try:
-            data = None if self._has_ended else _take(self._reports, seconds)
-        except Empty:
-            return None
-        if data is None:
-            self._has_ended = True
-            raise _GoneError(
-                "the connection was lost: the controller left, closed its side of the call, "
-                f"or sent a message of over {_LONGEST_REPORT // 1024} KiB"
-            )
-        try:
-            return pb.ControlRequest.FromString(data)
-        except DecodeError:
-            return pb.ControlRequest()  # out of turn at any time
 
 
 class ListeningDriver(MachineDriver):
@@ -85,24 +49,13 @@ class ListeningDriver(MachineDriver):
         self._address, self._credentials, self._announce = address, credentials, announce
         self.rig, self._timeout = rig, timeout
         self._server: grpc.Server | None = None
-        self._seat = threading.Lock()  # held by the one controller
-        self._arrivals: Queue[_Call] = Queue()
-        self._call: _Call | None = None
+        self._seat = threading.Lock()  # taken for good by the first controller to speak
+        # In either queue, None ends the call. With few reports queued, a flood stays outside.
+        self._orders: SimpleQueue[pb.ControlResponse | None] = SimpleQueue()
+        self._reports: Queue[bytes | None] = Queue(2)
         self._halt_reason: str | None = None
 
     def connect(self) -> None:
-        self._announce(self._serve())
-        while True:
-            self._call = _take(self._arrivals, math.inf)
-            try:
-                self._greeting = self._call.report(self._timeout)
-                return
-            except _GoneError:  # it was sent no step, so the board is not in doubt
-                logging.getLogger(__name__).warning("A controller left before it said `ready`.")
-                self._call.orders.put(None)
-                self._seat.release()
-
-    def _serve(self) -> Address:
         control: grpc.RpcMethodHandler[bytes, pb.ControlResponse]
         control = grpc.stream_stream_rpc_method_handler(
             self._control, response_serializer=pb.ControlResponse.SerializeToString
@@ -117,28 +70,36 @@ class ListeningDriver(MachineDriver):
         address = listen(server, self._address, self._credentials)
         self._server = server
         server.start()
-        return address
+        self._announce(address)
+        self._first_report = self._next_report(math.inf)
 
     def _control(
         self, requests: Iterator[bytes], context: grpc.ServicerContext
     ) -> Iterator[pb.ControlResponse]:
+        # A caller that leaves without a word has changed nothing.
+        if not self._seat.locked() and (first := next(requests, None)) is None:
+            return
         if not self._seat.acquire(blocking=False):
             context.abort(grpc.StatusCode.FAILED_PRECONDITION, "this run has a controller already")
-        call = _Call(requests)
-        self._arrivals.put(call)
-        if context.add_callback(lambda: call.orders.put(None)):  # False if it has ended already
-            yield from iter(call.orders.get, None)
+        self._reports.put(first)
+        threading.Thread(target=self._receive, args=[requests], daemon=True).start()
+        yield from iter(self._orders.get, None)
         if self._halt_reason is not None:
             context.abort(grpc.StatusCode.ABORTED, self._halt_reason)
 
+    def _receive(self, requests: Iterator[bytes]) -> None:
+        with suppress(grpc.RpcError):
+            for request in requests:
+                self._reports.put(request)
+        self._reports.put(None)
+
     def start(self, position: Position) -> Position | None:
-        return _seen_board(self._expect("ready", self._greeting).ready)
+        return _seen_board(self._expect("ready", self._first_report).ready)
 
     def carry_out(self, step: Step) -> Position | None:
-        assert self._call
         self._expect_nothing()
-        self._call.orders.put(pb.ControlResponse(step=self._encode(step)))
-        done = self._expect("done", self._call.report(self._timeout)).done
+        self._orders.put(pb.ControlResponse(step=self._encode(step)))
+        done = self._expect("done", self._next_report(self._timeout)).done
         if done.number != str(step.number):
             raise DriverError(
                 f"the controller said `done` for move {brief(done.number)}, "
@@ -149,21 +110,42 @@ class ListeningDriver(MachineDriver):
         return _seen_board(done)
 
     def stop(self, reason: str) -> Stopped:
-        assert self._call
         self._halt_reason = reason
-        self._call.orders.put(pb.ControlResponse(stop=pb.Stop(reason=reason)))
+        self._orders.put(pb.ControlResponse(stop=pb.Stop(reason=reason)))
         deadline = time.monotonic() + min(self._timeout, STOPPING_SECONDS)
         with suppress(_GoneError):
             while (left := deadline - time.monotonic()) > 0:
-                if (report := self._call.report(left)) and report.HasField("stopped"):
+                if (report := self._next_report(left)) and report.HasField("stopped"):
                     return AT_REST
         return MAYBE_MOVING
 
     def close(self) -> None:
-        if self._call:
-            self._call.orders.put(None)
+        self._orders.put(None)
         if self._server:
             self._server.stop(_CLOSING_SECONDS).wait()
+
+    def _next_report(self, seconds: float) -> pb.ControlRequest | None:
+        """Waits in short spells: a Ctrl-C that lands on one of gRPC's threads cannot wake ours."""
+        deadline = time.monotonic() + seconds
+        while True:
+            left = max(0, deadline - time.monotonic())
+            try:
+                return self._decode(self._reports.get(timeout=min(left, _POLL_SECONDS)))
+            except Empty:
+                if not left:
+                    return None
+
+    def _decode(self, data: bytes | None) -> pb.ControlRequest:
+        if data is None:
+            self._reports.put(None)  # every later reading must meet the end too
+            raise _GoneError(
+                "the connection was lost: the controller left, closed its side of the call, "
+                f"or sent a message of over {_LONGEST_REPORT // 1024} KiB"
+            )
+        try:
+            return pb.ControlRequest.FromString(data)
+        except DecodeError:
+            return pb.ControlRequest()  # which is out of turn at any time
 
     def _expect(self, kind: str, report: pb.ControlRequest | None) -> pb.ControlRequest:
         if report is None:
@@ -173,8 +155,7 @@ class ListeningDriver(MachineDriver):
         return report
 
     def _expect_nothing(self) -> None:
-        assert self._call
-        if report := self._call.report(0):
+        if report := self._next_report(0):
             raise _out_of_turn(report, "no report")
 
     def _encode(self, step: Step) -> pb.Step:
@@ -189,15 +170,6 @@ class ListeningDriver(MachineDriver):
             message.diameter = rig.disks_diameters[step.disk - 1]
             message.thickness = rig.disks_thickness
         return message
-
-
-def _take(queue: Queue[T], seconds: float) -> T:
-    """Waits in short spells: a Ctrl-C that lands on one of gRPC's threads does not wake ours."""
-    deadline = time.monotonic() + seconds
-    while (left := deadline - time.monotonic()) > _POLL_SECONDS:
-        with suppress(Empty):
-            return queue.get(timeout=_POLL_SECONDS)
-    return queue.get(timeout=max(0, left))
 
 
 def _out_of_turn(report: pb.ControlRequest, due: str) -> DriverError:

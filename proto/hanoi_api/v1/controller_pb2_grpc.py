@@ -54,10 +54,11 @@ class ControllerServiceServicer(object):
         `stop` may come at any time.
 
         The run halts on a `fault`, a wrong number, a report out of turn, a board that is not as
-        planned, silence for `--timeout` seconds, a message of over 256 KiB, or a lost connection.
+        planned, a step with no answer in `--timeout` seconds, a message of over 256 KiB, or a lost
+        connection.
 
         The call ends OK when the run has finished or stopped cleanly, and ABORTED, with the reason,
-        after a halt. While one controller is connected, another gets FAILED_PRECONDITION. However the
+        after a halt. Once one controller has spoken, any other gets FAILED_PRECONDITION. However the
         call ends, the controller must stop its machine.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
