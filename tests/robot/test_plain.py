@@ -149,3 +149,10 @@ def test_the_command_needs_no_rig_even_for_a_puzzle_that_the_built_in_one_lacks(
         assert hanoi("robot", "run", 20, "--pegs", 4, "--count", 1, *flags).returncode == 0
     [step] = solve(20, pegs=4).steps(1, 1)
     assert board.received == ["hello", f"move 1 1 1 {step.target} 20 1"]
+
+
+def test_a_board_in_ready_may_start_a_new_plan(gantry, board):
+    answer(board, "hello", "ready 1//3,2")
+    board.obey = lambda line: f"done {line.split()[1]}"
+    gantry.run(replans=1)
+    assert (board.received, gantry.status.state) == (["hello", "move 1 1 1 3 1 3"], "finished")
