@@ -19,7 +19,7 @@ from hanoi_cli.reporting import remark
 from hanoi_cli.streams import write_all
 from hanoi_core import InvalidInputError
 from hanoi_core.support.interrupts import shielding
-from hanoi_text.formats import Listing
+from hanoi_text import Listing
 from hanoi_text.quantities import size
 
 _NAME_BYTES = 200  # most file systems allow 255

@@ -12,13 +12,14 @@ from hanoi_core.arrays import Array, Columns
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import DEFAULT_SEARCH_LIMIT, MAX_LISTED_MOVES, SearchLimit, whole_number
 from hanoi_core.numbering import Numbering
-from hanoi_core.packing import Piece, join_pieces, unpack_moves, unpack_steps
+from hanoi_core.packing import Piece, heights_of, join_pieces, unpack_moves, unpack_steps
 from hanoi_core.position import Position, PositionLike, moved, placement_of
 from hanoi_core.puzzle import Puzzle, make_puzzle
 from hanoi_core.replay import Board, is_legal
 from hanoi_core.solvers.frame_stewart import is_proven_shortest
 from hanoi_core.solvers.solver import Solver
 from hanoi_core.support.caches import lazy
+from hanoi_core.support.extras import require_extra
 from hanoi_core.support.words import brief, counted
 from hanoi_core.values import Block, Move, Step
 
@@ -140,12 +141,15 @@ class Solution(ABC):
         self, first: int = 1, last: int | None = None, *, levels: bool = False
     ) -> "pyarrow.RecordBatchReader":
         """A range as a lazy table, for DuckDB, Polars, pandas and their like."""
-        from hanoi_core.support.extras import require_extra
-
         require_extra("to_arrow", "arrow", "pyarrow")
-        from hanoi_core.arrays.arrow import record_batches
+        from pyarrow import RecordBatchReader
 
-        return record_batches(self, *self.numbering.range(first, last), levels)
+        from hanoi_core.arrays.arrow import record_batches, schema_for
+
+        first, last = self.numbering.range(first, last)
+        heights = heights_of(self.position(first - 1)) if levels else None
+        batches = record_batches(self.blocks(first, last, with_disks=True), last, heights)
+        return RecordBatchReader.from_batches(schema_for(last, levels), batches)
 
     def moves_at(self, numbers: Iterable[int]) -> list[Move]:
         return [self.move(number) for number in self.numbering.moves(numbers)]

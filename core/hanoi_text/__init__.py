@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from hanoi_text.formats import Listing, format_moves
+    from hanoi_text.moves_file import Listing, format_moves
     from hanoi_text.verdicts import verify_text
 
 __all__ = ["Listing", "format_moves", "verify_text"]
-_HOMES = {"Listing": "formats", "format_moves": "formats", "verify_text": "verdicts"}
+_HOMES = {"Listing": "moves_file", "format_moves": "moves_file", "verify_text": "verdicts"}
 
 
 def __getattr__(name: str) -> object:

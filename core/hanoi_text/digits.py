@@ -1,6 +1,6 @@
 """Disks, pegs and levels as columns of decimal digits, where not all have the same width.
 
-There are two ways. Padding suits any values: short ones get BLANKs, which are deleted from the
+There are two ways. Padding suits any values: short ones get blanks, which are deleted from the
 finished text. Splicing is faster where nearly all have one digit, as the disks of the classic
 puzzle do: the few others leave a mark, which is replaced as the text is copied out.
 
@@ -13,8 +13,7 @@ from hanoi_core.limits import MAX_DISKS
 from hanoi_core.support.caches import KIB, cached
 from hanoi_text.sheet import Column
 
-BLANK = b"\0"
-
+_BLANK = b"\0"
 _MOST_DIGITS = 5
 _WIDE = b"\1"
 _ONE_DIGIT = b"0123456789".ljust(256, _WIDE)
@@ -31,7 +30,7 @@ def padded(values: bytes) -> list[Column]:
     else:
         text = Column().join(map(_all_spelt().__getitem__, unpack(f"<{len(low)}H", values)))
         columns = [text[place::_MOST_DIGITS] for place in range(_MOST_DIGITS)]
-    return [column for column in columns if column != BLANK * len(column)]
+    return [column for column in columns if column != _BLANK * len(column)]
 
 
 def padding_tables(values: bytes, highest: int) -> list[bytes]:
@@ -40,10 +39,10 @@ def padding_tables(values: bytes, highest: int) -> list[bytes]:
 
 
 def without_blanks(text: bytearray, lines: int) -> bytearray:
-    if BLANK not in text:
+    if _BLANK not in text:
         return text
     is_long = len(text) >= _LONG_LINE * lines
-    return text.replace(BLANK, b"") if is_long else text.translate(None, BLANK)
+    return text.replace(_BLANK, b"") if is_long else text.translate(None, _BLANK)
 
 
 def marked(values: bytes) -> tuple[Column, list[tuple[int, int]]] | None:
@@ -70,7 +69,7 @@ def spliced(text: bytearray, wide: list[tuple[int, int]], width: int) -> bytes:
 
 
 def _spelt(value: int) -> bytes:
-    return (b"%d" % value).rjust(_MOST_DIGITS, BLANK)
+    return (b"%d" % value).rjust(_MOST_DIGITS, _BLANK)
 
 
 @cached(512 * KIB)

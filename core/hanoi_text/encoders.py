@@ -1,7 +1,7 @@
 """How moves become bytes. An encoder's `line` says what is written, and `chunks` does it fast."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from string import Formatter
 from struct import Struct
@@ -13,7 +13,7 @@ from hanoi_core.packing import SOURCES, TARGETS, pack_move
 from hanoi_core.puzzle import Puzzle
 from hanoi_core.support.caches import MIB, cached
 from hanoi_core.support.words import peg_name
-from hanoi_text.digits import BLANK, marked, padded, padding_tables, spliced, without_blanks
+from hanoi_text.digits import marked, padded, padding_tables, spliced, without_blanks
 from hanoi_text.sheet import Column, Part, Sheet, numbers_alike
 
 # Some bytes of the output, and how many moves they complete.
@@ -39,7 +39,7 @@ class Encoder(ABC):
     numbered = True  # whether it writes each move's number and disk
 
     @abstractmethod
-    def encode(self, blocks: Iterable[Block], most_bytes: int) -> Iterator[Chunk]:
+    def encode(self, blocks: Iterator[Block], most_bytes: int) -> Iterator[Chunk]:
         """A range. Each chunk is within `most_bytes`, or else is a header or a single move."""
 
     @abstractmethod
@@ -55,7 +55,7 @@ class Encoder(ABC):
 
 
 class LineEncoder(Encoder):
-    """Each move has bytes of its own. Give each block, in order, to either `chunks` or `size`."""
+    """Each move has bytes of its own. `chunks` must get the blocks in order."""
 
     header = b""
 
@@ -65,11 +65,7 @@ class LineEncoder(Encoder):
     @abstractmethod
     def chunks(self, block: Block, most_bytes: int) -> Iterator[Chunk]: ...
 
-    @abstractmethod
-    def size(self, block: Block) -> int:
-        """How many bytes `chunks` would give."""
-
-    def encode(self, blocks: Iterable[Block], most_bytes: int) -> Iterator[Chunk]:
+    def encode(self, blocks: Iterator[Block], most_bytes: int) -> Iterator[Chunk]:
         if self.header:
             yield self.header, 0
         for block in blocks:
@@ -107,9 +103,6 @@ class Packed(LineEncoder):
         for begin in range(0, len(block.packed), count):
             packed = block.packed[begin : begin + count]
             yield self._encoded(packed), len(packed)
-
-    def size(self, block: Block) -> int:
-        return len(self._encoded(block.packed))
 
     def _encoded(self, packed: bytes) -> bytes:
         return packed
@@ -172,14 +165,6 @@ class Lines(LineEncoder):
         lines = next((lines for lines in _CHUNK_LINES if lines <= most_lines), 1)
         for part in _cut(block, lines):
             yield self._text(part), len(part.packed)
-
-    def size(self, block: Block) -> int:
-        size = 0
-        for part in _cut(block, _CHUNK_LINES[0]):
-            count = len(part.packed)
-            for one in self._parts(part, padded(part.disks or b"")):
-                size += count - one.count(BLANK) if isinstance(one, Column) else count * len(one)
-        return size
 
     def _text(self, block: Block) -> bytes:
         count, disks = len(block.packed), block.disks or b""

@@ -1,12 +1,11 @@
 """Moves as typed tables, which pyarrow writes. It is imported only when a table is made."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from hanoi_core import Block, Move
-from hanoi_core.packing import join_pieces
 from hanoi_text.encoders import Chunk, Encoder, Request
 
 
@@ -33,37 +32,32 @@ class _Table(Encoder):
     _batches_a_write: int
 
     def __init__(self, request: Request) -> None:
-        from hanoi_core.arrays.arrow import BatchMaker
+        from hanoi_core.arrays import arrow
 
-        self._request, self._maker = request, BatchMaker(request.highest, request.heights)
+        self._request, self._arrow = request, arrow
+        self._schema = arrow.schema_for(request.highest, request.heights is not None)
+        self._has_text_numbers = self._schema.types[0] == "string"
 
     @abstractmethod
     def _writer(self, sink: _Sink) -> Any: ...
 
     def block_moves(self, most_bytes: int) -> int:
-        return self._maker.rows
+        return self._arrow.batch_rows(self._request.highest)
 
-    def encode(self, blocks: Iterable[Block], most_bytes: int) -> Iterator[Chunk]:
-        batches = self._batches(iter(blocks))
+    def encode(self, blocks: Iterator[Block], most_bytes: int) -> Iterator[Chunk]:
+        batches = self._arrow.record_batches(blocks, self._request.highest, self._request.heights)
         with self._writer(sink := _Sink()) as writer:
             while moves := self._write(writer, list(islice(batches, self._batches_a_write))):
                 yield from sink.take(moves, most_bytes)
         yield from sink.take(0, most_bytes)
 
-    def _batches(self, blocks: Iterator[Block]) -> Iterator[Any]:
-        """The blocks are cut again, so that a file is the same whichever source they came from."""
-        for head in islice(blocks, 1):
-            pieces = ((block.packed, block.disks or b"") for block in chain([head], blocks))
-            for block in join_pieces(pieces, head.first, self._maker.rows):
-                yield from self._maker.batches(block)
-
     def encode_moves(self, moves: Sequence[Move]) -> bytes:
         import pyarrow as pa
 
-        spell = str if self._maker.has_text_numbers else int
+        spell = str if self._has_text_numbers else int
         rows = [move._asdict() | {"number": spell(move.number)} for move in moves]
         with self._writer(sink := _Sink()) as writer:
-            self._write(writer, [pa.RecordBatch.from_pylist(rows, self._maker.schema)])
+            self._write(writer, [pa.RecordBatch.from_pylist(rows, self._schema)])
         return b"".join(data for data, _ in sink.take(0, 1 << 20))
 
     def _write(self, writer: Any, batches: list[Any]) -> int:
@@ -80,10 +74,10 @@ class ArrowStream(_Table):
     def _writer(self, sink: _Sink) -> Any:
         from pyarrow.ipc import new_stream
 
-        return new_stream(sink, self._maker.schema)
+        return new_stream(sink, self._schema)
 
     def least_bytes(self, first: int, last: int) -> int:
-        number = 4 + len(str(first)) if self._maker.has_text_numbers else 8
+        number = 4 + len(str(first)) if self._has_text_numbers else 8
         return (last - first + 1) * (number + (8 if self._request.heights else 4))
 
 
@@ -93,7 +87,7 @@ class Parquet(_Table):
     def _writer(self, sink: _Sink) -> Any:
         from pyarrow.parquet import ParquetWriter
 
-        schema, is_text = self._maker.schema, self._maker.has_text_numbers
+        schema, is_text = self._schema, self._has_text_numbers
         puzzle = self._request.puzzle
         return ParquetWriter(
             sink,

@@ -21,7 +21,7 @@ from hanoi_client import Client
 from hanoi_core import InvalidInputError, solve
 from hanoi_server.http import listener, routes
 from hanoi_server.options import Options
-from hanoi_text.virtual_file import VirtualFile
+from hanoi_text.moves_file import MovesFile
 from tests.support.network import Authority
 from tests.support.processes import tool, wait_until, wait_until_stalled
 from tests.support.requests import SHORT, Health, code_of, health, opened
@@ -343,7 +343,7 @@ def test_a_fault_of_ours_is_logged_and_is_a_500_or_a_cut(monkeypatch, caplog):
         raise OverflowError
 
     monkeypatch.setattr(routes, "move_record", lambda _: 1 / 0)
-    monkeypatch.setattr(VirtualFile, "read", read)
+    monkeypatch.setattr(MovesFile, "read", read)
     with in_process() as address:
         assert problem_of(get(address, "/v1/move?disks=3&number=1"))["status"] == 500
         with pytest.raises(ConnectionResetError):

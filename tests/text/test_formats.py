@@ -7,7 +7,7 @@ import pytest
 
 from hanoi_core import InvalidInputError, solve
 from hanoi_text import format_moves
-from hanoi_text.virtual_file import VirtualFile
+from hanoi_text.moves_file import MovesFile
 
 FORMS = [
     *((name, False) for name in ("text", "csv", "jsonl", "pairs", "packed")),
@@ -60,7 +60,7 @@ def test_the_bytes_are_those_of_a_plain_writer(case):
     for name, levels in FORMS:
         expected = b"".join(plainly(steps, name, levels))
         assert b"".join(format_moves(solution, first, last, format=name, levels=levels)) == expected
-        file = VirtualFile(solution, first, last, name, levels, chunk_bytes=1 << 15)
+        file = MovesFile(solution, first, last, name, levels, chunk_bytes=1 << 15)
         assert max(file.sizes()) == len(expected)
         for begin in (0, 3, seeded.randint(0, len(expected)), max(0, len(expected) - 1)):
             end = begin + seeded.choice([0, 40, 50_000])

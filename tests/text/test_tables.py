@@ -8,7 +8,7 @@ import pytest
 from hanoi_client import Client
 from hanoi_core import OutOfRangeError, solve
 from hanoi_text import format_moves
-from hanoi_text.virtual_file import VirtualFile
+from hanoi_text.moves_file import MovesFile
 from tests.support.oracles import recursive
 from tests.support.processes import hanoi
 
@@ -84,7 +84,7 @@ def test_the_bytes_depend_on_neither_the_source_nor_the_chunks(server, name):
     with Client(server.address) as client:
         assert b"".join(format_moves(client.solve(64), *ends, **options)) == whole
         assert client.solve(64).to_arrow(*ends, levels=True).read_all() == read(whole, name)
-    file = VirtualFile(solve(64), *ends, name, levels=True)
+    file = MovesFile(solve(64), *ends, name, levels=True)
     assert max(file.sizes()) == len(whole)
     for begin in (0, 5, len(whole) - 900):
         assert b"".join(data for data, _ in file.read(begin, begin + 899)) == whole[begin:][:900]

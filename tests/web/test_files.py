@@ -1,7 +1,6 @@
 """A range of moves as a file: its length, its parts and its name."""
 
 import random
-from itertools import islice
 
 import pytest
 from aiohttp.test_utils import make_mocked_request
@@ -13,9 +12,8 @@ from hanoi_server.http.caching import Policy
 from hanoi_server.http.moves import moves_answer
 from hanoi_server.http.queries import Query
 from hanoi_server.http.routes import ROUTES
-from hanoi_text import virtual_file
-from hanoi_text.formats import format_moves
-from hanoi_text.virtual_file import VirtualFile
+from hanoi_text import format_moves, moves_file
+from hanoi_text.moves_file import MovesFile
 from tests.support.oracles import recursive
 from tests.support.web import get, problem_of
 
@@ -101,25 +99,25 @@ def test_parts_that_are_refused_or_ignored(site):
 
 
 def test_the_widest_lines_come_in_small_chunks_and_measuring_lets_others_go_on():
-    query = Query("disks=10000&first=2^9999&count=4e4&format=csv", ROUTES["/v1/moves"].parameters)
+    query = Query("disks=10000&first=2^9999&count=1e3&format=csv", ROUTES["/v1/moves"].parameters)
     request = make_mocked_request("GET", "/")
     answer = moves_answer(request, query, Policy(True, False), SearchLimit(0))
-    items = [item for item, _ in islice(answer, 50)]
+    items = [item for item, _ in answer]
     assert items[:4] == [None] * 4
     assert 3_011 < max(len(item) for item in items if isinstance(item, bytes)) <= 320 << 10
 
 
 def test_a_parquet_file_is_written_only_once(monkeypatch):
     def read(**other):
-        file = VirtualFile(solve(22), **{"first": 1, "last": 3_000_000} | other, format="parquet")
+        file = MovesFile(solve(22), **{"first": 1, "last": 3_000_000} | other, format="parquet")
         return b"".join(data for data, _ in file.read())
 
     whole = b"".join(format_moves(solve(22), 1, 3_000_000, format="parquet"))
-    monkeypatch.setattr(virtual_file, "_parquet_chunks", Cache(1 << 20))
-    next(VirtualFile(solve(22), 1, 3_000_000, "parquet").read())  # only its beginning is cached
+    monkeypatch.setattr(moves_file, "_parquet_chunks", Cache(1 << 20))
+    next(MovesFile(solve(22), 1, 3_000_000, "parquet").read())  # only its beginning is cached
     assert read() == whole
     assert whole not in (read(levels=True), read(first=2), read(last=2_999_999))
-    monkeypatch.delattr(virtual_file, "list_part")
+    monkeypatch.delattr(MovesFile, "chunks")
     assert read() == whole
 
 

@@ -24,7 +24,8 @@ from hanoi_cli.whole_file import check_space
 from hanoi_core import HanoiError, InvalidInputError, Solution
 from hanoi_core.support.interrupts import shielding
 from hanoi_core.support.words import counted
-from hanoi_text.formats import FORMATS, format_moves
+from hanoi_text import format_moves
+from hanoi_text.formats import FORMATS
 
 _PARTS_IN_FLIGHT = 2000
 

@@ -3,7 +3,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -29,7 +29,8 @@ from hanoi_cli.streams import write_all
 from hanoi_cli.whole_file import check_replaceable, holds, partial_path, resumed
 from hanoi_core import HanoiError, Solution
 from hanoi_core.support.interrupts import shielding
-from hanoi_text.formats import DEFAULT_CHUNK_BYTES, FORMATS, Listing, encoder_for, list_part
+from hanoi_text.formats import FORMATS
+from hanoi_text.moves_file import DEFAULT_CHUNK_BYTES, Listing, MovesFile
 from hanoi_text.notation import parse_shard
 
 _PACED_CHUNKS_A_SECOND = 50
@@ -72,8 +73,8 @@ def moves(
     begin, end = solution.numbering.shard(*shard or (1, 1), begin, highest)
     if click.get_current_context().get_parameter_source("format_name") is ParameterSource.DEFAULT:
         format_name = _format_of(output)
-    list_moves = partial(list_part, solution, begin, end, highest, format_name, levels)
-    with closing(list_moves(_chunk_bytes(solution, format_name, begin, rate))) as listing:
+    file = MovesFile(solution, begin, end, format_name, levels, highest=highest)
+    with closing(Listing(replace(file, chunk_bytes=_chunk_bytes(file, rate)))) as listing:
         if not (path := regular_file(output)):
             with open_stream(output) as descriptor:
                 check_format(format_name, descriptor)
@@ -82,7 +83,7 @@ def moves(
         puzzle = solution.puzzle
         job = puzzle.pegs, solution.rules, puzzle.start, puzzle.goal, begin, end
         unfinished = partial_path(path, (*job, format_name, levels))
-        if holds(path, list_moves()):
+        if holds(path, Listing(file)):
             unfinished.unlink(missing_ok=True)
             return
         check_replaceable(path, force)
@@ -100,12 +101,12 @@ def _format_of(path: Path) -> str:
     return "text"
 
 
-def _chunk_bytes(solution: Solution, format_name: str, first: int, rate: float | None) -> int:
-    if FORMATS[format_name].is_table:
+def _chunk_bytes(file: MovesFile, rate: float | None) -> int:
+    if FORMATS[file.format].is_table:
         return sys.maxsize  # whole batches, so that Ctrl-C leaves an Arrow stream readable
     if not rate:
         return DEFAULT_CHUNK_BYTES
-    line_bytes = encoder_for(solution, format_name).least_bytes(first, first)
+    line_bytes = file.encoder().least_bytes(file.first, file.first)
     return int(min(DEFAULT_CHUNK_BYTES, line_bytes * rate / _PACED_CHUNKS_A_SECOND + 1))
 
 

@@ -16,7 +16,7 @@ from hanoi_cli.exporting.job import Job
 from hanoi_cli.reporting import remark
 from hanoi_core import HanoiError, InvalidInputError, solve
 from hanoi_core.support.extras import require_extra
-from hanoi_text.formats import list_part
+from hanoi_text.moves_file import Listing, MovesFile
 
 _CONNECT_SECONDS = 10
 
@@ -27,8 +27,8 @@ def write_part(folder: Path, job: Job, part: int, connect: Callable[[], Any] | N
         raise InvalidInputError(f"a worker cannot see {folder}: all need it under that same path")
     with connect() if connect else nullcontext() as client:
         solution = (client.solve if client else solve)(**job.puzzle)
-        listing = list_part(solution, *job.ends(part), job.last, job.format, job.levels)
-        with closing(listing):
+        file = MovesFile(solution, *job.ends(part), job.format, job.levels, highest=job.last)
+        with closing(Listing(file)) as listing:
             write_whole(folder / job.name(part), listing)
 
 

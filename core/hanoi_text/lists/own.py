@@ -5,8 +5,8 @@ from typing import BinaryIO, TextIO
 
 from hanoi_core.puzzle import Puzzle
 from hanoi_core.solution import LocalSolution
-from hanoi_text.formats import format_moves
 from hanoi_text.lists.reading import PART
+from hanoi_text.moves_file import format_moves
 
 _BEGINNINGS = {"1: disk ": "text", "number,": "csv", '{"number"': "jsonl"}
 

@@ -17,8 +17,8 @@ from hanoi_server.http.problems import RequestError, parameter_error
 from hanoi_server.http.queries import Query
 from hanoi_text.encoders import Chunk
 from hanoi_text.formats import FORMATS, available_formats, encoder_for
+from hanoi_text.moves_file import MovesFile
 from hanoi_text.notation import parse_number
-from hanoi_text.virtual_file import VirtualFile
 
 _VERSIONS = version("hanoi-stream"), "arrow" in available_formats() and version("pyarrow")
 _SHORT_RANGE = 1 << 20  # a careless URL must not start an endless download
@@ -70,7 +70,7 @@ def moves_answer(
         yield from chunks
 
 
-def _file(query: Query, limit: SearchLimit) -> VirtualFile:
+def _file(query: Query, limit: SearchLimit) -> MovesFile:
     solution = query.solution(limit)
     total, checked = solution.total_moves, solution.numbering.range
     first, last = query.read("first", lambda text: checked(parse_number(text, total), None))
@@ -85,7 +85,7 @@ def _file(query: Query, limit: SearchLimit) -> VirtualFile:
     most = _MOST_PARQUET_DIGITS // max(20, len(str(last)))
     if query["format"] == "parquet" and last - first >= most:
         raise parameter_error("format", f"parquet holds at most {most:,} moves here: use arrow")
-    return VirtualFile(solution, first, last, query["format"], levels, _CHUNK_BYTES)
+    return MovesFile(solution, first, last, query["format"], levels, _CHUNK_BYTES)
 
 
 def _tag_and_life(query: Query) -> tuple[str, str]:
@@ -96,7 +96,7 @@ def _tag_and_life(query: Query) -> tuple[str, str]:
     return digest(ascii(question).encode()), FOREVER if is_fixed else BRIEFLY
 
 
-def _file_name(file: VirtualFile) -> str:
+def _file_name(file: MovesFile) -> str:
     first, last = (brief(number).split()[0] for number in (file.first, file.last))
     disks = file.solution.start.disks
     return f"hanoi-{disks}-disks-moves-{first}-{last}{FORMATS[file.format].ending}"
