@@ -8,11 +8,11 @@ from typing import Any, NoReturn, Self
 
 import grpc
 
+from hanoi_client.base import BaseClient
 from hanoi_client.cursor import Cursor
 from hanoi_client.errors import CLOSED, ServerError
 from hanoi_client.remote import Lookup, RemotePuzzle, T
 from hanoi_client.retry import SILENCE, Attempts, failure_of
-from hanoi_client.settings import BaseClient
 from hanoi_core import Block, Columns, InvalidInputError, Move, Position, PositionLike, Step
 from hanoi_core.packing import heights_of, moves_of, steps_of
 from hanoi_core.puzzle import make_puzzle
@@ -66,7 +66,7 @@ class AsyncClient(BaseClient):
         return getattr(self._stub, name)
 
     async def _ask(self, lookup: Lookup[T]) -> T:
-        attempts = Attempts(self._settings, lookup, self._reached)
+        attempts = Attempts(self, lookup, self._reached)
         while not self._closed:
             try:
                 response = await _first_to_end(
@@ -155,7 +155,7 @@ class AsyncSolution:
         from hanoi_client.columns import filling, unfilled_columns
 
         columns = unfilled_columns(self._remote, numbers)
-        for lookup in filling(columns, self._remote, self._client._settings):
+        for lookup in filling(columns, self._remote, self._client):
             await self._client._ask(lookup)
         return columns
 
@@ -178,7 +178,7 @@ class AsyncSolution:
     def blocks(
         self, first: int = 1, last: int | None = None, with_disks: bool = False
     ) -> AsyncGenerator[Block, None]:
-        cursor = Cursor(self._client._settings, self._remote, first, last, with_disks)
+        cursor = Cursor(self._client, self._remote, first, last, with_disks)
         return self._client._stream(cursor)
 
     def __aiter__(self) -> AsyncGenerator[Move, None]:

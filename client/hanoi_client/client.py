@@ -7,11 +7,11 @@ from typing import Any, Self
 
 import grpc
 
+from hanoi_client.base import BaseClient
 from hanoi_client.cursor import Cursor
 from hanoi_client.errors import CLOSED, ServerError
 from hanoi_client.remote import Lookup, RemotePuzzle, T
 from hanoi_client.retry import SILENCE, Attempts, Failure, failure_of
-from hanoi_client.settings import BaseClient
 from hanoi_client.watchdog import Watchdog
 from hanoi_core import Block, Columns, Move, Position, PositionLike, Solution
 from hanoi_core.puzzle import make_puzzle
@@ -26,7 +26,8 @@ class Client(BaseClient):
     stream may have in flight: raise it for a long, fast link.
     """
 
-    def _prepare(self) -> None:
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self._connect(grpc)
 
     def solve(
@@ -55,7 +56,7 @@ class Client(BaseClient):
         self.close()
 
     def _ask(self, lookup: Lookup[T]) -> T:
-        attempts = Attempts(self._settings, lookup, self._reached)
+        attempts = Attempts(self, lookup, self._reached)
         while not self._closed:
             try:
                 response = _first_to_end(
@@ -140,7 +141,7 @@ class _RemoteSolution(Solution):
         from hanoi_client.columns import filling, unfilled_columns
 
         columns = unfilled_columns(self._remote, numbers)
-        for lookup in filling(columns, self._remote, self._client._settings):
+        for lookup in filling(columns, self._remote, self._client):
             self._client._ask(lookup)
         return columns
 
@@ -156,5 +157,5 @@ class _RemoteSolution(Solution):
     def blocks(
         self, first: int = 1, last: int | None = None, with_disks: bool = False
     ) -> Generator[Block, None, None]:
-        cursor = Cursor(self._client._settings, self._remote, first, last, with_disks)
+        cursor = Cursor(self._client, self._remote, first, last, with_disks)
         return self._client._stream(cursor)

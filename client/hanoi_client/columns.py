@@ -1,5 +1,6 @@
 """`columns_at` as calls of bounded size. It needs NumPy, so import it on first use."""
 
+import time
 from collections.abc import Iterable, Iterator
 from functools import partial
 
@@ -8,8 +9,8 @@ import numpy as np
 from hanoi_api.columns import encode_numbers, number_bytes
 from hanoi_api.costs import price_of
 from hanoi_api.v1 import hanoi_pb2 as pb
+from hanoi_client.base import BaseClient
 from hanoi_client.remote import Lookup, RemotePuzzle
-from hanoi_client.settings import Settings
 from hanoi_core import Columns, InvalidInputError
 from hanoi_core.arrays.checks import number_column
 
@@ -23,7 +24,7 @@ def unfilled_columns(remote: RemotePuzzle, numbers: Iterable[int]) -> Columns:
     return {"number": number, **{name: np.empty(len(number), kind) for name, kind in types.items()}}
 
 
-def filling(columns: Columns, remote: RemotePuzzle, settings: Settings) -> Iterator[Lookup[None]]:
+def filling(columns: Columns, remote: RemotePuzzle, client: BaseClient) -> Iterator[Lookup[None]]:
     """Look-ups that fill in the columns. Make each one's call before taking the next.
 
     The first call is small, and each later one is sized to take a tenth of the time-out. So a
@@ -36,10 +37,10 @@ def filling(columns: Columns, remote: RemotePuzzle, settings: Settings) -> Itera
     size = least = _FIRST_CALL_BYTES // width
     while begin < len(number):
         rows = slice(begin, min(begin + min(size, most), len(number)))
-        asked, began = request(numbers=encode_numbers(number[rows], width)), settings.clock()
+        asked, began = request(numbers=encode_numbers(number[rows], width)), time.monotonic()
         yield Lookup([remote.puzzle], asked, partial(_fill, columns, rows))
-        rate = (rows.stop - begin) / max(settings.clock() - began, 1e-6)
-        begin, size = rows.stop, max(least, int(rate * settings.timeout / 10))
+        rate = (rows.stop - begin) / max(time.monotonic() - began, 1e-6)
+        begin, size = rows.stop, max(least, int(rate * client.timeout / 10))
 
 
 def _fill(columns: Columns, rows: slice, response: pb.BatchGetColumnsResponse) -> None:

@@ -9,10 +9,10 @@ from hanoi_api.limits import MAX_BLOCK_BYTES
 from hanoi_api.messages import encode_puzzle
 from hanoi_api.transport.frames import HAS_ZSTD, checksum, decompress
 from hanoi_api.v1 import hanoi_pb2 as pb
+from hanoi_client.base import BaseClient
 from hanoi_client.errors import ServerError
 from hanoi_client.remote import RemotePuzzle
 from hanoi_client.retry import FIRST_CONTACT_SECONDS, Deadline, Failure
-from hanoi_client.settings import Settings
 from hanoi_core import Block, InvalidInputError
 from hanoi_core.support.words import brief
 
@@ -22,13 +22,13 @@ _SHORTEST_WAIT = 2.0  # seconds that any call gets for a message, however little
 class Cursor:
     def __init__(
         self,
-        settings: Settings,
+        client: BaseClient,
         remote: RemotePuzzle,
         first: int,
         last: int | None,
         with_disks: bool,
     ) -> None:
-        self._settings, self._puzzle, self._with_disks = settings, remote.puzzle, bool(with_disks)
+        self._client, self._puzzle, self._with_disks = client, remote.puzzle, bool(with_disks)
         self._first, self._last = remote.numbering.range(first, last)
         self._next = self._first
         self._deadline: Deadline | None = None
@@ -42,7 +42,7 @@ class Cursor:
             puzzle=encode_puzzle(self._puzzle),
             range=pb.Range(first=str(self._next), last=str(self._last)),
             with_disks=self._with_disks,
-            max_bytes=min(self._settings.window_bytes, MAX_BLOCK_BYTES),
+            max_bytes=min(self._client.window_bytes, MAX_BLOCK_BYTES),
             accept_zstd=HAS_ZSTD,
         )
 
@@ -90,7 +90,7 @@ class Cursor:
         try:
             # Retry at least once: a suspended process wakes with its time used up, by no fault of
             # the server.
-            return self._waiting().delay_after(failure, self._settings.give_up_after > 0)
+            return self._waiting().delay_after(failure, self._client.give_up_after > 0)
         except ServerError as error:
             raise self.error(str(error)) from None
 
@@ -100,9 +100,8 @@ class Cursor:
     def _waiting(self) -> Deadline:
         # The clock starts when the reader asks, so that its own pauses do not count.
         if self._deadline is None:
-            settings = self._settings
-            self._deadline = Deadline(settings, settings.give_up_after, self._puzzle)
+            self._deadline = Deadline(self._client, self._client.give_up_after, self._puzzle)
         return self._deadline
 
     def _broken(self, fault: str) -> ServerError:
-        return self.error(f"the server at {self._settings.address} {fault}")
+        return self.error(f"the server at {self._client.address} {fault}")

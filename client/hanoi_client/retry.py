@@ -2,15 +2,16 @@
 
 import math
 import random
+import time
 from typing import Any
 
 import grpc
 
 from hanoi_api.costs import CHEAP, price_of
 from hanoi_api.statuses import CALLER_ERRORS
+from hanoi_client.base import BaseClient
 from hanoi_client.errors import ServerError
 from hanoi_client.remote import Lookup
-from hanoi_client.settings import Settings
 from hanoi_core import InvalidInputError
 from hanoi_core.limits import MAX_SEARCH_STEPS, search_steps
 from hanoi_core.puzzle import Puzzle
@@ -45,16 +46,16 @@ def failure_of(error: grpc.RpcError) -> Failure:
 class Deadline:
     """One wait, with back-off between its tries: for an answer, or for a stream's next message."""
 
-    def __init__(self, settings: Settings, seconds: float, puzzle: Puzzle) -> None:
-        self._address, self._puzzle = settings.address, puzzle
+    def __init__(self, client: BaseClient, seconds: float, puzzle: Puzzle) -> None:
+        self._address, self._puzzle = client.address, puzzle
         self._seconds = seconds
-        self._clock, self._began = settings.clock, settings.clock()
+        self._began = time.monotonic()
         self._failures = 0
         self._cause = ""
 
     @property
     def remaining(self) -> float:
-        return self._seconds - (self._clock() - self._began)
+        return self._seconds - (time.monotonic() - self._began)
 
     def shorten(self, seconds: float) -> None:
         self._seconds = min(self._seconds, seconds)
@@ -93,14 +94,14 @@ class Attempts(Deadline):
     merely be slow, so it gets one call with the whole time-out.
     """
 
-    def __init__(self, settings: Settings, lookup: Lookup[Any], reached_before: bool) -> None:
-        super().__init__(settings, settings.timeout, lookup.puzzles[0])
+    def __init__(self, client: BaseClient, lookup: Lookup[Any], reached_before: bool) -> None:
+        super().__init__(client, client.timeout, lookup.puzzles[0])
         self.copies = 1
         if len(getattr(lookup.request, "numbers", ())) <= _MOST_HEDGED_BYTES:
             self._probes, self._probe_seconds = _PROBES, _PROBE_SECONDS
-            self._hedge = max(2, settings.address.count(",") + 1)  # one name may stand for several
+            self._hedge = max(2, client.address.count(",") + 1)  # one name may stand for several
         else:
-            self._probes, self._probe_seconds, self._hedge = 2, settings.timeout / 4, 1
+            self._probes, self._probe_seconds, self._hedge = 2, client.timeout / 4, 1
         may_search_long = any(
             _SHORT_SEARCH < search_steps(puzzle.moving_disks, puzzle.pegs) <= MAX_SEARCH_STEPS
             for puzzle in lookup.puzzles

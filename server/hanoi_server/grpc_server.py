@@ -15,12 +15,7 @@ from hanoi_api.costs import TRIVIAL, Price, price_of
 from hanoi_api.limits import MAX_REQUEST_BYTES
 from hanoi_api.messages import decode_puzzle, rules_field
 from hanoi_api.statuses import status_of
-from hanoi_api.transport.serving import (
-    SERVER_OPTIONS,
-    enable_reflection,
-    listen,
-    server_credentials,
-)
+from hanoi_api.transport.serving import SERVER_OPTIONS, enable_reflection
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import HanoiError, InvalidInputError
 from hanoi_core.limits import SearchLimit
@@ -37,38 +32,26 @@ _RESPONSES = {one.name: getattr(pb, one.output_type.name) for one in SERVICE.met
 _MOST_PENDING_CALLS = 20_000  # beyond its own 1,000, gRPC cancels calls that we have not yet seen
 
 
-class GrpcServer:
-    def __init__(self, options: Options, calls: Calls) -> None:
-        # A thread pool, because grpc.aio leaks memory with each cancelled stream.
-        self._server = server = grpc.server(
-            ThreadPoolExecutor(options.max_streams + LOOKUP_THREADS),
-            options=[
-                *SERVER_OPTIONS,
-                ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
-                ("grpc.server.max_pending_requests", _MOST_PENDING_CALLS),
-                ("grpc.server.max_pending_requests_hard_limit", _MOST_PENDING_CALLS),
-                # With no end to its grace, open streams stay on the old connection.
-                ("grpc.max_connection_age_ms", 1000 * options.max_connection_age),
-                # A level, unlike an algorithm, spares a client that cannot decompress.
-                ("grpc.default_compression_level", int(options.gzip)),
-            ],
-        )
-        server.add_registered_method_handlers(SERVICE.full_name, _handlers(calls))
-        self._health = health.HealthServicer()
-        self._health.set(SERVICE.full_name, health_pb2.HealthCheckResponse.SERVING)
-        health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
-        enable_reflection(server, SERVICE.full_name, health.SERVICE_NAME)
-        credentials = server_credentials(options.tls_cert, options.tls_key, options.tls_client_ca)
-        self.address = listen(server, options.listen, credentials)
-
-    def start(self) -> None:
-        self._server.start()
-
-    def announce_stopping(self) -> None:
-        self._health.enter_graceful_shutdown()
-
-    def stop(self, seconds: float) -> None:
-        self._server.stop(seconds).wait()
+def make_grpc_server(options: Options, calls: Calls, checks: health.HealthServicer) -> grpc.Server:
+    # A thread pool, because grpc.aio leaks memory with each cancelled stream.
+    server = grpc.server(
+        ThreadPoolExecutor(options.max_streams + LOOKUP_THREADS),
+        options=[
+            *SERVER_OPTIONS,
+            ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
+            ("grpc.server.max_pending_requests", _MOST_PENDING_CALLS),
+            ("grpc.server.max_pending_requests_hard_limit", _MOST_PENDING_CALLS),
+            # With no end to its grace, open streams stay on the old connection.
+            ("grpc.max_connection_age_ms", 1000 * options.max_connection_age),
+            # A level, unlike an algorithm, spares a client that cannot decompress.
+            ("grpc.default_compression_level", int(options.gzip)),
+        ],
+    )
+    server.add_registered_method_handlers(SERVICE.full_name, _handlers(calls))
+    checks.set(SERVICE.full_name, health_pb2.HealthCheckResponse.SERVING)
+    health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+    enable_reflection(server, SERVICE.full_name, health.SERVICE_NAME)
+    return server
 
 
 def _handlers(calls: Calls) -> dict[str, "grpc.RpcMethodHandler[bytes, bytes]"]:

@@ -9,10 +9,10 @@ from hanoi_api.messages import decode_puzzle
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceServicer
 from hanoi_client import Client, ServerError
+from hanoi_client.base import BaseClient
 from hanoi_client.cursor import Cursor
 from hanoi_client.remote import Lookup, RemotePuzzle
 from hanoi_client.retry import Attempts, Deadline
-from hanoi_client.settings import Settings
 from tests.support.network import stand_in
 from tests.support.requests import COSTLY, ONE_MOVE
 
@@ -23,22 +23,27 @@ THREE = decode_puzzle(pb.Puzzle(disks=3))
 class Clock:
     now = 0.0
 
-    def __call__(self):
+    def monotonic(self):
         return self.now
 
 
+@pytest.fixture
+def clock(monkeypatch):
+    monkeypatch.setattr("hanoi_client.retry.time", clock := Clock())
+    return clock
+
+
 def test_the_back_off_doubles_from_50_ms_to_2_s_with_jitter():
-    deadline = Deadline(Settings("a:1", None, 10, 60, 2**20, Clock()), 1000, THREE)
+    deadline = Deadline(BaseClient("a:1"), 1000, THREE)
     delays = [deadline.delay_after(DOWN) for _ in range(12)]
     for delay, ceiling in zip(delays, [0.05, 0.1, 0.2, 0.4, 0.8, 1.6, *[2] * 6], strict=True):
         assert ceiling / 2 <= delay <= ceiling
     assert len(set(delays)) == 12
 
 
-def test_the_time_to_give_up_starts_again_with_each_block():
-    clock = Clock()
+def test_the_time_to_give_up_starts_again_with_each_block(clock):
     remote = RemotePuzzle(THREE, pb.GetSolutionResponse(total_moves="7"))
-    cursor = Cursor(Settings("a:1", None, 10, 60, 2**20, clock), remote, 1, 7, False)
+    cursor = Cursor(BaseClient("a:1"), remote, 1, 7, False)
     for number in (1, 2, 3):
         assert cursor.seconds_to_wait() == 60
         clock.now += 50
@@ -89,10 +94,10 @@ def lookup_of(request):
 
 
 def attempts_for(lookup, reached_before=True):
-    return Attempts(Settings("a:1", None, 10, 60, 2**20, Clock()), lookup, reached_before)
+    return Attempts(BaseClient("a:1"), lookup, reached_before)
 
 
-def test_a_first_call_that_searches_has_the_whole_timeout_unless_nobody_is_there():
+def test_a_first_call_that_searches_has_the_whole_timeout_unless_nobody_is_there(clock):
     searched = pb.GetSolutionRequest(puzzle={"disks": 12, "pegs": 4, "rules": "cyclic"})
     attempts = attempts_for(lookup_of(searched), reached_before=False)
     assert attempts.timeout == 10
@@ -114,7 +119,7 @@ def test_a_first_call_that_searches_has_the_whole_timeout_unless_nobody_is_there
     ],
     ids=["cheap", "busy", "costly", "large"],
 )
-def test_the_copies_and_the_time_that_each_try_gets(asked, failure, tries):
+def test_the_copies_and_the_time_that_each_try_gets(clock, asked, failure, tries):
     attempts = attempts_for(lookup_of(asked))
     for expected in tries:
         assert (attempts.copies, attempts.timeout) == expected
@@ -122,7 +127,7 @@ def test_the_copies_and_the_time_that_each_try_gets(asked, failure, tries):
 
 
 @pytest.mark.parametrize(("misplaced", "first_try"), [(3, 1), (11, 10), (13, 1)])
-def test_a_board_that_may_need_a_long_search_is_not_asked_again(misplaced, first_try):
+def test_a_board_that_may_need_a_long_search_is_not_asked_again(clock, misplaced, first_try):
     puzzle = decode_puzzle(pb.Puzzle(disks=30, pegs=4))
     remote = RemotePuzzle(puzzle, pb.GetSolutionResponse(total_moves="1025"))
     board = puzzle.position(bytes([1] + [2] * (misplaced - 1) + [4] * (30 - misplaced)))

@@ -3,12 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hanoi_core.support.caches import KIB, Cache, cached, lazy, most_cached_bytes
+from hanoi_core.support.caches import KIB, Cache, cached, lazy
 
 
 def test_the_oldest_entries_go_to_keep_keys_and_values_within_the_bound():
-    before, cache = most_cached_bytes(), Cache(10 * KIB)
-    assert most_cached_bytes() == before + 10 * KIB
+    cache = Cache(10 * KIB)
     keys = [bytes([number]) * KIB for number in range(20)]
     for key in keys:
         cache.keep(key, {"nested": [bytes(KIB)]})

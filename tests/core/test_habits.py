@@ -45,7 +45,7 @@ def test_in_answers_at_once():
             board in solution  # noqa: B015
 
 
-@pytest.mark.parametrize("gather", [list, sorted, np.array, pandas.DataFrame, lambda moves: [*moves]])
+@pytest.mark.parametrize("gather", [list, sorted, np.array, pandas.DataFrame, lambda s: [*s]])
 def test_no_list_of_too_many_moves(gather):
     with pytest.raises(InvalidInputError, match=r"the limit is 16,777,216.*moves\(first, last\)"):
         gather(solve(64))

@@ -151,13 +151,17 @@ def test_a_full_stdout_is_one_message(flag):
 
 def test_the_sizing_rule_covers_every_cache():
     program = """
-import importlib, pkgutil, hanoi_api.columns, hanoi_core, hanoi_server.http.app, hanoi_server.server
+import gc, importlib, pkgutil, hanoi_api.columns, hanoi_core, hanoi_server.http.app
+import hanoi_server.server
 for module in pkgutil.walk_packages(hanoi_core.__path__, "hanoi_core."):
-    importlib.import_module(module.name)
-print(hanoi_core.support.caches.most_cached_bytes())
+    if not module.name.endswith("arrow"):  # it has no cache, and needs an extra
+        importlib.import_module(module.name)
+Cache = hanoi_core.support.caches.Cache
+print(sum(one.most_bytes for one in gc.get_objects() if type(one) is Cache))
 """
     allowed = re.search(r"all its caches.*\| (\d+) MiB", (ROOT / "docs/operating.md").read_text())
-    assert int(subprocess.check_output([sys.executable, "-c", program])) <= int(allowed[1]) << 20
+    bound = int(subprocess.check_output([sys.executable, "-c", program])) / 2**20
+    assert int(allowed[1]) - 10 < bound <= int(allowed[1])
 
 
 def test_every_flag_has_a_variable():

@@ -11,7 +11,6 @@ import threading
 from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, Generic, Self, TypeVar, cast, overload
-from weakref import WeakSet
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
@@ -19,7 +18,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 KIB, MIB = 1 << 10, 1 << 20
 _ENTRY_BYTES = 200  # what the cache itself spends on an entry
-_caches: "WeakSet[Cache[Any, Any]]" = WeakSet()
 
 
 class Cache(Generic[K, V]):
@@ -31,7 +29,6 @@ class Cache(Generic[K, V]):
         self._sizes: dict[K, int] = {}
         self._lock = threading.Lock()
         self.get = self._values.get
-        _caches.add(self)
 
     def keep(self, key: K, value: V) -> V:
         size = _ENTRY_BYTES + _bytes_of(key, value)
@@ -61,11 +58,6 @@ def cached(most_bytes: int) -> Callable[[F], F]:
         return cast(F, look_up)
 
     return decorate
-
-
-def most_cached_bytes() -> int:
-    """The sum of the bounds, in the modules that have been imported."""
-    return sum(cache.most_bytes for cache in _caches)
 
 
 def _bytes_of(*values: object) -> int:

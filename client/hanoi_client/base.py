@@ -1,8 +1,6 @@
-"""A client's settings, and the gRPC channel that they ask for."""
+"""The arguments that both clients take, and the gRPC channel that they ask for."""
 
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from types import ModuleType
 from typing import Any
 
@@ -19,14 +17,16 @@ from hanoi_core.support.words import brief
 _LONGEST_TIMEOUT = 86_400  # gRPC's deadlines overflow
 
 
-@dataclass(frozen=True)
-class Settings:
-    address: str
-    server_name: str | None
-    timeout: float
-    give_up_after: float
-    window_bytes: int
-    clock: Callable[[], float] = time.monotonic
+@dataclass(eq=False)
+class BaseClient:
+    address: str = DEFAULT_ADDRESS
+    _: KW_ONLY
+    credentials: grpc.ChannelCredentials | None = None
+    server_name: str | None = None
+    timeout: float = 10.0
+    give_up_after: float = 60.0
+    # Also the largest block. Less compresses worse, and more makes the client hold more memory.
+    window_bytes: int = 768 << 10
 
     def __post_init__(self) -> None:
         if not isinstance(self.address, str):
@@ -43,8 +43,11 @@ class Settings:
                 f"the time to give up must be 0 seconds or more, not {brief(self.give_up_after)}"
             )
         number_between(self.window_bytes, "window_bytes", 1 << 14, 1 << 30)
+        self._target, self._options = self._channel_arguments()
+        self._reached = self._closed = False
+        self.bytes_received = 0  # in the messages of its streams
 
-    def channel_arguments(self) -> tuple[str, list[tuple[str, int | str]]]:
+    def _channel_arguments(self) -> tuple[str, list[tuple[str, int | str]]]:
         """The target and the options."""
         addresses = [parse_address(part) for part in self.address.split(",")]
         options: list[tuple[str, int | str]] = [
@@ -68,37 +71,12 @@ class Settings:
             options.append(("grpc.enable_http_proxy", 0))
         return f"dns:///{addresses[0]}" if len(addresses) == 1 else _numeric(addresses), options
 
-
-class BaseClient:
-    """The arguments and the state that both clients have."""
-
-    def __init__(
-        self,
-        address: str = DEFAULT_ADDRESS,
-        *,
-        credentials: grpc.ChannelCredentials | None = None,
-        server_name: str | None = None,
-        timeout: float = 10.0,
-        give_up_after: float = 60.0,
-        # Also the largest block. Less compresses worse, and more makes the client hold more memory.
-        window_bytes: int = 768 << 10,
-    ) -> None:
-        self._settings = Settings(address, server_name, timeout, give_up_after, window_bytes)
-        self._credentials = credentials
-        self._target, self._options = self._settings.channel_arguments()
-        self._reached = self._closed = False
-        self.bytes_received = 0  # in the messages of its streams
-        self._prepare()
-
-    def _prepare(self) -> None:
-        """Called last, so that a subclass need not repeat the arguments."""
-
     def _connect(self, api: ModuleType) -> None:
         """`api` is `grpc` or `grpc.aio`."""
-        if self._credentials is None:
+        if self.credentials is None:
             self._channel = api.insecure_channel(self._target, self._options)
         else:
-            self._channel = api.secure_channel(self._target, self._credentials, self._options)
+            self._channel = api.secure_channel(self._target, self.credentials, self._options)
         self._stub: Any = HanoiServiceStub(self._channel)
 
 
