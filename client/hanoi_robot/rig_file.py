@@ -46,9 +46,7 @@ def _parse(text: str) -> Rig:
         raise ValueError(f"it is longer than the limit of {_LONGEST_FILE:,} characters")
     if long_key := _LONG_KEY.search(text):
         line = text.count("\n", 0, long_key.start()) + 1
-        raise ValueError(
-            f"line {line} has a key with too many dots: no key has more than one"
-        )
+        raise ValueError(f"line {line} has a key with too many dots: no key has more than one")
     found = _dotted(tomllib.loads(text))
     if "version" not in found:
         raise ValueError(f"version is missing: begin the file with `version = {_VERSION}`")

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from tests.benchmarks.measuring import missed
 
-GROUPS = "streaming tables wire solving lookups rules boards verifying operating overload classroom web robots"
+GROUPS = """streaming tables wire solving lookups rules boards verifying
+operating overload classroom web robots"""
 
 for group in sys.argv[1:] or GROUPS.split():
     # Not the system's temporary folder, which may be in memory: writes must reach a disk.

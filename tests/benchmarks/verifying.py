@@ -6,6 +6,8 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+from tests.support.releases import Release
+
 from hanoi_core import solve
 from hanoi_text import verify_text
 from tests.benchmarks.measuring import (
@@ -21,7 +23,6 @@ from tests.benchmarks.measuring import (
 )
 from tests.support.oracles import recursive
 from tests.support.processes import HANOI
-from tests.support.releases import Release
 
 # For each request: how many times a second it checks that file.
 TIMER = """
