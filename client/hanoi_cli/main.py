@@ -11,7 +11,7 @@ import click
 from hanoi_cli.reporting import ExitCode, abandon_stdout, remark
 from hanoi_cli.streams import steady_streams
 from hanoi_core import HanoiError, InvalidInputError, OutOfRangeError
-from hanoi_core.support.escaping import escaped
+from hanoi_core.errors import escaped
 from hanoi_core.support.extras import exit_unless_posix
 from hanoi_core.support.words import brief
 

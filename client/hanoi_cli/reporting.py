@@ -8,7 +8,7 @@ from enum import IntEnum
 
 import click
 
-from hanoi_core.support.escaping import escaped
+from hanoi_core.errors import escaped
 
 
 class ExitCode(IntEnum):

@@ -1,7 +1,5 @@
 """The errors that every package raises."""
 
-from hanoi_core.support.escaping import escaped
-
 
 class HanoiError(Exception):
     """The base of every error that this project raises."""
@@ -16,3 +14,12 @@ class InvalidInputError(HanoiError, ValueError):
 
 class OutOfRangeError(HanoiError, IndexError):
     """A well-formed move number that the solution does not have."""
+
+
+def escaped(text: str) -> str:
+    r"""Spells out each unprintable character but the line break. Errors quote users' file names.
+
+    >>> print(escaped("a\x1b[2J\u202e.txt"))
+    a\x1b[2J\u202e.txt
+    """
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)

@@ -65,6 +65,11 @@ def join_pieces(pieces: Iterable[Piece], first: int, size: int) -> Generator[Blo
         yield _block(first, held)
 
 
+def resized(blocks: Iterable[Block], first: int, size: int) -> Generator[Block, None, None]:
+    """The same moves, cut in a way that does not depend on where they came from."""
+    return join_pieces(((block.packed, block.disks or b"") for block in blocks), first, size)
+
+
 def _block(first: int, pieces: list[Piece]) -> Block:
     packed, disks = zip(*pieces, strict=True)
     return Block(first, b"".join(packed), b"".join(disks) or None)

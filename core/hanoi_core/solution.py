@@ -12,7 +12,7 @@ from hanoi_core.arrays import Array, Columns
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import DEFAULT_SEARCH_LIMIT, MAX_LISTED_MOVES, SearchLimit, whole_number
 from hanoi_core.numbering import Numbering
-from hanoi_core.packing import Piece, heights_of, join_pieces, unpack_moves, unpack_steps
+from hanoi_core.packing import Piece, heights_of, join_pieces, resized, unpack_moves, unpack_steps
 from hanoi_core.position import Position, PositionLike, moved, placement_of
 from hanoi_core.puzzle import Puzzle, make_puzzle
 from hanoi_core.replay import Board, is_legal
@@ -144,11 +144,12 @@ class Solution(ABC):
         require_extra("to_arrow", "arrow", "pyarrow")
         from pyarrow import RecordBatchReader
 
-        from hanoi_core.arrays.arrow import record_batches, schema_for
+        from hanoi_core.arrays.arrow import batch_rows, record_batches, schema_for
 
         first, last = self.numbering.range(first, last)
         heights = heights_of(self.position(first - 1)) if levels else None
-        batches = record_batches(self.blocks(first, last, with_disks=True), last, heights)
+        blocks = resized(self.blocks(first, last, with_disks=True), first, batch_rows(last))
+        batches = record_batches(blocks, last, heights)
         return RecordBatchReader.from_batches(schema_for(last, levels), batches)
 
     def moves_at(self, numbers: Iterable[int]) -> list[Move]:

@@ -29,6 +29,7 @@ class Request(NamedTuple):
     """What an encoder must know before it sees a move."""
 
     puzzle: Puzzle
+    first: int
     highest: int  # the highest move number in this file, or in any other part of the same range
     heights: tuple[int, ...] | None  # of each stack before the first move, if levels are wanted
 

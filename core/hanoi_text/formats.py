@@ -5,10 +5,6 @@ from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from hanoi_core import InvalidInputError, Solution
-from hanoi_core.packing import heights_of
-from hanoi_core.support.extras import require_extra
-from hanoi_core.support.words import brief
 from hanoi_text.encoders import Encoder, Lines, Packed, Pairs, Request
 from hanoi_text.tables import ArrowStream, Parquet
 
@@ -57,15 +53,3 @@ FORMAT_NAMES = tuple(name for name, form in FORMATS.items() if not form.is_table
 def available_formats() -> dict[str, Format]:
     """The formats that this installation can write."""
     return {name: f for name, f in FORMATS.items() if not f.is_table or find_spec("pyarrow")}
-
-
-def encoder_for(
-    solution: Solution, format: str, levels_from: int | None = None, highest: int = 0
-) -> Encoder:
-    """`levels_from` is the first move, where levels are wanted."""
-    if not isinstance(format, str) or format not in FORMATS:
-        raise InvalidInputError(f"the formats are {', '.join(FORMATS)}, not {brief(format)}")
-    if FORMATS[format].is_table:
-        require_extra(f"the format {format}", "arrow", "pyarrow")
-    heights = tuple(heights_of(solution.position(levels_from - 1))) if levels_from else None
-    return FORMATS[format].encoder(Request(solution.puzzle, highest, heights))

@@ -7,12 +7,14 @@ from itertools import accumulate, chain
 
 from hanoi_core import Block, InvalidInputError, Solution
 from hanoi_core.limits import whole_number
+from hanoi_core.packing import heights_of
 from hanoi_core.puzzle import puzzle_of
 from hanoi_core.solution import LocalSolution
 from hanoi_core.support.caches import MIB, Cache
+from hanoi_core.support.extras import require_extra
 from hanoi_core.support.words import brief
-from hanoi_text.encoders import Chunk, Encoder
-from hanoi_text.formats import encoder_for
+from hanoi_text.encoders import Chunk, Encoder, Request
+from hanoi_text.formats import FORMATS
 
 DEFAULT_CHUNK_BYTES = 512 << 10
 _parquet_chunks = Cache[object, Chunk](16 * MIB)
@@ -60,8 +62,15 @@ class MovesFile:
     highest: int = 0
 
     def encoder(self) -> Encoder:
-        levels_from = self.first if self.levels else None
-        return encoder_for(self.solution, self.format, levels_from, max(self.last, self.highest))
+        if not isinstance(self.format, str) or self.format not in FORMATS:
+            raise InvalidInputError(
+                f"the formats are {', '.join(FORMATS)}, not {brief(self.format)}"
+            )
+        form, solution, first = FORMATS[self.format], self.solution, self.first
+        if form.is_table:
+            require_extra(f"the format {self.format}", "arrow", "pyarrow")
+        heights = tuple(heights_of(solution.position(first - 1))) if self.levels else None
+        return form.encoder(Request(solution.puzzle, first, max(self.last, self.highest), heights))
 
     def chunks(self) -> Generator[Chunk, None, None]:
         encoder = self.encoder()

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from hanoi_core import Block, Move
+from hanoi_core.packing import resized
 from hanoi_text.encoders import Chunk, Encoder, Request
 
 
@@ -45,7 +46,9 @@ class _Table(Encoder):
         return self._arrow.batch_rows(self._request.highest)
 
     def encode(self, blocks: Iterator[Block], most_bytes: int) -> Iterator[Chunk]:
-        batches = self._arrow.record_batches(blocks, self._request.highest, self._request.heights)
+        _, first, highest, heights = self._request
+        blocks = resized(blocks, first, self.block_moves(most_bytes))
+        batches = self._arrow.record_batches(blocks, highest, heights)
         with self._writer(sink := _Sink()) as writer:
             while moves := self._write(writer, list(islice(batches, self._batches_a_write))):
                 yield from sink.take(moves, most_bytes)

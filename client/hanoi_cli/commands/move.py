@@ -4,7 +4,7 @@ import click
 
 from hanoi_cli.options import check_format, disks_argument, format_option, solution_options
 from hanoi_core import Solution
-from hanoi_text.formats import encoder_for
+from hanoi_text.moves_file import MovesFile
 from hanoi_text.notation import parse_number
 
 
@@ -20,5 +20,5 @@ def move(solution: Solution, numbers: tuple[str, ...], format_name: str) -> None
     """
     check_format(format_name, sys.stdout.fileno())
     found = solution.moves_at(parse_number(text, solution.total_moves) for text in numbers)
-    form = encoder_for(solution, format_name, highest=max(move.number for move in found))
-    click.echo(form.encode_moves(found), nl=False)
+    file = MovesFile(solution, min(found).number, max(found).number, format_name)
+    click.echo(file.encoder().encode_moves(found), nl=False)

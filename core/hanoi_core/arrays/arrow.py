@@ -7,14 +7,15 @@
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
 from hanoi_core.arrays import Array
-from hanoi_core.packing import join_pieces
-from hanoi_core.values import Block
+
+if TYPE_CHECKING:
+    from hanoi_core import Block
 
 _TYPES = {"disk": pa.uint16(), "source": pa.uint8(), "target": pa.uint8()}
 _LEVEL_TYPES = {"pick_level": pa.uint16(), "place_level": pa.uint16()}
@@ -34,25 +35,22 @@ def batch_rows(highest: int) -> int:
 
 
 def record_batches(
-    blocks: Iterator[Block], highest: int, heights: Sequence[int] | None
+    blocks: Iterator["Block"], highest: int, heights: Sequence[int] | None
 ) -> Iterator[pa.RecordBatch]:
-    """The blocks are cut again, so that the batches are the same from every source.
+    """A batch for each block, which holds at most `batch_rows` moves.
 
     `highest` is the move number that decides the type of that column. `heights` is the size of
     each stack before the first move, or None where levels are not wanted.
     """
     heights = list(heights or ())
     schema = schema_for(highest, bool(heights))
-    for head in islice(blocks, 1):
-        pieces = ((block.packed, block.disks or b"") for block in chain([head], blocks))
-        for block in join_pieces(pieces, head.first, batch_rows(highest)):
-            pegs = np.frombuffer(block.packed, np.uint8)
-            disk = np.frombuffer(block.disks or b"", "<u2").astype(np.uint16, copy=False)
-            columns = [disk, pegs >> 4, pegs & 15]
-            if heights:
-                columns += _levels(pegs >> 4, pegs & 15, heights)
-            number = _numbers(block.first, len(pegs), as_text=highest >= 2**64)
-            yield pa.record_batch([number, *map(_array, columns)], schema=schema)
+    for block in blocks:
+        pegs = np.frombuffer(block.packed, np.uint8)
+        disk = np.frombuffer(block.disks or b"", "<u2").astype(np.uint16, copy=False)
+        source, target = pegs >> 4, pegs & 15
+        columns = [disk, source, target, *(_levels(source, target, heights) if heights else ())]
+        number = _numbers(block.first, len(pegs), as_text=highest >= 2**64)
+        yield pa.record_batch([number, *map(_array, columns)], schema=schema)
 
 
 def _numbers(first: int, count: int, as_text: bool = True) -> pa.Array:

@@ -16,7 +16,7 @@ from hanoi_server.http.caching import BRIEFLY, FOREVER, Policy, digest, is_uncha
 from hanoi_server.http.problems import RequestError, parameter_error
 from hanoi_server.http.queries import Query
 from hanoi_text.encoders import Chunk
-from hanoi_text.formats import FORMATS, available_formats, encoder_for
+from hanoi_text.formats import FORMATS, available_formats
 from hanoi_text.moves_file import MovesFile
 from hanoi_text.notation import parse_number
 
@@ -80,12 +80,14 @@ def _file(query: Query, limit: SearchLimit) -> MovesFile:
         _, last = query.read("last", lambda text: checked(first, parse_number(text, total)))
     if "count" in query.changed:
         _, last = query.read("count", lambda text: checked(first, None, parse_number(text)))
-    if levels := query["levels"] not in ("false", "0"):  # which not every format has
-        query.read("levels", lambda _: encoder_for(solution, query["format"], first))
     most = _MOST_PARQUET_DIGITS // max(20, len(str(last)))
     if query["format"] == "parquet" and last - first >= most:
         raise parameter_error("format", f"parquet holds at most {most:,} moves here: use arrow")
-    return MovesFile(solution, first, last, query["format"], levels, _CHUNK_BYTES)
+    levels = query["levels"] not in ("false", "0")
+    file = MovesFile(solution, first, last, query["format"], levels, _CHUNK_BYTES)
+    if levels:  # which not every format has
+        query.read("levels", lambda _: file.encoder())
+    return file
 
 
 def _tag_and_life(query: Query) -> tuple[str, str]:
