@@ -99,11 +99,11 @@ def test_a_jog_that_waits_behind_a_hold_is_not_left_for_cycle_start(gantry):
     assert (grbl.queue, gantry.machine.at) == ([], (0, 0, 126))
 
 
-@pytest.mark.parametrize("held", [False, True])
-def test_the_rigs_own_motion_is_braked_before_a_reset_ends_it(gantry, held):
+@pytest.mark.parametrize("state", ["Idle", "Hold:0"])
+def test_the_rigs_own_motion_is_braked_before_a_reset_ends_it(gantry, state):
     grbl = gantry.fit(Grbl)
     gantry.rig(grbl_homing='["$H", "G1 X9 F500"]')
-    grbl.on("G4", lambda: (held and grbl.act_at_once("!")) or True)  # its `ok` never comes
+    grbl.on("G4", lambda: setattr(grbl, "state", state) or True)  # its `ok` never comes
     grbl.on("G4", lambda: grbl.act_at_once("?") and None)
     assert "stopped and reset" in gantry.halt()
     assert (grbl.state, grbl.queue, gantry.machine.at) == ("Idle", [], HOME)
