@@ -28,17 +28,20 @@ DIALECTS = {
 
 
 def program(rig: Rig, dialect: GcodeDialect, steps: Iterable[Step]) -> Iterator[str]:
+    def gripper(commands: Commands) -> list[str]:
+        # Pin and servo commands act at once, ahead of queued motion, so wait before them.
+        return [dialect.wait, *commands, dwell(rig, dialect)]
+
     yield from modes(rig, dialect)
-    yield vertical(rig, rig.travel_z)  # the machine may start anywhere, so go up first
-    yield dialect.wait
-    yield from gripper_commands(rig, dialect, rig.gripper_release)
+    yield motion(rig, Pose("lift", 0, 0, rig.travel_z, False))  # the machine may start anywhere
+    yield from gripper(rig.gripper_release)
     for step in steps:
         yield f"; move {brief(step.number).split()[0]}: {describe_move(*step[1:4])}"
         for pose in rig.poses(step):
-            if pose.name in ("grip", "release"):
-                commands = rig.gripper_grip[step.disk - 1] if pose.gripping else rig.gripper_release
-                yield dialect.wait
-                yield from gripper_commands(rig, dialect, commands)
+            if pose.name == "grip":
+                yield from gripper(rig.gripper_grip[step.disk - 1])
+            elif pose.name == "release":
+                yield from gripper(rig.gripper_release)
             else:
                 yield motion(rig, pose)
     yield from dialect.end
@@ -50,20 +53,11 @@ def modes(rig: Rig, dialect: GcodeDialect) -> list[str]:
 
 
 def motion(rig: Rig, pose: Pose) -> str:
-    is_sideways = pose.name in ("approach", "travel")
-    return sideways(rig, pose.x, pose.y) if is_sideways else vertical(rig, pose.z)
-
-
-def sideways(rig: Rig, x: float, y: float) -> str:
     # G1 throughout: G0 need not run straight, and ignores the feed on Grbl.
-    return f"G1 X{x:.3f} Y{y:.3f} F{rig.motion_travel_feed:.1f}"
+    if pose.name in ("approach", "travel"):
+        return f"G1 X{pose.x:.3f} Y{pose.y:.3f} F{rig.motion_travel_feed:.1f}"
+    return f"G1 Z{pose.z:.3f} F{rig.motion_vertical_feed:.1f}"
 
 
-def vertical(rig: Rig, z: float) -> str:
-    return f"G1 Z{z:.3f} F{rig.motion_vertical_feed:.1f}"
-
-
-def gripper_commands(rig: Rig, dialect: GcodeDialect, commands: Commands) -> list[str]:
-    """Pin and servo commands act at once, ahead of queued motion, so wait before these."""
-    dwell = dialect.dwell_format.format(rig.gripper_dwell * dialect.dwell_units_a_second)
-    return [*commands, dwell]
+def dwell(rig: Rig, dialect: GcodeDialect) -> str:
+    return dialect.dwell_format.format(rig.gripper_dwell * dialect.dwell_units_a_second)

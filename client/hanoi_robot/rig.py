@@ -71,7 +71,7 @@ class Rig:
 
     @property
     def height(self) -> float:
-        """Of a peg or, with no pegs, of a stack of all the blocks."""
+        """The height of a peg. With no pegs, the height of a stack of all the blocks."""
         return self.pegs_height or len(self.disks_diameters) * self.disks_thickness
 
     @property
@@ -85,7 +85,7 @@ class Rig:
     def level_z(self, peg: int, level: int) -> float:
         return self.pegs_base[peg - 1] + (level - 0.5) * self.disks_thickness
 
-    def above(self, peg: int) -> Point:
+    def above(self, peg: int) -> tuple[float, float, float]:
         return *self.pegs_positions[peg - 1], self.travel_z
 
     def poses(self, step: Step) -> list[Pose]:
@@ -136,6 +136,7 @@ class Rig:
                 f"is {self.pegs_height:g} mm, but {disks} disks of disks.thickness "
                 f"{self.disks_thickness:g} mm stand {tower:g} mm tall",
             )
+        # The two largest disks may stand side by side. With one disk, its neighbour is a peg.
         widths = [self.pegs_diameter, self.pegs_diameter, *self.disks_diameters[:disks]]
         needed = sum(widths[-2:]) / 2
         for (one, here), (other, there) in combinations(enumerate(pegs, 1), 2):

@@ -1,4 +1,8 @@
-"""What each key of a rig may hold. A reader's ValueError ends a sentence about its key."""
+"""What each key of a rig may hold.
+
+A reader checks a key's value, and converts it. The key's name is put in front of any ValueError
+that the reader raises, as in "pegs.height must be a number".
+"""
 
 import re
 from collections.abc import Callable
@@ -12,16 +16,16 @@ Reader = Callable[[Any], Any]
 _COMMAND = re.compile(r"(?!.*[!?~;()%])[$A-Za-z][ -~]{0,69}")
 
 
-def _number(lowest: float, highest: float = 100_000) -> Callable[[Any], float]:
+def _number(lowest: float, highest: float = 100_000, unit: float = 1.0) -> Reader:
     def read(value: Any) -> float:
         if type(value) not in (int, float) or not lowest <= value <= highest:
             raise ValueError(f"must be a number from {lowest:,} to {highest:,}, not {brief(value)}")
-        return float(value)
+        return round(float(value) * unit, 9)  # so that 0.3 in is the very same number as 7.62 mm
 
     return read
 
 
-def _list(read_entry: Reader, fewest: int) -> Callable[[Any], tuple[Any, ...]]:
+def _list(read_entry: Reader, fewest: int) -> Reader:
     def read(value: Any) -> tuple[Any, ...]:
         if not isinstance(value, list) or len(value) < fewest:
             raise ValueError(f"must be a list in [ ] of {fewest} or more, not {brief(value)}")
@@ -30,17 +34,30 @@ def _list(read_entry: Reader, fewest: int) -> Callable[[Any], tuple[Any, ...]]:
     return read
 
 
-def _pair(value: Any, form: str) -> tuple[float, ...]:
-    if not isinstance(value, list) or len(value) != 2:
-        raise ValueError(f"must give {form}, not {brief(value)}")
-    return tuple(map(_coordinate, value))
+def _pair(read_entry: Reader, form: str, rises: bool = False) -> Reader:
+    def read(value: Any) -> tuple[float, float]:
+        if not isinstance(value, list) or len(value) != 2:
+            raise ValueError(f"must give {form}, not {brief(value)}")
+        first, second = map(read_entry, value)
+        if rises and first > second:
+            raise ValueError(f"must give the lowest first: {value[::-1]}")
+        return first, second
+
+    return read
 
 
-def _span(value: Any) -> tuple[float, float]:
-    low, high = _pair(value, "[lowest, highest]")
-    if low > high:
-        raise ValueError(f"must give the lowest first: [{high:g}, {low:g}]")
-    return low, high
+def _one_or_each(read_entry: Reader, entry_type: type, other: str, found: dict[str, Any]) -> Reader:
+    """Reads one value for every entry of the key `other`, or a list with a value for each."""
+
+    def read(value: Any) -> tuple[Any, ...]:
+        count = len(found[other])
+        if not (isinstance(value, list) and any(isinstance(entry, entry_type) for entry in value)):
+            return (read_entry(value),) * count
+        if len(value) != count:
+            raise ValueError(f"must list as many entries as {other}, {count}, not {len(value)}")
+        return tuple(map(read_entry, value))
+
+    return read
 
 
 def _command(value: Any) -> str:
@@ -58,60 +75,31 @@ def _frame(value: Any) -> str:
     return name
 
 
-_coordinate, _length, _commands = _number(-100_000), _number(0.01), _list(_command, 1)
-READERS: dict[str, Reader] = {
-    "pegs.positions": _list(lambda value: _pair(value, "each peg as [x, y]"), 3),
-    "pegs.base": _coordinate,
-    "pegs.height": _length,
-    "pegs.diameter": _length,
-    "disks.thickness": _length,
-    "disks.hole": _length,
-    "disks.diameters": _list(_length, 1),
-    "motion.clearance": _length,
-    "motion.travel_feed": _number(1),
-    "motion.vertical_feed": _number(1),
-    "motion.frame": _frame,
-    "limits.x": _span,
-    "limits.y": _span,
-    "limits.z": _span,
-    "gripper.grip": _commands,
-    "gripper.release": _commands,
-    "gripper.dwell": _number(0, 60),
-    "serial.baud": lambda value: int(_number(50, 10_000_000)(value)),
-    "serial.grbl_homing": _list(_command, 0),
-    "serial.marlin_homing": _list(_command, 0),
-    "simulator.grip_force": _number(0.01, 100),
-    "simulator.density": _number(1, 25_000),
-}
-
-
-def read_key(key: str, found: dict[str, Any], millimetres_in_unit: float) -> Any:
-    """`found` has the file's keys. Read them in the order of READERS: some rely on earlier ones."""
-    read, value = READERS[key], found[key]
-    if key == "pegs.base":
-        value = _for_each(found, "pegs.positions", read, value, listed=isinstance(value, list))
-    elif key == "gripper.grip":
-        listed = isinstance(value, list) and any(isinstance(entry, list) for entry in value)
-        value = _for_each(found, "disks.diameters", read, value, listed)
-    else:
-        value = read(value)
-    is_length = key.startswith(("pegs.", "disks.", "motion.", "limits.")) and key != "motion.frame"
-    return _scaled(value, millimetres_in_unit) if is_length else value
-
-
-def _scaled(value: Any, factor: float) -> Any:
-    if isinstance(value, tuple):
-        return tuple(_scaled(entry, factor) for entry in value)
-    return round(value * factor, 9)  # so that 0.3 in is the very same number as 7.62 mm
-
-
-def _for_each(
-    found: dict[str, Any], other: str, read: Reader, value: Any, listed: bool
-) -> tuple[Any, ...]:
-    """A value for each entry of the key `other`, from a list of them or from one for all."""
-    count = len(found[other])
-    if not listed:
-        return (read(value),) * count
-    if len(value) != count:
-        raise ValueError(f"must list as many entries as {other}, {count}, not {len(value)}")
-    return tuple(map(read, value))
+def readers(found: dict[str, Any], unit: float) -> dict[str, Reader]:
+    """For a file with the keys `found`, and lengths in units of `unit` mm. Call them in order."""
+    coordinate, length, feed = (_number(lowest, unit=unit) for lowest in (-100_000, 0.01, 1))
+    span = _pair(coordinate, "[lowest, highest]", rises=True)
+    return {
+        "pegs.positions": _list(_pair(coordinate, "each peg as [x, y]"), 3),
+        "pegs.base": _one_or_each(coordinate, object, "pegs.positions", found),
+        "pegs.height": length,
+        "pegs.diameter": length,
+        "disks.thickness": length,
+        "disks.hole": length,
+        "disks.diameters": _list(length, 1),
+        "motion.clearance": length,
+        "motion.travel_feed": feed,
+        "motion.vertical_feed": feed,
+        "motion.frame": _frame,
+        "limits.x": span,
+        "limits.y": span,
+        "limits.z": span,
+        "gripper.grip": _one_or_each(_list(_command, 1), list, "disks.diameters", found),
+        "gripper.release": _list(_command, 1),
+        "gripper.dwell": _number(0, 60),
+        "serial.baud": lambda value: int(_number(50, 10_000_000)(value)),
+        "serial.grbl_homing": _list(_command, 0),
+        "serial.marlin_homing": _list(_command, 0),
+        "simulator.grip_force": _number(0.01, 100),
+        "simulator.density": _number(1, 25_000),
+    }

@@ -251,7 +251,8 @@ def test_fluidncs_switches_may_have_any_coordinate(gantry, length, fits):
 
 
 @pytest.mark.parametrize(
-    ("name", "value", "remedy"), [("1", "25", "255"), ("1", "0", "255"), ("23", "7", "3")]
+    ("name", "value", "remedy"),
+    [("1", "25", "255"), ("1", "0", "255"), ("23", "7", "3"), ("44", "3", "4"), ("44", "7", "4")],
 )
 def test_an_unsafe_setting_is_refused_until_it_is_changed(gantry, name, value, remedy):
     grbl = gantry.fit(Grbl, settings={name: value})
@@ -260,6 +261,15 @@ def test_an_unsafe_setting_is_refused_until_it_is_changed(gantry, name, value, r
     assert (gantry.was_only_asked, gantry.status.state) == (True, "ready")
     grbl.settings[name] = remedy
     gantry.finish()
+
+
+@pytest.mark.parametrize("homing", [["$HX", "$HY", "$HZ"], ["$hy", "$H"]], ids=str)
+def test_homing_that_goes_sideways_first_is_refused(gantry, homing):
+    gantry.fit(Grbl, hal=True)
+    gantry.rig(grbl_homing=homing)
+    with pytest.raises(InvalidInputError, match="sideways before it has gone up"):
+        gantry.run()
+    assert gantry.was_only_asked
 
 
 @pytest.mark.parametrize(
@@ -312,7 +322,7 @@ def test_a_gripper_that_was_switched_off_on_the_way_halts(gantry):
     ],
 )
 def test_which_outputs_are_checked(commands, shown, missing):
-    assert missing_output(commands, [f"[GC:G0 G54 {shown} T0]"]) == missing
+    assert missing_output(commands, f"[GC:G0 G54 {shown} T0]") == missing
 
 
 @pytest.mark.parametrize("laser", "01")

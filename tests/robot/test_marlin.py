@@ -180,15 +180,53 @@ def test_where_m119_does_not_tell_only_what_suits_no_machine_is_refused(gantry, 
 
 
 @pytest.mark.parametrize("z_switch", ["min", "max"])
-def test_no_sequence_that_is_accepted_has_an_accident(z_switch):
+@pytest.mark.parametrize("homing", [["G28"], ["G28 Z X Y"], ["G28 R130"]], ids=str)
+def test_klipper_homes_x_and_y_first_wherever_its_z_switch_is(gantry, z_switch, homing):
+    gantry.machine.at = (170, 100, 6)
+    gantry.fit(Klipper, z_switch=z_switch)
+    gantry.rig(marlin_homing=homing)
+    with pytest.raises(InvalidInputError, match="would go sideways") as refusal:
+        gantry.run()
+    assert gantry.was_only_asked
+    at_top, at_bottom = re.findall(r"\[.*?\]", str(refusal.value))
+    gantry.rig(marlin_homing=at_top if z_switch == "max" else at_bottom)
+    gantry.finish()
+
+
+def test_a_z_that_turns_out_to_home_downwards_goes_no_further(gantry):
+    gantry.machine.at = (100, 50, 126)
+    gantry.fit(Klipper, z_switch="min")
+    with pytest.raises(InvalidInputError, match="at the bottom, use"):
+        gantry.run()
+    assert gantry.machine.at == (100, 50, 0)
+
+
+def test_a_klipper_that_is_shut_down_is_told_how_to_restart(gantry):
+    gantry.fit(Klipper).is_shut_down = True
+    assert "FIRMWARE_RESTART" in gantry.halt()
+
+
+def test_homing_starts_in_absolute_mode_whatever_was_left_on(gantry):
+    gantry.fit(Marlin).is_relative = True
+    gantry.rig(marlin_homing=["G28 Z", "G1 Z130", "G28 X Y"])
+    heights = []
+    gantry.firmware.on("G28 X", lambda: heights.append(gantry.machine.at[2]))
+    gantry.finish()
+    assert heights == [130]
+
+
+@pytest.mark.parametrize("kind", [Marlin, Klipper])
+@pytest.mark.parametrize("z_switch", ["min", "max"])
+def test_no_sequence_that_is_accepted_has_an_accident(kind, z_switch):
     commands = ["G28", "G28 X", "G28 Y", "G28 Z", "G28 R130 X Y", "G28 R20", "G91", "G90"]
     commands += ["G1 Z130", "G1 Z20", "G1 Z-30", "G1 X9"]
     rig, accepted = load_rig(BUILT_IN_RIG), 0
     for homing in product(commands, repeat=4):
-        if not homing_hazard(rig, homing, z_homes_up=z_switch == "max"):
+        if not homing_hazard(rig, homing, z_switch == "max", is_klipper=kind is Klipper):
             accepted += 1
-            marlin = Marlin(Machine(START, at=(170, 100, 7)), z_switch=z_switch)
+            marlin = kind(Machine(START, at=(170, 100, 7)), z_switch=z_switch)
             marlin.believed = (0, 0, 150 if z_switch == "max" else 0)  # as after a restart
+            marlin.needs_homing = False
             marlin.feed("".join(f"{command}\nM400\n" for command in homing))
             assert marlin.machine.accidents == [], homing
-    assert accepted > 1000
+    assert accepted > 500

@@ -28,7 +28,7 @@ def halts_again_and_again(gantry, **options):
 def test_a_shift_between_runs_halts_until_it_is_undone(gantry, kind, homes, axis):
     firmware = gantry.fit(kind)
     if not homes:
-        firmware.state = "Idle"
+        firmware.state, firmware.needs_homing = "Idle", False
         gantry.rig(grbl_homing="[]", marlin_homing="[]")
     gantry.run(count=1)
     firmware.frames["G54"] = tuple(10 * (i == axis) for i in range(3))
@@ -45,6 +45,7 @@ def test_a_new_zero_is_accepted_only_by_its_value_and_then_remembered(gantry, ki
     gantry.run(count=1)
     firmware.frames["G54"] = (40, 0, 0)
     gantry.rig(positions=SHIFTED_PEGS)
+    gantry.halt(observed=gantry.machine.stacks)  # that accepts the new rig, but not the new zero
     assert "--accept-zero=40.00,0.00,0.00" in halts_again_and_again(gantry, accept_zero=(4, 0, 0))
     gantry.halt(accept_zero=(40, 0, 0))  # it says nothing of the board
     gantry.run(count=1, accept_zero=(40, 0, 0), observed=gantry.machine.stacks)

@@ -23,7 +23,7 @@ class Gantry:
         self.rig()
 
     def rig(self, **changes):
-        self.rig_path = self._rig_file(**{"marlin_homing": '["G28"]', **changes})
+        self.rig_path = self._rig_file(**{"marlin_homing": ["G28 Z", "G28 X Y"], **changes})
 
     def fit(self, kind, **options):
         self.firmware = kind(self.machine, **options)
@@ -58,17 +58,5 @@ class Gantry:
 
     @property
     def was_only_asked(self):
-        questions = {
-            "?",
-            "$$",
-            "$N",
-            "$G",
-            "$#",
-            "M400",
-            "G1",
-            "M211",
-            "M115",
-            "M119",
-            "GET_POSITION",
-        }
-        return set(self.firmware.received) <= questions
+        questions = "? $$ $N $G $# M400 G1 M211 M115 M119 GET_POSITION"
+        return set(self.firmware.received) <= set(questions.split())

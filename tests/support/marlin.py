@@ -12,6 +12,7 @@ class Marlin(Firmware):
     STOPPED = "Printer stopped due to errors. Fix the error and use M999 to restart."
     NAME = "FIRMWARE_NAME:Marlin 2.0.9 PROTOCOL_VERSION:1.0"
     no_motion_before_homing = False
+    homes_z_first = True  # if its switch is at the top; or else it lifts to G28's R
 
     def __init__(self, machine, size=(300, 300, 250), z_switch="max", **options):
         self.size, self.z_switch = size, z_switch
@@ -66,9 +67,9 @@ class Marlin(Firmware):
     def _home(self, words):
         self.run_on()
         axes = re.findall("[XYZ]", words) or "XYZ"
-        if "Z" in axes and self.z_switch == "max":
+        if "Z" in axes and self.z_switch == "max" and self.homes_z_first:
             self._go_to_switch("Z", HOME[2])
-        if lift := re.search(r"R(\S+)", words):
+        if self.homes_z_first and (lift := re.search(r"R(\S+)", words)):
             self.queue.append((*self.believed[:2], max(self.believed[2], float(lift[1]))))
             self.run_on()
         for axis in sorted(set(axes) - {"Z"}):
@@ -77,6 +78,8 @@ class Marlin(Firmware):
             if self.machine.at[:2] != (0, 0):
                 self.machine.accidents.append(f"homed Z downwards at {self.machine.at}")
             self._go_to_switch("Z", 0)
+        elif "Z" in axes:
+            self._go_to_switch("Z", HOME[2])
         self.g92, self.homed = ZERO, self.homed | set(axes)
 
     def _go_to_switch(self, axis, at):
@@ -86,6 +89,8 @@ class Marlin(Firmware):
 
 class Klipper(Marlin):
     M211 = None
+    homes_z_first = False
+    needs_homing = True  # false for `kinematics: none`
 
     def boot(self):
         super().boot()
@@ -95,7 +100,8 @@ class Klipper(Marlin):
     def emergency_stop(self):
         """What it has planned is still reported, though the machine never gets there."""
         self.believed, self.queue, self.is_shut_down = self.planned, [], True
-        self.say("// Klipper state: Shutdown")
+        self.say("// Klipper state: Shutdown\nok")  # the `ok` is for the M400 that was waiting
+        return True
 
     def obey(self, line):
         if line == "M115":
@@ -106,8 +112,14 @@ class Klipper(Marlin):
             self.say("// gcode homing: X:0.000000 Y:0.000000 Z:0.000000")
         elif line.startswith("M84"):  # whatever its words
             self.motors_stay_on = False
-        elif self.is_shut_down and line not in ("M400", "M114"):
-            self.say("!! Shutdown due to webhooks request")
+        elif self.is_shut_down and line != "M114":
+            self.say("// Printer is shutdown\n!! Shutdown due to webhooks request")
+        elif line.startswith("SET_KINEMATIC_POSITION"):
+            self.homed = set("XYZ")
+        elif self.needs_homing and line.startswith("G1 ") and not self.homed:
+            self.say("!! Must home axis first: 0.000 0.000 120.000 [0.000]")
+        elif line == "M410":
+            self.say('// Unknown command:"M410"')
         else:
             return super().obey(line)
         return "ok"

@@ -7,12 +7,11 @@ from hanoi_robot.driver import DriverError, MachineDriver, RefusedError, Stopped
 from hanoi_robot.drivers.grbl import Grbl
 from hanoi_robot.drivers.link import Link
 from hanoi_robot.drivers.marlin import Marlin
-from hanoi_robot.drivers.protocol import ORIGIN, FirmwareProtocol, describe_point, minus, same_place
-from hanoi_robot.gcode import DIALECTS, gripper_commands, modes, motion, sideways, vertical
+from hanoi_robot.drivers.protocol import ORIGIN, describe_point, minus, same_place
+from hanoi_robot.gcode import DIALECTS, dwell, modes, motion
 from hanoi_robot.progress import HaltCode
-from hanoi_robot.rig import Commands, Point, Rig
+from hanoi_robot.rig import Commands, Point, Pose, Rig
 
-_PROTOCOLS: dict[str, type[FirmwareProtocol]] = {"grbl": Grbl, "marlin": Marlin}
 _FIND_ORIGIN = (
     "The rig has no homing, and a restart makes wherever the machine stands its origin: "
     "put it back at its origin, or set its work zero again, before you carry on"
@@ -34,12 +33,11 @@ class FirmwareDriver(MachineDriver):
                 "no way of homing is safe on every Marlin machine, so give yours as "
                 "serial.marlin_homing in a --rig file; `hanoi robot rig` prints one to edit"
             )
-        self.rig, self._dialect, self._protocol = rig, DIALECTS[dialect], _PROTOCOLS[dialect]
-        self._port, self._homing, self._timeout = port, homing, timeout
-        self._accepted_zero = accepted_zero
-        self._link: Link | None = None
-        self._touched = False
-        self._gripper: Commands = ()  # the commands that it last had
+        self.rig, self._dialect, self._accepted_zero = rig, DIALECTS[dialect], accepted_zero
+        self._link = Link(port, rig.serial_baud, timeout)
+        self._firmware = (Grbl if dialect == "grbl" else Marlin)(self._link, rig, homing, timeout)
+        self._may_have_moved = False
+        self._gripper: Commands = ()  # the latest commands to the gripper
 
     def start(self, position: Position) -> None:
         self.home(position.pegs)
@@ -47,13 +45,11 @@ class FirmwareDriver(MachineDriver):
 
     def home(self, pegs: int) -> None:
         """Connect, home, check that the pegs are where they were, and go to travel height."""
-        rig, handover = self.rig, self.handover
-        self._link = Link(self._port, rig.serial_baud, self._timeout)
-        self._firmware = firmware = self._protocol(self._link, rig, self._homing, self._timeout)
+        rig, handover, firmware = self.rig, self.handover, self._firmware
         firmware.connect(handover)
-        old_zero = handover.zero or firmware.zero_before_homing()
+        old_zero = handover.zero or firmware.zero_before_homing
         handover.keep_zero(old_zero)  # now, since homing may erase every other trace of it
-        self._touched = True
+        self._may_have_moved = True
         firmware.home()
         for command in [*modes(rig, self._dialect), self._dialect.wait]:
             firmware.send(command)
@@ -67,12 +63,12 @@ class FirmwareDriver(MachineDriver):
             raise RefusedError(
                 f"a peg is beyond the machine's travel: {cause}. {firmware.travel_remedy}"
             )
-        self._move(vertical(rig, rig.travel_z), (x, y, rig.travel_z))
+        self._move(Pose("lift", x, y, rig.travel_z, False))
 
     def _agreed_zero(self, old: Point | None, now: Point | None) -> Point | None:
         """The zero for the journal. Raises if it has changed and the operator has not agreed."""
         if not old or not now or same_place(old, now):
-            return old or now  # the old one, or small changes could add up from run to run
+            return old or now  # keep the old zero, so that small changes cannot add up
         if self._accepted_zero and same_place(now, self._accepted_zero):
             return now
         numbers = ",".join(f"{value:z.2f}" for value in now)
@@ -103,8 +99,7 @@ class FirmwareDriver(MachineDriver):
     def go_above(self, peg: int) -> str:
         """Go sideways at travel height. Describes the position that the machine reports there."""
         self._confirm()
-        x, y, _ = target = self.rig.above(peg)
-        return describe_point(self._move(sideways(self.rig, x, y), target))
+        return describe_point(self._move(Pose("approach", *self.rig.above(peg), False)))
 
     def carry_out(self, step: Step) -> None:
         self._confirm()
@@ -114,35 +109,34 @@ class FirmwareDriver(MachineDriver):
             elif pose.name == "release":
                 self._work_gripper(self.rig.gripper_release)
             else:
-                self._move(motion(self.rig, pose), (pose.x, pose.y, pose.z))
+                self._move(pose)
 
     def stop(self, reason: str) -> Stopped:
-        if not self._touched:
+        if not self._may_have_moved:
             return Stopped("No motion was sent to the machine, and it was left as it was.")
         with suppress(DriverError):
             return self._firmware.stop() or _UNCONFIRMED
         return _UNCONFIRMED
 
     def close(self) -> None:
-        if self._link:
-            self._link.close()
+        self._link.close()
 
-    def _move(self, command: str, target: Point) -> Point:
-        self._firmware.move(command, minus(target, self._target))
+    def _move(self, pose: Pose) -> Point:
+        target = pose.x, pose.y, pose.z
+        self._firmware.move(motion(self.rig, pose), minus(target, self._target))
         self._target = target
         return self._confirm()
 
     def _work_gripper(self, commands: Commands) -> None:
-        for command in gripper_commands(self.rig, self._dialect, commands):
+        for command in [*commands, dwell(self.rig, self._dialect)]:
             self._firmware.send(command, self.rig.gripper_dwell)
         self._gripper = commands
         self._confirm()
 
     def _confirm(self) -> Point:
-        if not same_place(here := self._firmware.position(), self._target):
+        if not same_place(here := self._firmware.position(self._gripper), self._target):
             raise DriverError(
                 f"the machine reports {describe_point(here)}, not {describe_point(self._target)}: "
                 "a hold or its travel limits cut the motion short, or something else moved it"
             )
-        self._firmware.check_gripper(self._gripper)
         return here

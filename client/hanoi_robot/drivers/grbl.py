@@ -8,11 +8,17 @@ import re
 
 from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, Handover, RefusedError, Stopped
-from hanoi_robot.drivers.grbl_codes import meaning
-from hanoi_robot.drivers.grbl_reports import Offsets, Settings, StatusReport, missing_output
+from hanoi_robot.drivers.complaints import advice
+from hanoi_robot.drivers.grbl_reports import Offsets, Settings, missing_output, state_of
 from hanoi_robot.drivers.lines import ANSWER_SECONDS, countdown
 from hanoi_robot.drivers.link import BOOT_SECONDS, QUIET_SECONDS
-from hanoi_robot.drivers.protocol import ORIGIN, FirmwareProtocol, describe_point, minus, same_place
+from hanoi_robot.drivers.protocol import (
+    FirmwareProtocol,
+    describe_point,
+    find_point,
+    minus,
+    same_place,
+)
 from hanoi_robot.progress import HaltCode
 from hanoi_robot.rig import Commands, Point, Span
 
@@ -23,9 +29,9 @@ _BRAKING_SECONDS = 10.0
 _AT_REST = ("Idle", "Hold:0", "Door:0", "Door:1")
 _DOOR = " The door switched its outputs off, so a held disk may have dropped."
 _GCODE_MOTION = re.compile(r"G(0?[0-3]|28|30|38)(?![0-9])", re.IGNORECASE)
-_HOMING_LOCKS = ("Alarm", "Alarm:11")  # only grblHAL may say which alarm it is
-# grblHAL announces its homing lock as alarm 11, and FluidNC as 14. To the other, each is a fault.
-_IS_FAULT_OF = {"^ALARM:11$": "FluidNC", "^ALARM:14$": "GrblHAL"}
+# grblHAL asks to be homed with ALARM:11, and FluidNC with ALARM:14. Each code is a real fault in
+# the other firmware, which this table names.
+_IS_FAULT_IN = {"ALARM:11": "FluidNC", "ALARM:14": "GrblHAL"}
 
 
 class Grbl(FirmwareProtocol):
@@ -36,59 +42,58 @@ class Grbl(FirmwareProtocol):
         "To set the work zero, home the machine, jog it to the rig's X0 Y0 Z0, and send "
         "G10 L20 P0 X0 Y0 Z0. If the zero is right, correct the rig or the travel in $130 to $132"
     )
-    _settings = Settings([])
-    _zero: Point = ORIGIN
-    _alarmed = False
+    _settings = Settings("")
+    _zero: Point = (0, 0, 0)
     _has_gcode_motion = False  # one of the rig's own commands may still be in the queue
 
-    def _start_up_notices(self, greeting: str) -> list[str]:
-        return [notice for notice, firmware in _IS_FAULT_OF.items() if firmware not in greeting]
+    def _is_harmless(self, complaint: str) -> bool:
+        other = _IS_FAULT_IN.get(complaint)
+        return self._is_starting and other is not None and other not in " ".join(self._greeting)
 
     def _check_ready(self, handover: Handover) -> None:
+        self._check_state(handover)
+        self._settings = settings = Settings(self.send("$$") + "\n" + self.send("$N"))
+        if hazard := settings.hazard(self._homed_axes):
+            raise RefusedError(hazard)
+        # Clearing an alarm takes a reset, and the run must then find the same work zero.
+        commands = " ".join([*settings.start_up_lines, *self._homing, self._rig.motion_frame or ""])
+        if lost := self._offsets().lost_by_reset(commands.upper(), settings.keeps_g92):
+            raise RefusedError(f"a reset would lose Grbl's work zero, which depends on {lost}")
+
+    def _check_state(self, handover: Handover) -> None:
+        """With homing on, Grbl starts in an alarm that homing clears. Any other alarm halts."""
         state = self._state()
         if handover.answered is HaltCode.ALARM and (not state or state.startswith("Alarm")):
             state = self._reset()
+        if state == "Idle":
+            return
         if not state:
             raise DriverError(
                 "Grbl does not answer `?`: either a limit alarm has locked it, or the port or "
                 "serial.baud is wrong",
                 HaltCode.ALARM,
             )
-        if state.startswith("Alarm"):
-            self._check_alarm(state, handover)
-        elif state != "Idle":
+        if not state.startswith("Alarm"):
             raise DriverError(f"Grbl is in the state {state}, not Idle: release or reset it first")
-        self._settings = Settings([*self.send("$$"), *self.send("$N")])
-        if remedy := self._settings.unsafe(self._homed_axes):
-            raise RefusedError(remedy)
-        self._check_zero_lasts()
-
-    def _check_alarm(self, state: str, handover: Handover) -> None:
-        """With homing on, Grbl starts in an alarm that homing clears. Any other alarm halts."""
         if not self._homing:
             raise DriverError(
                 "Grbl is locked, and the rig's serial.grbl_homing is empty: home it yourself, "
                 "or unlock it with $X"
             )
-        if state not in _HOMING_LOCKS or (handover.last_move and not self.booted):
-            cause = meaning(state) or "it hit a limit or restarted since the last move"
+        # Only grblHAL says which alarm it is. On Grbl, one that has come since the last move,
+        # with no restart to explain it, may be a limit switch.
+        if state not in ("Alarm", "Alarm:11") or (handover.last_move and not self.booted):
+            cause = advice(state) or "it hit a limit or restarted since the last move"
             raise DriverError(f"Grbl is in the state {state}; {cause}", HaltCode.ALARM)
-
-    def _check_zero_lasts(self) -> None:
-        """Clearing an alarm takes a reset, and the run must then find the same work zero."""
-        settings = self._settings
-        commands = " ".join([*settings.start_up, *self._homing, self._rig.motion_frame or ""])
-        if lost := self._offsets().lost_by_reset(commands.upper(), settings.keeps_g92):
-            raise RefusedError(f"a reset would lose Grbl's work zero, which depends on {lost}")
 
     @property
     def _homed_axes(self) -> str:
-        return "".join(command[2:].upper() or "XYZ" for command in filter(_homes, self._homing))
+        return "".join(command[2:].upper() or "ZXY" for command in filter(_homes, self._homing))
 
     def home(self) -> None:
         for command in self._homing:
             self.send(command)
-        if self._settings.is_laser:  # it keeps a servo on M3 off until the motion mode is G1
+        if self._settings.is_laser:  # laser mode ignores a servo's M3 until the first G1
             self.send(f"G1 F{self._rig.motion_vertical_feed:.1f}")
 
     def read_zero(self) -> Point:
@@ -99,77 +104,73 @@ class Grbl(FirmwareProtocol):
         return Offsets.of(self.send("$G"), self.send("$#"), self._settings.unit)
 
     def travel(self) -> list[Span]:
-        here = zip(self.position(), self._zero, strict=True)
-        machine = tuple(round(at + zero, 1) for at, zero in here)
-        just_homed = any(map(_homes, self._homing[-1:]))
-        spans = self._settings.travel(machine, self._homed_axes, just_homed)
-        return [
-            (low - zero, high - zero) for (low, high), zero in zip(spans, self._zero, strict=True)
-        ]
+        is_at_switches = any(map(_homes, self._homing[-1:]))
+        spans = []
+        for axis, (at, zero) in enumerate(zip(self.position(), self._zero, strict=True)):
+            is_homed = "XYZ"[axis] in self._homed_axes
+            low, high = self._settings.travel(axis, round(at + zero, 1), is_homed, is_at_switches)
+            spans.append((low - zero, high - zero))
+        return spans
 
     def move(self, command: str, distances: Point) -> None:
         self._motion_seconds = self._settings.motion_seconds(distances, self._rig.feeds)
         self.send(command.replace("G1", "$J=G90"))
-        self._idle_status(self._motion_seconds)  # Grbl refuses a G4 during a jog
 
-    def position(self) -> Point:
-        status, unit = self._idle_status(), self._settings.unit
-        if machine := status.point("MPos", unit):
-            return minus(machine, self._zero)
-        if work := status.point("WPos", unit):
-            return work
-        raise DriverError(f"Grbl's report has no position: {brief(status.text, 200)}")
-
-    def _check_zero(self, status: StatusReport) -> None:
-        zero = status.point("WCO", self._settings.unit)
-        if zero and not same_place(zero, self._zero):
-            raise DriverError(
-                f"Grbl's work zero has changed from {describe_point(self._zero)} to "
-                f"{describe_point(zero)} since the run started",
-                HaltCode.ZERO,
-            )
-
-    def check_gripper(self, commands: Commands) -> None:
-        if word := missing_output(commands, self.send("$G")):
+    def position(self, gripper: Commands = ()) -> Point:
+        report, unit = self._wait_until_idle(), self._settings.unit
+        if word := missing_output(gripper, self.send("$G")):
             raise DriverError(
                 f"the gripper was sent {word}, but Grbl's answer to $G does not show it: give "
                 "that output a pin in the firmware, or correct the rig's gripper commands"
             )
+        if machine := find_point("MPos:", report, unit):  # $10 chooses between MPos and WPos
+            return minus(machine, self._zero)
+        if work := find_point("WPos:", report, unit):
+            return work
+        raise DriverError(f"Grbl's report has no position: {brief(report, 200)}")
 
-    def send(self, command: str, seconds: float = 0) -> list[str]:
+    def send(self, command: str, seconds: float = 0) -> str:
         self._has_gcode_motion |= bool(_GCODE_MOTION.search(command))
         if self._has_gcode_motion or _homes(command):  # either may cross the whole machine
             seconds += self._settings.homing_seconds
         return super().send(command, seconds)
 
-    def _idle_status(self, seconds: float = 0) -> StatusReport:
-        """Waits for a motion of `seconds`, and then for the time-out, which allows a pause."""
-        for _ in countdown(seconds + max(self._timeout, ANSWER_SECONDS)):
+    def _wait_until_idle(self) -> str:
+        """Gives the first report that says Idle. Grbl refuses a G4 during a jog, so this polls."""
+        for _ in countdown(self._motion_seconds + max(self._timeout, ANSWER_SECONDS)):
             self._expect_nothing()
-            if not (status := self._status(heed_faults=True)):
+            if not (report := self._report(heed_faults=True)):
                 raise DriverError("silence: the firmware gave no answer to '?' in time")
-            self._check_zero(status)
-            if status.state == "Idle":
+            zero = find_point("WCO:", report, self._settings.unit)  # only some reports have it
+            if zero and not same_place(zero, self._zero):
+                raise DriverError(
+                    f"Grbl's work zero has changed from {describe_point(self._zero)} to "
+                    f"{describe_point(zero)} since the run started",
+                    HaltCode.ZERO,
+                )
+            if (state := state_of(report)) == "Idle":
                 self._has_gcode_motion = False
-                return status
-            if not status.state.startswith(("Jog", "Hold", "Run")):
+                return report
+            if not state.startswith(("Jog", "Hold", "Run")):
                 break
             for line in self._link.listen(_POLL_SECONDS):
                 self._check_unasked(line)
-        raise DriverError(f"Grbl is in the state {status and status.state}, not Idle")
+        raise DriverError(f"Grbl is in the state {state}, not Idle")
 
     def stop(self) -> Stopped | None:
-        if (state := self._brake(_CANCEL_JOG, ("Jog",))) == "Jog":
+        if (state := self._brake(_CANCEL_JOG, while_in=("Jog",))) == "Jog":
             return None
-        if state.startswith("Alarm") or (not state and self._alarmed):
+        if (state or self._complaint).lower().startswith("alarm"):
             return Stopped("Grbl is locked by an alarm, and cannot move.", in_alarm=True)
         # In a hold, Grbl keeps G-code motion and any unanswered line, and runs them on cycle start.
-        would_act = self._has_gcode_motion or not re.match(r"$|G4 |\$G", self._unanswered)
+        waiting = "" if self._complaint.startswith("error") else self._unanswered
+        would_act = self._has_gcode_motion or (waiting and not waiting.startswith(("G4 ", "$G")))
         if state == "Idle" or (state in _AT_REST and not would_act):
             report = f"Grbl is at rest in the state {state}, and its queue is empty."
             return Stopped(report + _DOOR * state.startswith("Door"))
-        # A reset in motion loses the position, so brake first. Homing alone ignores a hold.
-        is_safe = _homes(self._unanswered) or self._brake(_HOLD, ("Run", "Hold:1")) in _AT_REST
+        # Only a reset empties that queue. A reset in motion loses the position, so brake first,
+        # unless Grbl is homing, when it ignores a hold.
+        is_safe = _homes(waiting) or self._brake(_HOLD, while_in=("Run", "Hold:1")) in _AT_REST
         if not is_safe or not self._reset():
             return None
         return Stopped(
@@ -177,15 +178,15 @@ class Grbl(FirmwareProtocol):
             "empty. A reset switches its outputs off, so a held disk may have dropped."
         )
 
-    def _brake(self, command: str, moving: tuple[str, ...]) -> str:
-        """Sends the command, and gives the state once that is none of `moving`, or time is up."""
+    def _brake(self, command: str, while_in: tuple[str, ...]) -> str:
+        """Sends the command, waits while Grbl is in one of those states, and gives its state."""
         for _ in range(2):  # the first may be ignored, if Grbl has yet to begin the motion
             self._link.write(command)
-            self._ignore(_POLL_SECONDS)
+            self._link.skip(_POLL_SECONDS)
         for _ in countdown(_BRAKING_SECONDS + self._motion_seconds):
-            if (state := self._state()) not in moving:
+            if (state := self._state()) not in while_in:
                 break
-            self._ignore(_POLL_SECONDS)
+            self._link.skip(_POLL_SECONDS)
         return state
 
     def _reset(self) -> str:
@@ -193,34 +194,21 @@ class Grbl(FirmwareProtocol):
         self._link.write(_RESET)
         if not any(map(self.banner.search, self._link.listen(BOOT_SECONDS))):
             return ""
-        self._ignore(QUIET_SECONDS)
+        self._link.skip(QUIET_SECONDS)
         return self._state()
 
-    def _ignore(self, seconds: float) -> None:
-        for _ in self._link.listen(seconds):
-            pass
-
     def _state(self) -> str:
-        status = self._status(heed_faults=False)
-        return status.state if status else ""
+        return state_of(self._report(heed_faults=False))
 
-    def _status(self, heed_faults: bool) -> StatusReport | None:
-        """Grbl is silent in a critical alarm, and while homing."""
+    def _report(self, heed_faults: bool) -> str:
+        """The answer to `?`, or "" if Grbl is silent, as it is in a critical alarm and homing."""
         self._link.write(_ASK)
         for line in self._link.listen(ANSWER_SECONDS):
-            if status := StatusReport.of(line):
-                return status
+            if state_of(line):
+                return line
             if heed_faults:
                 self._check_unasked(line)
-        return None
-
-    def _fault(self, line: str, message: str) -> DriverError:
-        self._alarmed |= line.startswith("ALARM")
-        if line.startswith("error"):
-            self._unanswered = ""
-        if words := meaning(line):
-            message += f"; {words}"
-        return DriverError(message, HaltCode.ALARM if line == "error:79" else HaltCode.FAULT)
+        return ""
 
 
 def _homes(command: str) -> bool:

@@ -2,73 +2,50 @@
 
 import math
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError
-from hanoi_robot.drivers.protocol import ORIGIN
+from hanoi_robot.drivers.protocol import ORIGIN, find_point
 from hanoi_robot.rig import UNLIMITED, Commands, Point, Span
 
-_NUMBER = r"-?[0-9]+\.[0-9]+"
-_FRAME = r"\bG5[4-9](?:\.[1-3])?\b"
 
-
-class StatusReport(NamedTuple):
-    """The answer to `?`, such as <Hold:0|MPos:6.700,0.000,0.000|FS:0,0>."""
-
-    state: str
-    text: str
-
-    @classmethod
-    def of(cls, line: str) -> "StatusReport | None":
-        report = re.fullmatch(r"<([A-Za-z]+(?::[0-9]+)?)[|,].*>", line)
-        return cls(report[1], line) if report else None
-
-    def point(self, name: str, unit: float) -> Point | None:
-        """MPos or WPos, as $10 chooses; or WCO, which only some reports have."""
-        found = re.search(rf"{name}:({_NUMBER}),({_NUMBER}),({_NUMBER})", self.text)
-        return tuple(float(value) * unit for value in found.groups()) if found else None
+def state_of(line: str) -> str:
+    """Gives "Hold:0" for <Hold:0|MPos:6.700,0.000,0.000>, and "" if it is no status report."""
+    report = re.fullmatch(r"<([A-Za-z]+(?::[0-9]+)?)[|,].*>", line)
+    return report[1] if report else ""
 
 
 class Settings:
     """From the answers to `$$` and `$N`, whose lines are such as `$13=0`."""
 
-    def __init__(self, lines: Iterable[str]) -> None:
-        found = (re.match(r"\$(\w+)=([^(]*)", line) for line in lines)
-        self._values = {setting[1]: setting[2].strip() for setting in found if setting}
+    def __init__(self, answer: str) -> None:
+        found = re.findall(r"^\$([0-9]+)=([0-9]+\.?[0-9]*)", answer, re.MULTILINE)
+        self._values = {int(number): float(value) for number, value in found}
+        self.start_up_lines = re.findall(r"\$N[01]=(.*)", answer)
+        self.unit = 25.4 if self._number(13) else 1.0  # millimetres in one unit of a report
+        self.is_laser = self._number(32) == 1
+        self.keeps_g92 = self._values.get(384) == 0
 
-    def _number(self, name: int, default: float = 0) -> float:
-        """`default` stands in for one that is missing, or 0."""
-        number = re.match(r"[0-9]+(\.[0-9]+)?", self._values.get(str(name), ""))
-        return float(number[0] if number else 0) or default
+    def _number(self, setting: int, default: float = 0) -> float:
+        """`default` stands in for a setting that is missing, or 0."""
+        return self._values.get(setting) or default
 
-    @property
-    def unit(self) -> float:
-        """Millimetres in one of the reports' units."""
-        return 25.4 if self._number(13) else 1.0
-
-    @property
-    def start_up(self) -> list[str]:
-        return [self._values.get(name, "") for name in ("N0", "N1")]
-
-    @property
-    def keeps_g92(self) -> bool:
-        return self._values.get("384") == "0"
-
-    @property
-    def is_laser(self) -> bool:
-        return self._number(32) == 1
-
-    def unsafe(self, homed_axes: str) -> str | None:
-        """Describes a setting that would crash the machine, with its remedy."""
-        if self._values.get("1", "255") != "255":  # FluidNC has no $1, and keeps its motors on
+    def hazard(self, homed_axes: str) -> str | None:
+        """Describes what would crash a machine that homes these axes in this order, and the fix."""
+        if self._values.get(1, 255) != 255:  # FluidNC has no $1, and keeps its motors on
             return "Grbl switches its motors off at every stop, so a disk would sag: set $1=255"
-        if "Z" in homed_axes and self._homes_downwards(2):
+        if "Z" not in homed_axes:
+            return None
+        if self._homes_downwards(2):
             return (
                 "$23 makes Grbl home Z downwards, onto whatever is below: put the Z switch at "
                 f"the top, and set $23={int(self._number(23)) & ~4}"
             )
+        if homed_axes[0] != "Z":
+            return "serial.grbl_homing would go sideways before it has gone up: begin with $H"
+        if int(self._number(44)) & 3:  # the axes that grblHAL homes first; 4 is Z alone
+            return "$44 makes grblHAL go sideways before it has gone up: set $45=3, and set $44=4"
         return None
 
     def _homes_downwards(self, axis: int) -> bool:
@@ -99,43 +76,39 @@ class Settings:
             if travel
         )
 
-    def travel(self, machine: Point, homed_axes: str, just_homed: bool) -> list[Span]:
-        """In machine coordinates, for a machine that stands at `machine`.
+    def travel(self, axis: int, at: float, is_homed: bool, is_at_switch: bool) -> Span:
+        """The reach of an axis that stands at `at`. Both are in machine coordinates.
 
         Travel runs from 0 downwards. But some builds put 0 at the switches, and there an axis
         that homes downwards runs upwards. No setting says which, so the position must tell.
         """
         # With hard limits on, grblHAL, the only one with $384, keeps clear of its switches.
-        margin = self._number(27) if "384" in self._values and self._number(21) else 0
-        has_directions = "23" in self._values
-        spans = []
-        for axis, at in enumerate(machine):
-            length, downwards = self._number(130 + axis) - margin, self._homes_downwards(axis)
-            if length <= 0 or not ("XYZ"[axis] in homed_axes or self._number(20)):
-                spans.append(UNLIMITED)
-            elif just_homed and has_directions and "27" not in self._values:
-                # FluidNC, whose switches may have any coordinate
-                spans.append((at, at + length) if downwards else (at - length, at))
-            elif at < 0 or (at == 0 and has_directions and not downwards):
-                spans.append((-length, 0.0))
-            elif at > 0 or (just_homed and downwards):
-                spans.append((0.0, length))
-            else:  # it may be either
-                spans.append((-length, length))
-        return spans
+        margin = self._number(27) if 384 in self._values and self._number(21) else 0
+        length, downwards = self._number(130 + axis) - margin, self._homes_downwards(axis)
+        has_directions = 23 in self._values
+        if length <= 0 or not (is_homed or self._number(20)):
+            return UNLIMITED
+        if is_at_switch and has_directions and 27 not in self._values:
+            # This is FluidNC, whose switches may have any coordinate.
+            return (at, at + length) if downwards else (at - length, at)
+        if at < 0 or (at == 0 and has_directions and not downwards):
+            return -length, 0.0
+        if at > 0 or (is_at_switch and downwards):
+            return 0.0, length
+        return -length, length  # it may be either
 
 
-def missing_output(commands: Commands, modes: list[str]) -> str | None:
+def missing_output(commands: Commands, modes: str) -> str | None:
     """The last spindle or coolant word of `commands`, if `modes`, the answer to `$G`, lacks it."""
     for group in ("[345]", "[789]"):
         sent = re.findall(rf"M0?({group})(?![0-9.])", " ".join(commands).upper())
-        if sent and not re.search(rf"\bM{sent[-1]}\b", " ".join(modes)):
+        if sent and not re.search(rf"\bM{sent[-1]}\b", modes):
             return f"M{sent[-1]}"
     return None
 
 
 class Offsets(NamedTuple):
-    """The three parts of the work zero, in millimetres."""
+    """The work frame, and the three offsets that add up to the work zero, in millimetres."""
 
     frame: str
     stored: Point
@@ -143,22 +116,18 @@ class Offsets(NamedTuple):
     tool: Point
 
     @classmethod
-    def of(cls, modes: list[str], parameters: list[str], unit: float) -> "Offsets":
+    def of(cls, modes: str, parameters: str, unit: float) -> "Offsets":
         """From the answers to `$G` and `$#`."""
-        frame, text = re.search(_FRAME, " ".join(modes)), " ".join(parameters)
-
-        def point(name: str) -> Point:
-            found = re.search(rf"\[{re.escape(name)}:([^]]*)", text)
-            values = [float(n) * unit for n in re.findall(_NUMBER, found[1] if found else "")]
-            if name == "TLO" and len(values) < 3:  # Grbl gives Z alone, and grblHAL every axis
-                return 0, 0, sum(values)
-            if len(values) < 3:
-                raise DriverError(f"Grbl's answer to $# has no {name}: {brief(text, 200)}")
-            return tuple(values[:3])
-
-        if not frame:
-            raise DriverError(f"Grbl's answer to $G names no work frame: {brief(modes)}")
-        return cls(frame[0], point(frame[0]), point("G92"), point("TLO"))
+        if not (frame := re.search(r"\bG5[4-9](?:\.[1-3])?\b", modes)):
+            raise DriverError(f"Grbl's answer to $G names no work frame: {brief(modes, 200)}")
+        # grblHAL gives the tool's offset for every axis, and Grbl for Z alone.
+        text = re.sub(r"TLO:([^,\]]*\])", r"TLO:0.0,0.0,\1", parameters)
+        stored, g92, tool = (
+            find_point(f"{name}:", text, unit) for name in (frame[0], "G92", "TLO")
+        )
+        if not stored or not g92:
+            raise DriverError(f"Grbl's answer to $# lacks {frame[0]} or G92: {brief(text, 200)}")
+        return cls(frame[0], stored, g92, tool or ORIGIN)
 
     @property
     def total(self) -> Point:

@@ -37,6 +37,10 @@ class LineReader:
                 return
             yield line
 
+    def skip(self, seconds: float) -> None:
+        for _ in self.listen(seconds):
+            pass
+
 
 def countdown(seconds: float) -> Iterator[float]:
     """The seconds that are left, for as long as any are."""

@@ -16,20 +16,27 @@ _READ_SECONDS = 0.05  # fixed, since pyserial sets the whole port up again when 
 
 class Link(LineReader):
     def __init__(self, name: str, baud: int, timeout: float) -> None:
-        write_timeout = None if name.lower().startswith("rfc2217://") else timeout  # it has none
+        super().__init__(self._read_port, _LONGEST_LINE)
+        self._name, self.baud = name, baud
+        # pyserial refuses a time-out for writes over RFC 2217.
+        self._write_timeout = None if name.lower().startswith("rfc2217://") else timeout
+        self._port = serial.Serial()  # a closed port, until `open` replaces it
+
+    def open(self, banner: re.Pattern[str]) -> list[str]:
+        """Gives what the board says as it starts: the lines up to its banner, and just after."""
         try:
             self._port = serial.serial_for_url(
-                name, baud, timeout=_READ_SECONDS, write_timeout=write_timeout, exclusive=True
+                self._name,
+                self.baud,
+                timeout=_READ_SECONDS,
+                write_timeout=self._write_timeout,
+                exclusive=True,
             )
         except (OSError, ValueError, TypeError) as error:
             raise RefusedError(
-                f"cannot open the serial port {brief(name, 200)}: {error}. "
+                f"cannot open the serial port {brief(self._name, 200)}: {error}. "
                 "Give a device, such as /dev/ttyUSB0, or a URL, such as socket://HOST:PORT"
             ) from None
-        super().__init__(self._read_port, _LONGEST_LINE)
-
-    def read_greeting(self, banner: re.Pattern[str]) -> list[str]:
-        """What a board says as it starts: the lines up to its banner, and those close behind."""
         lines = []
         for line in self.listen(BOOT_SECONDS):
             lines.append(line)

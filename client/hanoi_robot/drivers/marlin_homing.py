@@ -20,25 +20,25 @@ def homed_axes(words: dict[str, float]) -> set[str]:
     return words.keys() & set("XYZ") or set("XYZ")
 
 
-def check_homing(rig: Rig, homing: Commands, switches: str) -> None:
-    """Refuse commands that are unsafe on the machine whose answer to M119 is `switches`."""
-    # With a switch at both ends of Z, or with Klipper's names for them, it may home either way.
-    ends = sorted(set(re.findall("z_(min|max):", switches)) or {"min", "max"})
-    if all(hazards := [homing_hazard(rig, homing, z_homes_up=end == "max") for end in ends]):
+def check_homing(rig: Rig, homing: Commands, z_ends: set[str], is_klipper: bool) -> None:
+    """Refuse commands that are unsafe wherever the Z switch may be: at "min" or "max"."""
+    ends = sorted(z_ends)
+    if all(hazards := [homing_hazard(rig, homing, end == "max", is_klipper) for end in ends]):
         lift = math.ceil(rig.travel_z - min(rig.pegs_base) - rig.disks_thickness / 2)
+        unlock = '"SET_KINEMATIC_POSITION Z=0", ' * is_klipper  # or it will not move unhomed
         safe = {
             "max": 'top, use ["G28 Z", "G28 X Y"]',
-            "min": f'bottom, use ["G91", "G1 Z{lift} F1000", "G90", "G28 X Y", "G28 Z"]',
+            "min": f'bottom, use [{unlock}"G91", "G1 Z{lift} F1000", "G90", "G28 X Y", "G28 Z"]',
         }
         remedies = "".join(f". With the Z switch at the {safe[end]}" for end in ends)
         raise RefusedError(f"in serial.marlin_homing, {hazards[-1]}{remedies}")
 
 
-def homing_hazard(rig: Rig, homing: Commands, z_homes_up: bool) -> str | None:
+def homing_hazard(rig: Rig, homing: Commands, z_homes_up: bool, is_klipper: bool) -> str | None:
     """Describes the first command that could crash a gripper that starts beside a lowest disk."""
     lowest = min(rig.pegs_base) + rig.disks_thickness / 2
     clear = round(rig.travel_z - rig.motion_clearance, 3)
-    z, at_switch, is_relative = lowest, set[str](), False  # z is the lowest that it can be
+    z, at_switch, is_relative = lowest, set[str](), False  # the gripper is no lower than z
 
     def height_of(target: float) -> float:
         """Until Z is homed, a restarted Marlin believes that it stands at its Z switch."""
@@ -59,16 +59,17 @@ def homing_hazard(rig: Rig, homing: Commands, z_homes_up: bool) -> str | None:
             at_switch -= words.keys() & set("XY")
             if z < min(before, clear) and not at_switch >= set("XY"):
                 return f"{command} could go down before X and Y are at their switches"
-        elif code == "G28":  # it homes an upward Z first and a downward Z last; R lifts in between
+        elif code == "G28":
             axes = homed_axes(words)
-            if "Z" in axes and z_homes_up:
-                z = math.inf
-            z = max(z, height_of(words.get("R", -math.inf)))
+            # Marlin homes an upward Z first, then lifts to R. Klipper always starts with X and Y.
+            if not is_klipper:
+                z = math.inf if "Z" in axes and z_homes_up else z
+                z = max(z, height_of(words.get("R", -math.inf)))
             if axes - {"Z"} and z < clear:
                 return f"{command} would go sideways before the gripper is above the pegs"
             at_switch |= axes
-            if "Z" in axes and not z_homes_up:
-                z = lowest
-                if not at_switch >= set("XY"):
+            if "Z" in axes:
+                z = math.inf if z_homes_up else lowest
+                if not z_homes_up and not at_switch >= set("XY"):
                     return f"{command} would go down before X and Y are at their switches"
     return None

@@ -10,23 +10,20 @@ from typing import ClassVar
 
 from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, Handover, Stopped
+from hanoi_robot.drivers.complaints import COMPLAINT, advice
 from hanoi_robot.drivers.lines import ANSWER_SECONDS, countdown
 from hanoi_robot.drivers.link import Link
+from hanoi_robot.progress import HaltCode
 from hanoi_robot.rig import Commands, Point, Rig, Span
 
 ORIGIN = (0.0, 0.0, 0.0)
 _LONGEST_BUSY_SECONDS = 600
 _TOLERANCE = 0.25  # millimetres: a position is rounded to whole motor steps
-# Marlin and Klipper follow most of their complaints with `ok`, so each must be recognised.
-_FAULT = re.compile(
-    r"^(error|alarm|resend|rs |!!)|unknown command|printer (halted|stopped)|reset to continue"
-    r"|endstops hit|check (door|limits)|busy: paused|home \w+ first|klipper state: (?!ready)",
-    re.IGNORECASE,
-)
+_POINT = r"[\s,]*".join(rf"(?:{axis}:?\s*)?(-?[0-9]+\.[0-9]+)" for axis in "XYZ")
 
 
 class FirmwareProtocol(ABC):
-    banner: ClassVar[re.Pattern[str]]  # line noise may come before it
+    banner: ClassVar[re.Pattern[str]]  # what the firmware prints as it starts
     homing_command: ClassVar[re.Pattern[str]]  # one that finds the origin by the switches
     zero_remedy: ClassVar[str]  # how to get a lost work zero back
     travel_remedy: ClassVar[str]  # how to bring the pegs within the machine's travel
@@ -34,33 +31,29 @@ class FirmwareProtocol(ABC):
     def __init__(self, link: Link, rig: Rig, homing: Commands, timeout: float) -> None:
         self._link, self._rig, self._homing, self._timeout = link, rig, homing, timeout
         self._unanswered = ""  # the command whose `ok` has not come
-        self._harmless: list[str] = []  # patterns of complaints that are no fault at present
+        self._complaint = ""  # the line that halted the run
         self._motion_seconds = 0.0  # what the latest motion needs
+        self._is_starting = True
         self.homes = any(map(self.homing_command.search, homing))
-        self.booted = False
+        self.zero_before_homing: Point | None = None  # read only where homing might clear it
 
     def connect(self, handover: Handover) -> None:
-        """Raise unless the machine may be homed. Nothing moves."""
+        """Open the port, and raise unless the machine may be homed. Nothing moves."""
         # Opening the port resets most boards. One on native USB or a network carries on.
-        greeting = self._link.read_greeting(self.banner)
-        self.booted = any(map(self.banner.search, greeting))
-        self._harmless = self._start_up_notices(" ".join(greeting))
-        for line in greeting:
+        self._greeting = self._link.open(self.banner)
+        self.booted = any(map(self.banner.search, self._greeting))
+        for line in self._greeting:
             self._check(line)
         self._check_ready(handover)
-        self._harmless = []
-
-    @abstractmethod
-    def _start_up_notices(self, greeting: str) -> list[str]:
-        """Patterns of the complaints that a sound machine may make as it starts."""
+        self._is_starting = False
 
     @abstractmethod
     def _check_ready(self, handover: Handover) -> None:
         """Ask for the state and the settings, and raise if either is unsafe."""
 
-    def zero_before_homing(self) -> Point | None:
-        """The work zero, if homing might clear it."""
-        return None
+    @abstractmethod
+    def _is_harmless(self, complaint: str) -> bool:
+        """Whether a sound machine might make this complaint just now."""
 
     @abstractmethod
     def home(self) -> None:
@@ -68,7 +61,7 @@ class FirmwareProtocol(ABC):
 
     @abstractmethod
     def read_zero(self) -> Point | None:
-        """The work zero in the machine's own coordinates, if it can be known. Ask after homing."""
+        """The work zero in the machine's own coordinates, if it can be known."""
 
     @abstractmethod
     def travel(self) -> list[Span] | None:
@@ -76,22 +69,21 @@ class FirmwareProtocol(ABC):
 
     @abstractmethod
     def move(self, command: str, distances: Point) -> None:
-        """Make the motion of a G1 command, and wait for its end. `distances` are for each axis."""
+        """Start the motion of a G1 command, which takes each axis the given distance."""
 
     @abstractmethod
-    def position(self) -> Point:
-        """In millimetres from the work zero, once motion has finished. Raises in a bad state."""
+    def position(self, gripper: Commands = ()) -> Point:
+        """Waits until the machine is at rest, and gives its position from the work zero.
 
-    def check_gripper(self, commands: Commands) -> None:
-        """Raise if the firmware reports outputs that are not as these commands left them."""
-        return
+        Raises in a bad state, or if it reports outputs that the `gripper` commands did not set.
+        """
 
     @abstractmethod
     def stop(self) -> Stopped | None:
-        """Stop, and empty the queue. None if that could not be confirmed."""
+        """Stop, and empty the queue. Gives None if that could not be confirmed."""
 
-    def send(self, command: str, seconds: float = 0) -> list[str]:
-        """Gives the lines up to the `ok`, which means queued, not finished.
+    def send(self, command: str, seconds: float = 0) -> str:
+        """Gives the answer, up to its `ok`. An `ok` means queued, not finished.
 
         The time-out starts after `seconds`, which the command needs for its work.
         """
@@ -107,7 +99,7 @@ class FirmwareProtocol(ABC):
             said = [*said[-999:], line]
             if self._is_ok(line):
                 self._unanswered = ""
-                return said
+                return "\n".join(said)
             if "busy: processing" in line:
                 silence = countdown(allowance)
         raise DriverError(f"silence: the firmware gave no answer to {command!r} in time")
@@ -127,13 +119,21 @@ class FirmwareProtocol(ABC):
         return line == "ok" or line.startswith("ok ")
 
     def _check(self, line: str) -> None:
-        if _FAULT.search(line) and not any(re.search(notice, line) for notice in self._harmless):
-            cause = f" after {self._unanswered!r}" if self._unanswered else ""
-            raise self._fault(line, f"the firmware reported {brief(line, 200)}{cause}")
+        if not COMPLAINT.search(line) or self._is_harmless(line):
+            return
+        self._complaint = line
+        message = f"the firmware reported {brief(line, 200)}"
+        if self._unanswered:
+            message += f" after {self._unanswered!r}"
+        if words := advice(line):
+            message += f"; {words}"
+        raise DriverError(message, HaltCode.ALARM if line == "error:79" else HaltCode.FAULT)
 
-    @abstractmethod
-    def _fault(self, line: str, message: str) -> DriverError:
-        """Take note of a complaint, and add its meaning to the message."""
+
+def find_point(label: str, text: str, unit: float = 1) -> Point | None:
+    """The last point with this label, whether as `MPos:1.0,2.0,3.0` or `Min: X1.0 Y2.0 Z3.0`."""
+    found = re.findall(rf"{label}\s*{_POINT}", text, re.MULTILINE)
+    return tuple(float(value) * unit for value in found[-1]) if found else None
 
 
 def minus(one: Point, other: Point) -> Point:
