@@ -240,8 +240,7 @@ def test_no_limit_passes_the_largest_search():
 @pytest.mark.slow
 def test_the_largest_table_is_kept():
     rules = "AB,BC,CD,DA"  # its distances pass 255, so each takes two bytes
-    far = solve(12, pegs=4, rules=rules).total_moves
-    assert far > 255
+    assert solve(12, pegs=4, rules=rules).moves_to_goal(solve(12, pegs=4).start) > 255
     assert unsearched(12, pegs=4, rules=rules, source=2, target=4).total_moves > 255
 
 

@@ -69,10 +69,12 @@ def test_a_step_is_in_the_journal_before_it_is_sent_and_the_next_waits(listening
     [
         ({"fault": {"number": "2", "reason": "slipped\n\x1b[2J"}}, r"fault: 'slipped\n\x1b[2J'"),
         ({"fault": {"reason": "\N{BOMB}" * 50_000}}, "(50,000 characters)"),
-        ({"done": {"number": "3"}}, "for move '3', not for move 2"),
-        ({"done": {}}, "for move '', not"),
-        ({"ready": {}}, "`ready` out of turn"),
-        ({"stopped": {}}, "`stopped` out of turn"),
+        ({"done": {"number": "3"}}, "'done 3', not 'done 2'"),
+        ({"done": {"number": "2 3/2/1"}}, "not 'done 2'"),
+        ({"done": {"number": "2", "position": {}}}, "no legal board"),
+        ({"done": {}}, "'done ', not 'done 2'"),
+        ({"ready": {}}, "'ready', not 'done 2'"),
+        ({"stopped": {}}, "'stopped', not 'done 2'"),
         ({}, "empty or malformed"),
         (b"\xff\xff", "empty or malformed"),
         ({"done": {"number": "2", "position": position([[1, 3], [2], []])}}, "no legal board"),
@@ -111,7 +113,7 @@ def test_no_step_goes_to_a_controller_that_has_answered_it_or_left_already(liste
         controller.say(ready={})
         controller.say(done={"number": "1"}) if early == "done" else controller.send(None)
         assert any("another program" in line for line in listening.runner.stderr)
-    assert ("out of turn" if early == "done" else "lost") in controller.stop()
+    assert ("without being asked" if early == "done" else "lost") in controller.stop()
     listening.end(4)
     assert listening.status["done"] == "0"
 

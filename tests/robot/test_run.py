@@ -43,7 +43,7 @@ def test_count_resume_and_finish(bench):
     ("action", "words"),
     [
         ("fault 2 slipped \x1b[2J", r"fault: 'slipped \x1b[2J'"),
-        ("done 3", "answered 'done 3'"),
+        ("done 3", "said 'done 3'"),
         ("done 2\nfault 2 emergency stop", "emergency stop"),
         ("exit", "exited"),
         ("wait", "no answer"),

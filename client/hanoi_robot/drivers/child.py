@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, RefusedError
+from hanoi_robot.drivers.controller import GoneError
 
 _EXIT_SECONDS = 2
 _AWAIT_HANG_UP = "import select; p = select.poll(); p.register(0, select.POLLHUP); p.poll()"
@@ -45,18 +46,19 @@ class Child:
         )
 
     def write(self, data: bytes, seconds: float) -> None:
-        """BrokenPipeError once it has gone."""
         deadline = time.monotonic() + seconds
-        while data := data[self._input.write(data) or 0 :]:
-            if not select.select([], [self._input], [], max(0, deadline - time.monotonic()))[1]:
-                raise DriverError("the controller is not reading its input")
+        try:
+            while data := data[self._input.write(data) or 0 :]:
+                if not select.select([], [self._input], [], max(0, deadline - time.monotonic()))[1]:
+                    raise DriverError("the controller is not reading its input")
+        except BrokenPipeError:
+            raise GoneError("the controller exited") from None
 
     def receive(self, seconds: float) -> bytes:
-        """EOFError once it has gone."""
         if not select.select([self._output], [], [], seconds)[0]:
             return b""
         if not (data := os.read(self._output.fileno(), 65_536)):
-            raise EOFError
+            raise GoneError("the controller exited")
         return data
 
     def end(self, at_once: bool) -> None:

@@ -6,23 +6,22 @@ the runner's thread.
 
 import math
 import threading
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import chain
 from queue import Empty, Queue, SimpleQueue
 
 import grpc
 from google.protobuf.message import DecodeError
 
-from hanoi_api.messages import decode_position, encode_move, encode_position
+from hanoi_api.messages import encode_move, encode_position
 from hanoi_api.transport.address import Address
 from hanoi_api.transport.serving import SERVER_OPTIONS, enable_reflection, listen
 from hanoi_api.v1 import controller_pb2 as pb
-from hanoi_core import InvalidInputError, Position, Step
-from hanoi_core.support.words import brief
-from hanoi_robot.driver import DriverError, MachineDriver, Stopped
-from hanoi_robot.drivers.answers import AT_REST, MAYBE_MOVING, STOPPING_SECONDS, fault
+from hanoi_core import Position, Step
+from hanoi_robot.drivers.controller import Answer, ControllerDriver, GoneError, board_in
+from hanoi_robot.drivers.lines import countdown
 from hanoi_robot.rig import Rig
 
 _SERVICE = pb.DESCRIPTOR.services_by_name["ControllerService"].full_name
@@ -32,11 +31,7 @@ _CLOSING_SECONDS = 1.0
 _POLL_SECONDS = 0.1
 
 
-class _GoneError(DriverError):
-    """No more reports can come."""
-
-
-class ListeningDriver(MachineDriver):
+class ListeningDriver(ControllerDriver):
     def __init__(
         self,
         address: Address,
@@ -46,8 +41,8 @@ class ListeningDriver(MachineDriver):
         announce: Callable[[Address], None],
     ) -> None:
         """`announce` gets the address, with its port, once a controller can connect."""
+        super().__init__(rig, timeout)
         self._address, self._credentials, self._announce = address, credentials, announce
-        self.rig, self._timeout = rig, timeout
         self._server: grpc.Server | None = None
         self._seat = threading.Lock()  # taken for good by the first controller to speak
         # In either queue, None ends the call. With few reports queued, a flood stays outside.
@@ -71,7 +66,7 @@ class ListeningDriver(MachineDriver):
         self._server = server
         server.start()
         self._announce(address)
-        self._first_report = self._next_report(math.inf)
+        self._first_answer = self._next_answer(math.inf) or []
 
     def _control(
         self, requests: Iterator[bytes], context: grpc.ServicerContext
@@ -94,93 +89,56 @@ class ListeningDriver(MachineDriver):
         self._reports.put(None)
 
     def start(self, position: Position) -> Position | None:
-        return _seen_board(self._expect("ready", self._first_report).ready)
+        return board_in(self._first_answer, "ready")
 
-    def carry_out(self, step: Step) -> Position | None:
-        self._expect_nothing()
-        self._orders.put(pb.ControlResponse(step=self._encode(step)))
-        done = self._expect("done", self._next_report(self._timeout)).done
-        if done.number != str(step.number):
-            raise DriverError(
-                f"the controller said `done` for move {brief(done.number)}, "
-                f"not for move {brief(step.number)}"
-            )
-        with suppress(_GoneError):  # it may leave once its work is done
-            self._expect_nothing()
-        return _seen_board(done)
+    def _send_step(self, step: Step) -> None:
+        order = pb.Step(
+            move=encode_move(step),
+            pick_level=step.pick_level,
+            place_level=step.place_level,
+            position=encode_position(self.board),
+            **self._rig_fields(step),
+        )
+        self._orders.put(pb.ControlResponse(step=order))
 
-    def stop(self, reason: str) -> Stopped:
+    def _send_stop(self, reason: str) -> None:
         self._halt_reason = reason
         self._orders.put(pb.ControlResponse(stop=pb.Stop(reason=reason)))
-        deadline = time.monotonic() + min(self._timeout, STOPPING_SECONDS)
-        with suppress(_GoneError):
-            while (left := deadline - time.monotonic()) > 0:
-                if (report := self._next_report(left)) and report.HasField("stopped"):
-                    return AT_REST
-        return MAYBE_MOVING
+
+    def _next_answer(self, seconds: float) -> Answer | None:
+        """Waits in short spells: a Ctrl-C that lands on one of gRPC's threads cannot wake ours."""
+        for left in chain([0], countdown(seconds)):
+            with suppress(Empty):
+                if (data := self._reports.get(timeout=min(left, _POLL_SECONDS))) is not None:
+                    return _as_words(data)
+                self._reports.put(None)  # every later reading must meet the end too
+                raise GoneError(
+                    "the connection was lost: the controller left, closed its side of the call, "
+                    f"or sent a message of over {_LONGEST_REPORT // 1024} KiB"
+                )
+        return None
 
     def close(self) -> None:
         self._orders.put(None)
         if self._server:
             self._server.stop(_CLOSING_SECONDS).wait()
 
-    def _next_report(self, seconds: float) -> pb.ControlRequest | None:
-        """Waits in short spells: a Ctrl-C that lands on one of gRPC's threads cannot wake ours."""
-        deadline = time.monotonic() + seconds
-        while True:
-            left = max(0, deadline - time.monotonic())
-            try:
-                return self._decode(self._reports.get(timeout=min(left, _POLL_SECONDS)))
-            except Empty:
-                if not left:
-                    return None
 
-    def _decode(self, data: bytes | None) -> pb.ControlRequest:
-        if data is None:
-            self._reports.put(None)  # every later reading must meet the end too
-            raise _GoneError(
-                "the connection was lost: the controller left, closed its side of the call, "
-                f"or sent a message of over {_LONGEST_REPORT // 1024} KiB"
-            )
-        try:
-            return pb.ControlRequest.FromString(data)
-        except DecodeError:
-            return pb.ControlRequest()  # which is out of turn at any time
-
-    def _expect(self, kind: str, report: pb.ControlRequest | None) -> pb.ControlRequest:
-        if report is None:
-            raise DriverError(f"the controller gave no answer in {self._timeout:g} s")
-        if report.WhichOneof("report") != kind:
-            raise _out_of_turn(report, f"`{kind}`")
-        return report
-
-    def _expect_nothing(self) -> None:
-        if report := self._next_report(0):
-            raise _out_of_turn(report, "no report")
-
-    def _encode(self, step: Step) -> pb.Step:
-        message = pb.Step(
-            move=encode_move(step),
-            pick_level=step.pick_level,
-            place_level=step.place_level,
-            position=encode_position(self.board),
-        )
-        if rig := self.rig:
-            message.poses.extend(pb.Pose(**pose._asdict()) for pose in rig.poses(step))
-            message.diameter = rig.disks_diameters[step.disk - 1]
-            message.thickness = rig.disks_thickness
-        return message
-
-
-def _out_of_turn(report: pb.ControlRequest, due: str) -> DriverError:
-    if (kind := report.WhichOneof("report")) == "fault":
-        return fault(report.fault.reason)
-    sent = f"`{kind}`" if kind else "an empty or malformed report"
-    return DriverError(f"the controller sent {sent} out of turn, when {due} was due")
-
-
-def _seen_board(report: pb.Ready | pb.Done) -> Position | None:
+def _as_words(data: bytes) -> Answer:
     try:
-        return decode_position(report.position) if report.HasField("position") else None
-    except InvalidInputError as error:
-        raise DriverError(f"the controller sees no legal board: {error}") from None
+        report = pb.ControlRequest.FromString(data)
+    except DecodeError:
+        report = pb.ControlRequest()
+    match kind := report.WhichOneof("report"):
+        case "ready":
+            return [kind, *_board(report.ready)]
+        case "done":
+            return [kind, report.done.number, *_board(report.done)]
+        case "fault":
+            return [kind, report.fault.number, report.fault.reason]
+    return [kind or "(an empty or malformed report)"]
+
+
+def _board(report: pb.Ready | pb.Done) -> list[str]:
+    stacks = [list(stack.disks) for stack in report.position.stacks]
+    return [str(stacks)] if report.HasField("position") else []

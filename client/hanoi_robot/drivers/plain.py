@@ -8,71 +8,54 @@ It says `boot` as it starts, and any line that begins with # is a remark.
 """
 
 import re
-from contextlib import suppress
 
 from hanoi_core import Position, Step
-from hanoi_robot.driver import DriverError, MachineDriver, Stopped
-from hanoi_robot.drivers import answers
-from hanoi_robot.drivers.lines import ANSWER_SECONDS
+from hanoi_core.support.words import brief
+from hanoi_robot.driver import DriverError
+from hanoi_robot.drivers.controller import Answer, ControllerDriver, board_in, read_answer
+from hanoi_robot.drivers.lines import countdown
 from hanoi_robot.drivers.link import Link
 
 _BOOT = re.compile(r"^(?!#|fault )(.*\W)?boot$")  # line noise may come before it
 
 
-class PlainDriver(MachineDriver):
+class PlainDriver(ControllerDriver):
     def __init__(self, port: str, baud: int, timeout: float) -> None:
-        self._link, self._timeout = Link(port, baud, timeout), timeout
-        self._may_repeat_ready = False  # true after a second `hello`, until a move is answered
+        super().__init__(None, timeout)
+        self._link = Link(port, baud, timeout)
+        self._extra_hellos = 0  # each may still get a `ready`, until the first move is answered
 
     def start(self, position: Position) -> Position | None:
         for line in self._link.open(_BOOT):
             if line.startswith(("done ", "fault ")):  # it was still moving, for an earlier run
-                raise answers.unasked(line)
-        word, *board = (answer := self._greet()).split(maxsplit=1)
-        if word != "ready":
-            raise answers.unexpected(answer, "ready")
-        return answers.seen_board(board[0]) if board else None
-
-    def _greet(self) -> str:
+                raise DriverError(f"the controller said {brief(line, 200)} without being asked")
         self._link.write("hello\n")
-        for line in filter(answers.is_answer, self._link.listen(self._timeout)):
-            if not _BOOT.search(line):
-                return line
-            self._link.write("hello\n")  # the board was slow to start, and may have missed one
-            self._may_repeat_ready = True
+        for left in countdown(self._timeout):
+            if answer := read_answer(self._link, left):
+                if not _BOOT.search(" ".join(answer)):
+                    return board_in(answer, "ready")
+                self._link.write("hello\n")  # the board was slow to start, and may have missed one
+                self._extra_hellos += 1
         raise DriverError(
             f"the controller gave no answer to 'hello' in {self._timeout:g} s: check the port, "
             f"and that it runs at {self._link.baud} baud"
         )
 
-    def carry_out(self, step: Step) -> Position | None:
-        self._expect_nothing()
+    def _send_step(self, step: Step) -> None:
         self._link.write(f"move {' '.join(map(str, step))}\n")
-        if (answer := self._next_answer(self._timeout)) is None:
-            raise DriverError(f"the controller gave no answer in {self._timeout:g} s")
-        self._may_repeat_ready = False
-        seen = answers.read_answer(answer, step.number)
-        self._expect_nothing()
-        return seen
 
-    def stop(self, reason: str) -> Stopped:
-        with suppress(DriverError):
-            self._link.write("stop\n")
-            if "stopped" in self._link.listen(min(self._timeout, answers.STOPPING_SECONDS)):
-                return answers.AT_REST
-        return answers.MAYBE_MOVING
+    def _send_stop(self, reason: str) -> None:
+        self._link.write("stop\n")
+
+    def _next_answer(self, seconds: float) -> Answer | None:
+        while answer := read_answer(self._link, seconds):
+            if _BOOT.search(" ".join(answer)):
+                raise DriverError("the controller has reset, and may have dropped a disk")
+            if answer[0] != "ready" or not self._extra_hellos:
+                self._extra_hellos = 0
+                return answer
+            self._extra_hellos -= 1
+        return None
 
     def close(self) -> None:
         self._link.close()
-
-    def _expect_nothing(self) -> None:
-        if (line := self._next_answer(ANSWER_SECONDS, quiet=0)) is not None:
-            raise answers.unasked(line)
-
-    def _next_answer(self, seconds: float, quiet: float | None = None) -> str | None:
-        for line in filter(answers.is_answer, self._link.listen(seconds, quiet)):
-            if _BOOT.search(line):
-                raise DriverError("the controller has reset, and may have dropped a disk")
-            if not (self._may_repeat_ready and line.startswith("ready")):
-                return line
-        return None
