@@ -10,7 +10,7 @@ from hanoi_core import InvalidInputError
 
 
 def connect(
-    address: str,
+    server: str,
     give_up_after: float,
     tls: bool,
     tls_ca: Path | None,
@@ -26,5 +26,5 @@ def connect(
         key, chain = read_identity(tls_cert, tls_key) if tls_cert and tls_key else (None, None)
         credentials = grpc.ssl_channel_credentials(authority, key, chain)
     return Client(
-        address, credentials=credentials, server_name=tls_server_name, give_up_after=give_up_after
+        server, credentials=credentials, server_name=tls_server_name, give_up_after=give_up_after
     )

@@ -2,15 +2,13 @@ import sys
 
 import click
 
-from hanoi_cli.options import disks_argument, solution_options
+from hanoi_cli.solving import Solving
 from hanoi_core import Solution
 from hanoi_text.explanation import explanation
 
 
-@click.command(short_help="Explain the recursion, or why move K is what it is.")
-@disks_argument
+@click.command(cls=Solving, short_help="Explain the recursion, or why move K is what it is.")
 @click.argument("number", metavar="[K]", required=False)
-@solution_options
 def explain(solution: Solution, number: str | None) -> None:
     """Example: hanoi explain 4 12
 

@@ -10,16 +10,10 @@ import click
 from hanoi_cli.exporting.folder import begin, finish, missing_parts
 from hanoi_cli.exporting.job import Job
 from hanoi_cli.exporting.workers import dask_workers, local_workers, write_part
-from hanoi_cli.options import (
-    NUMBER,
-    disks_argument,
-    levels_option,
-    range_options,
-    read_range,
-    solution_options,
-)
+from hanoi_cli.options import NUMBER, levels_option
 from hanoi_cli.progress_bar import ProgressBar
 from hanoi_cli.reporting import remark
+from hanoi_cli.solving import Solving
 from hanoi_cli.whole_file import check_space
 from hanoi_core import HanoiError, InvalidInputError, Solution
 from hanoi_core.support.interrupts import shielding
@@ -30,22 +24,18 @@ from hanoi_text.formats import FORMATS
 _PARTS_IN_FLIGHT = 2000
 
 
-@click.command(short_help="Write a range as a folder of parts, in parallel.")
-@disks_argument
+@click.command(cls=Solving, ranged=True, short_help="Write a range as a folder of parts.")
 @click.argument("folder", type=click.Path(file_okay=False, resolve_path=True, path_type=Path))
-@range_options
 @click.option("--format", type=click.Choice(FORMATS), default="parquet", show_default=True)
 @levels_option
 @click.option("--part-moves", type=NUMBER, help="Moves in each part.  [default: 2^24 or more]")
 @click.option("--workers", type=click.IntRange(1, 1024), help="Processes.  [default: one a core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
-@solution_options
 def export(
     solution: Solution,
     folder: Path,
-    first: str,
-    last: str | None,
-    count: int | None,
+    first: int,
+    last: int,
     workers: int | None,
     scheduler: str | None,
     **layout: Any,
@@ -57,28 +47,17 @@ def export(
     """
     if workers and scheduler:
         raise InvalidInputError("give --workers or --scheduler, not both")
-    job = Job.of(solution, *read_range(solution, first, last, count), **layout)
+    job = Job.of(solution, first, last, **layout)
     whole = format_moves(solution, job.first, job.last, format=job.format, levels=job.levels)
     if missing := missing_parts(folder, job):
         nearest = next(path for path in (folder, *folder.parents) if path.exists())
         check_space(nearest, whole.least_bytes * len(missing) // len(job.parts))
         with shielding(), dask_workers(scheduler) if scheduler else local_workers(workers) as pool:
             begin(folder, job)
-            _write_parts(pool, partial(write_part, folder, job, connect=_connector()), missing)
+            connect = click.get_current_context().obj  # a client cannot travel to a worker
+            _write_parts(pool, partial(write_part, folder, job, connect=connect), missing)
     finish(folder, job)
     remark(f"Wrote {len(missing):,} of {counted(len(job.parts), 'part')} in {folder}")
-
-
-def _connector() -> Callable[[], Any] | None:
-    """A connection cannot travel to a worker, so each worker makes its own."""
-    given = click.get_current_context().params
-    if not given["server"]:
-        return None
-    from hanoi_cli.connection import connect
-
-    tls = {name: value for name, value in given.items() if name.startswith("tls")}
-    tls |= {name: value.resolve() for name, value in tls.items() if isinstance(value, Path)}
-    return partial(connect, given["server"], given["give_up_after"], **tls)
 
 
 def _write_parts(pool: Executor, write: Callable[[int], None], parts: list[int]) -> None:

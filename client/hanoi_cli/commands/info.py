@@ -1,18 +1,17 @@
 import click
 
-from hanoi_cli.options import RATE, disks_argument, json_option, solution_options
+from hanoi_cli.options import RATE, json_option
 from hanoi_cli.reporting import report
+from hanoi_cli.solving import Solving
 from hanoi_core import Solution
 from hanoi_core.support.words import counted, describe_move
 from hanoi_text.quantities import duration
 from hanoi_text.records import info_record
 
 
-@click.command(short_help="How many moves, the first one, and how long they take.")
-@disks_argument
+@click.command(cls=Solving, short_help="How many moves, the first one, and how long they take.")
 @click.option("--rate", type=RATE, default=1.0, help="For the time taken.  [default: 1]")
 @json_option
-@solution_options
 def info(solution: Solution, rate: float, as_json: bool) -> None:
     """Example: hanoi info 64 --rate 1e9
 

@@ -2,18 +2,17 @@ import sys
 
 import click
 
-from hanoi_cli.options import POSITION, disks_argument, json_option, solution_options
+from hanoi_cli.options import POSITION, json_option
 from hanoi_cli.reporting import ExitCode, report
+from hanoi_cli.solving import Solving
 from hanoi_core import Position, Solution
 from hanoi_core.support.words import counted
 from hanoi_text.records import location_record
 
 
-@click.command(short_help="Which move leads to this board, and how far is the goal?")
-@disks_argument
+@click.command(cls=Solving, short_help="Which move leads to this board, and how far is the goal?")
 @click.argument("position", type=POSITION)
 @json_option
-@solution_options
 def locate(solution: Solution, position: Position, as_json: bool) -> None:
     """Example: hanoi locate 3 3/2,1/
 

@@ -2,17 +2,16 @@ import sys
 
 import click
 
-from hanoi_cli.options import check_format, disks_argument, format_option, solution_options
+from hanoi_cli.options import check_format, format_option
+from hanoi_cli.solving import Solving
 from hanoi_core import Solution
 from hanoi_text.moves_file import MovesFile
 from hanoi_text.notation import parse_number
 
 
-@click.command(short_help="Look up moves by number.")
-@disks_argument
+@click.command(cls=Solving, short_help="Look up moves by number.")
 @click.argument("numbers", metavar="K...", nargs=-1, required=True)
 @format_option
-@solution_options
 def move(solution: Solution, numbers: tuple[str, ...], format_name: str) -> None:
     """Example: hanoi move 64 1 2^63 last
 

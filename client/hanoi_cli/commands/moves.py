@@ -15,16 +15,13 @@ from hanoi_cli.options import (
     RATE,
     Typed,
     check_format,
-    disks_argument,
     force_option,
     format_option,
     levels_option,
-    range_options,
-    read_range,
-    solution_options,
 )
 from hanoi_cli.progress_bar import ProgressBar
 from hanoi_cli.reporting import remark
+from hanoi_cli.solving import Solving
 from hanoi_cli.streams import write_all
 from hanoi_cli.whole_file import check_replaceable, holds, partial_path, resumed
 from hanoi_core import HanoiError, Solution
@@ -36,9 +33,7 @@ from hanoi_text.notation import parse_shard
 _PACED_CHUNKS_A_SECOND = 50
 
 
-@click.command(short_help="Stream a range of moves.")
-@disks_argument
-@range_options
+@click.command(cls=Solving, ranged=True, short_help="Stream a range of moves.")
 @click.option("--shard", type=Typed("i/n", parse_shard), help="Part I of N of the range.")
 @format_option
 @levels_option
@@ -51,12 +46,10 @@ _PACED_CHUNKS_A_SECOND = 50
     help="Write to this file, in the format of its ending.",
 )
 @force_option
-@solution_options
 def moves(
     solution: Solution,
-    first: str,
-    last: str | None,
-    count: int | None,
+    first: int,
+    last: int,
     shard: tuple[int, int] | None,
     format_name: str,
     levels: bool,
@@ -69,11 +62,10 @@ def moves(
     Stream a range of moves, by default all of them, in constant memory. With -o, run the same
     command again to carry on after an interruption.
     """
-    begin, highest = read_range(solution, first, last, count)
-    begin, end = solution.numbering.shard(*shard or (1, 1), begin, highest)
+    begin, end = solution.numbering.shard(*shard or (1, 1), first, last)
     if click.get_current_context().get_parameter_source("format_name") is ParameterSource.DEFAULT:
         format_name = _format_of(output)
-    file = MovesFile(solution, begin, end, format_name, levels, highest=highest)
+    file = MovesFile(solution, begin, end, format_name, levels, highest=last)
     with closing(Listing(replace(file, chunk_bytes=_chunk_bytes(file, rate)))) as listing:
         if not (path := regular_file(output)):
             with open_stream(output) as descriptor:

@@ -3,8 +3,8 @@ import sys
 
 import click
 
-from hanoi_cli.options import disks_argument, solution_options
 from hanoi_cli.reporting import ExitCode, wants_colour
+from hanoi_cli.solving import Solving
 from hanoi_core import InvalidInputError, Solution
 from hanoi_core.replay import Board
 from hanoi_core.support.words import brief, counted, describe_move, grouped
@@ -53,9 +53,7 @@ class _Game:
         return f"Hint: move {describe_move(*move[1:])}."
 
 
-@click.command(short_help="Play the game.")
-@disks_argument
-@solution_options
+@click.command(cls=Solving, short_help="Play the game.")
 def play(solution: Solution) -> None:
     """Example: hanoi play 3
 

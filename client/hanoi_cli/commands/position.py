@@ -1,7 +1,8 @@
 import click
 
-from hanoi_cli.options import disks_argument, json_option, solution_options
+from hanoi_cli.options import json_option
 from hanoi_cli.reporting import report, wants_colour
+from hanoi_cli.solving import Solving
 from hanoi_core import InvalidInputError, Solution
 from hanoi_core.support.svg import draw_svg
 from hanoi_text.drawing import draw
@@ -9,8 +10,7 @@ from hanoi_text.notation import parse_number
 from hanoi_text.records import position_record
 
 
-@click.command(short_help="Draw the board after K moves.")
-@disks_argument
+@click.command(cls=Solving, short_help="Draw the board after K moves.")
 @click.argument("number", metavar="K")
 @click.option(
     "--format",
@@ -20,7 +20,6 @@ from hanoi_text.records import position_record
     help="An SVG picture holds up to 64 disks.",
 )
 @json_option
-@solution_options
 def position(solution: Solution, number: str, format_name: str, as_json: bool) -> None:
     """Example: hanoi position 8 100
 

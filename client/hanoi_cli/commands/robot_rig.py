@@ -15,8 +15,8 @@ from hanoi_cli.commands.robot_options import (
     rig_option,
     timeout_option,
 )
-from hanoi_cli.options import disks_argument, range_options, read_range, solution_options
 from hanoi_cli.reporting import ExitCode, remark
+from hanoi_cli.solving import Solving
 from hanoi_core import Solution
 from hanoi_core.support.interrupts import shielding
 from hanoi_core.support.words import peg_name
@@ -34,38 +34,26 @@ def rig() -> None:
     click.echo(BUILT_IN_RIG.read_text(encoding="utf-8"), nl=False)
 
 
-@click.command(short_help="Write a G-code program.")
-@disks_argument
+@click.command(cls=Solving, ranged=True, short_help="Write a G-code program.")
 @click.option("--dialect", type=click.Choice(list(DIALECTS)), required=True, help="The controller.")
 @rig_option
-@range_options
-@solution_options
-def gcode(
-    solution: Solution,
-    dialect: str,
-    rig_path: Path | None,
-    first: str,
-    last: str | None,
-    count: int | None,
-) -> None:
+def gcode(solution: Solution, dialect: str, rig_path: Path | None, first: int, last: int) -> None:
     """Example: hanoi robot gcode 3 --rig rig.toml --dialect grbl > hanoi.nc
 
     Write a program for a machine that is already homed, with its gripper empty.
     """
     machine = required_rig(rig_path, solution.start)
-    with closing(solution.steps(*read_range(solution, first, last, count))) as steps:
+    with closing(solution.steps(first, last)) as steps:
         sys.stdout.writelines(f"{line}\n" for line in program(machine, DIALECTS[dialect], steps))
         sys.stdout.flush()
 
 
-@click.command(short_help="Try the rig: take the empty gripper over each peg.")
-@disks_argument
+@click.command(cls=Solving, short_help="Try the rig: take the empty gripper over each peg.")
 @click.option("--serial", "port", metavar="PORT", required=True, help="The port or URL.")
 @click.option("--dialect", type=click.Choice(FIRMWARE), required=True, help="The port's firmware.")
 @rig_option
 @timeout_option
 @accept_zero_option
-@solution_options
 def trial(solution: Solution, **driver_options: Any) -> None:
     """Example: hanoi robot trial 5 --rig rig.toml --serial /dev/ttyUSB0 --dialect grbl
 

@@ -1,4 +1,3 @@
-import functools
 import shlex
 import sys
 from contextlib import closing
@@ -16,9 +15,10 @@ from hanoi_cli.commands.robot_options import (
     rig_option,
     timeout_option,
 )
-from hanoi_cli.options import FILE, NUMBER, POSITION, Command, force_option, solution_options
+from hanoi_cli.options import FILE, NUMBER, POSITION, force_option
 from hanoi_cli.progress_bar import ProgressBar
 from hanoi_cli.reporting import ExitCode, remark
+from hanoi_cli.solving import Solving
 from hanoi_cli.whole_file import check_replaceable
 from hanoi_core import InvalidInputError, Position, Solution
 from hanoi_core.support.extras import require_extra
@@ -36,31 +36,27 @@ class _ClosingDriver(Driver, Protocol):
     def close(self) -> None: ...
 
 
-def _puzzle_from_journal(command: Command) -> Command:
+class _Resuming(Solving):
     """With no DISKS, the journal supplies each part of the puzzle that was not typed."""
 
-    @functools.wraps(command)
-    def filled(**options: Any) -> None:
-        if options["disks"] is None:
-            if not (options["journal"] and options["journal"].exists()):
+    def invoke(self, ctx: click.Context) -> None:
+        if (given := ctx.params)["disks"] is None:
+            if not (given["journal"] and given["journal"].exists()):
                 raise InvalidInputError("give DISKS, or a --journal that exists already")
-            puzzle = read_status(options["journal"]).progress.puzzle
+            puzzle = read_status(given["journal"]).progress.puzzle
             stored = {
                 "disks": puzzle.disks,
                 "pegs": puzzle.pegs,
                 "rules": puzzle.rules.name,
-                "start": None if options["source"] else puzzle.position(puzzle.start),
-                "goal": None if options["target"] else puzzle.position(puzzle.goal),
+                "start": None if given["source"] else puzzle.position(puzzle.start),
+                "goal": None if given["target"] else puzzle.position(puzzle.goal),
             }
-            source_of = click.get_current_context().get_parameter_source
-            options |= {k: v for k, v in stored.items() if source_of(k) is ParameterSource.DEFAULT}
-        command(**options)
-
-    return filled
+            source_of = ctx.get_parameter_source
+            given |= {k: v for k, v in stored.items() if source_of(k) is ParameterSource.DEFAULT}
+        super().invoke(ctx)
 
 
-@click.command(short_help="Carry the solution out, resuming from the journal.")
-@click.argument("disks", type=NUMBER, required=False)
+@click.command(cls=_Resuming, needs_disks=False, short_help="Carry the solution out, or resume it.")
 @click.option("--journal", type=FILE, help="Where progress is kept; optional with --sim.")
 @click.option("--listen", metavar="HOST:PORT", help="Wait here for a controller that speaks gRPC.")
 @click.option("--listen-cert", type=FILE, help="The runner's certificate chain (PEM).")
@@ -84,8 +80,6 @@ def _puzzle_from_journal(command: Command) -> Command:
 )
 @accept_zero_option
 @timeout_option
-@_puzzle_from_journal
-@solution_options
 def run(
     solution: Solution,
     journal: Path | None,

@@ -4,16 +4,16 @@ from typing import Any, BinaryIO
 
 import click
 
-from hanoi_cli.options import disks_argument, json_option, solution_options
+from hanoi_cli.options import json_option
 from hanoi_cli.reporting import ExitCode, remark, report, wants_colour
+from hanoi_cli.solving import Solving
 from hanoi_core import InvalidInputError, Solution
 from hanoi_text.formats import FORMAT_NAMES
 from hanoi_text.records import verdict_record
 from hanoi_text.verdicts import describe_verdict, verify_packed, verify_text
 
 
-@click.command(short_help="Check somebody's list of moves.")
-@disks_argument
+@click.command(cls=Solving, short_help="Check somebody's list of moves.")
 @click.argument("file", metavar="FILE|-", type=click.File("rb"))
 @click.option("--zero-based", is_flag=True, help="The list numbers its pegs from 0.")
 @click.option("--zero-based-disks", is_flag=True, help="The list numbers its disks from 0.")
@@ -30,7 +30,6 @@ from hanoi_text.verdicts import describe_verdict, verify_packed, verify_text
     help="Needed only for packed; text in any form is recognised.",
 )
 @json_option
-@solution_options
 def verify(
     solution: Solution, file: BinaryIO, format_name: str | None, as_json: bool, **reading: Any
 ) -> None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import click
 
-from hanoi_cli.options import RATE, disks_argument, range_options, read_range, solution_options
+from hanoi_cli.options import RATE
 from hanoi_cli.reporting import wants_colour
+from hanoi_cli.solving import Solving
 from hanoi_cli.terminal import full_screen, paint, read_keys
 from hanoi_core import InvalidInputError, Solution
 from hanoi_core.formula import disk_of
@@ -47,21 +48,17 @@ class _Player:
             self.rate = max(self.rate / 2, 1e-9)
 
 
-@click.command(short_help="Animate a range of moves.")
-@disks_argument
-@range_options
+@click.command(cls=Solving, ranged=True, short_help="Animate a range of moves.")
 @click.option("--rate", type=RATE, default=2.0, help="The speed at first.  [default: 2]")
-@solution_options
-def watch(solution: Solution, first: str, last: str | None, count: int | None, rate: float) -> None:
+def watch(solution: Solution, first: int, last: int, rate: float) -> None:
     """Example: hanoi watch 64 --first 2^63
 
     Animate a range of moves. Space pauses, the left and right arrows step, + and - change
     the speed, and q quits.
     """
-    begin, end = read_range(solution, first, last, count)
     if not sys.stdout.isatty():
         raise InvalidInputError("watch needs a terminal; `hanoi moves --rate` suits a pipe")
-    player = _Player(begin, end, min(begin, end), rate)
+    player = _Player(first, last, min(first, last), rate)
     with full_screen():
         _play(solution, player)
     click.echo(_frame(solution, player))
