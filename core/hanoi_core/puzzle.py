@@ -76,16 +76,16 @@ class Puzzle:
 
 def make_puzzle(
     disks: int,
-    pegs: int,
-    source: int | None,
-    target: int | None,
-    start: PositionLike | None,
-    goal: PositionLike | None,
-    rules_text: str,
+    pegs: int = 3,
+    source: int | None = None,
+    target: int | None = None,
+    start: PositionLike | None = None,
+    goal: PositionLike | None = None,
+    rules: str = CLASSIC,
 ) -> Puzzle:
     disks = number_between(disks, "the number of disks", 0, MAX_DISKS)
-    rules = rules_for(pegs, rules_text)
-    pegs = rules.pegs
+    checked_rules = rules_for(pegs, rules)
+    pegs = checked_rules.pegs
 
     def end(peg: int | None, board: PositionLike | None, default: int, *names: str) -> bytes:
         peg_word, board_word = names
@@ -96,7 +96,7 @@ def make_puzzle(
         return placement_of(_fitting(board, disks, pegs, board_word))
 
     return Puzzle(
-        rules,
+        checked_rules,
         end(source, start, 1, "source", "start"),
         end(target, goal, 1 if source == pegs else pegs, "target", "goal"),
     )

@@ -1,5 +1,6 @@
 """The gRPC server: requests in, statuses out, with health checks and reflection."""
 
+import re
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -21,14 +22,15 @@ from hanoi_core import HanoiError, InvalidInputError
 from hanoi_core.limits import SearchLimit
 from hanoi_core.solution import LocalSolution
 from hanoi_core.support.caches import KIB, cached
+from hanoi_server import service
 from hanoi_server.admission import Caller
 from hanoi_server.calls import LOOKUP_THREADS, Calls
 from hanoi_server.options import Options
-from hanoi_server.service import BATCHES, LOOKUPS, STREAMS
 
 SERVICE = pb.DESCRIPTOR.services_by_name["HanoiService"]
 _REQUESTS = {one.name: getattr(pb, one.input_type.name) for one in SERVICE.methods}
 _RESPONSES = {one.name: getattr(pb, one.output_type.name) for one in SERVICE.methods}
+_ANSWERS = {rpc: getattr(service, re.sub(r"\B([A-Z])", r"_\1", rpc).lower()) for rpc in _REQUESTS}
 _MOST_PENDING_CALLS = 20_000  # beyond its own 1,000, gRPC cancels calls that we have not yet seen
 
 
@@ -92,15 +94,17 @@ def _parts(price: Price, check: Callable[[], None]) -> Iterator[slice]:
 
 
 def _lookup(calls: Calls, method: str, data: bytes, context: grpc.ServicerContext) -> bytes:
+    answer: Callable[..., Message] = _ANSWERS[method]
+    is_batch = method.startswith("Batch")
+
     def work(limit: SearchLimit) -> Message:
         if price.cost <= TRIVIAL and limit is calls.search_limit:
             solution = _solve_small(request.puzzle.SerializeToString(), limit)
         else:
             solution = LocalSolution(decode_puzzle(request.puzzle), limit)
-        if method in LOOKUPS:
-            return LOOKUPS[method](request, solution)
-        parts = _parts(price, partial(calls.check_wanted, caller))
-        return BATCHES[method](request, solution, parts)
+        if is_batch:
+            return answer(request, solution, _parts(price, partial(calls.check_wanted, caller)))
+        return answer(request, solution)
 
     try:
         with calls.lookup(method):
@@ -111,7 +115,7 @@ def _lookup(calls: Calls, method: str, data: bytes, context: grpc.ServicerContex
                     f"this batch may hold at most {price.most_rows:,} numbers or boards, "
                     f"not {price.rows:,}: split it"
                 )
-            response = calls.compute(caller, price.cost, work, is_batch=method in BATCHES)
+            response = calls.compute(caller, price.cost, work, is_batch)
     except HanoiError as error:
         context.abort_with_status(status_of(error))
     return response.SerializeToString() + rules_field(_RESPONSES[method], request.puzzle)
@@ -122,7 +126,7 @@ def _stream(
 ) -> Iterator[bytes]:
     def messages(limit: SearchLimit) -> Iterator[tuple[bytes, int]]:
         request = _decode(method, data)
-        made = STREAMS[method](request, LocalSolution(decode_puzzle(request.puzzle), limit))
+        made = _ANSWERS[method](request, LocalSolution(decode_puzzle(request.puzzle), limit))
         rules = rules_field(_RESPONSES[method], request.puzzle)
         return starmap(lambda message, moves: (message + rules, moves), made)
 

@@ -1,14 +1,12 @@
 """The RPCs, as plain functions from a request and its puzzle's solution to the answer.
 
+Each function has its RPC's name in snake case, by which the server finds it.
 A stream yields each message, encoded, with the number of moves in it. A batch works through
 `parts`, which are slices of its rows; taking the next raises once the answer is no longer wanted.
 NumPy is imported late, so that a server that only streams stays small.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Any
-
-from google.protobuf.message import Message
+from collections.abc import Hashable, Iterable, Iterator
 
 from hanoi_api.costs import search_cost
 from hanoi_api.limits import DEFAULT_BLOCK_BYTES, MAX_BLOCK_BYTES
@@ -184,22 +182,3 @@ def stream_steps(request: pb.StreamStepsRequest, solution: LocalSolution) -> Mes
             move=encode_move(step), pick_level=step.pick_level, place_level=step.place_level
         )
         yield message.SerializeToString(), 1
-
-
-LOOKUPS: dict[str, Callable[[Any, LocalSolution], Message]] = {
-    "GetSolution": get_solution,
-    "GetMove": get_move,
-    "GetPosition": get_position,
-    "LocatePosition": locate_position,
-}
-BATCHES: dict[str, Callable[[Any, LocalSolution, Parts], Message]] = {
-    "BatchGetMoves": batch_get_moves,
-    "BatchGetColumns": batch_get_columns,
-    "BatchGetPlacements": batch_get_placements,
-    "BatchGetBestMoves": batch_get_best_moves,
-}
-STREAMS: dict[str, Callable[[Any, LocalSolution], Messages]] = {
-    "StreamMoves": stream_moves,
-    "StreamBlocks": stream_blocks,
-    "StreamSteps": stream_steps,
-}

@@ -86,7 +86,7 @@ def test_other_files_are_refused(tmp_path, files, words):
     [
         (64, "", "does not fit"),
         (10_000, "", "does not fit"),
-        (30, "--part-moves 1", "must be 1074 or more"),
+        (30, "--part-moves 1", "must be 10738 or more"),
         (3, "--part-moves 0", "must be 1 or more"),
         (3, "--workers 0", "--workers"),
         (3, "--workers 1 --scheduler x", "not both"),

@@ -1,6 +1,5 @@
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from collections.abc import Callable
+from concurrent.futures import Executor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,8 +19,6 @@ from hanoi_core.support.interrupts import shielding
 from hanoi_core.support.words import counted
 from hanoi_text import format_moves
 from hanoi_text.formats import FORMATS
-
-_PARTS_IN_FLIGHT = 2000
 
 
 @click.command(cls=Solving, ranged=True, short_help="Write a range as a folder of parts.")
@@ -64,23 +61,10 @@ def _write_parts(pool: Executor, write: Callable[[int], None], parts: list[int])
     try:
         with ProgressBar(unit="parts") as bar:
             bar.update(0, len(parts))
-            for done, future in enumerate(_submitted(pool, write, parts), 1):
-                future.result()
+            for done, _ in enumerate(pool.map(write, parts), 1):
                 bar.update(done, len(parts))
     except BaseException as error:
         remark("Stopped. Run the same command again to carry on.")
         if isinstance(error, HanoiError | OSError | KeyboardInterrupt):
             raise
         raise HanoiError(f"the workers failed: {error!r}") from None
-
-
-def _submitted(
-    pool: Executor, write: Callable[[int], None], parts: list[int]
-) -> Iterator[Future[None]]:
-    """`Executor.map` would submit every part at once, which takes memory for each."""
-    futures = deque[Future[None]]()
-    for part in parts:
-        futures.append(pool.submit(write, part))
-        if len(futures) == _PARTS_IN_FLIGHT:
-            yield futures.popleft()
-    yield from futures

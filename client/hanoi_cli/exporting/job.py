@@ -6,7 +6,7 @@ from hanoi_core import InvalidInputError, Solution
 from hanoi_core.support.words import brief
 from hanoi_text.formats import FORMATS
 
-_MOST_PARTS = 999_999
+_MOST_PARTS = 100_000  # each takes memory in the scheduler while it waits
 _USUAL_PART_MOVES = 1 << 24
 _USUAL_MOST_PARTS = 10_000
 

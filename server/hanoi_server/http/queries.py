@@ -25,27 +25,19 @@ class Parameter(NamedTuple):
     default: str | None = None
     choices: Collection[str] = ()
     is_required: bool = False
+    parse: Callable[[str], Any] = str
 
 
 NUMBER = "written like 1000, 1e18, 2^64-1 or last"
 BOARD = "each peg's stack from bottom to top"
 PUZZLE = {
-    "disks": Parameter("0 to 10,000.", "3", is_required=True),
-    "pegs": Parameter("3 to 15.", default="3"),
-    "source": Parameter("The tower's first peg: A, or 1, unless given."),
-    "target": Parameter("The tower's last peg: the last, or A if it starts there."),
-    "start": Parameter(f"In place of source: {BOARD}, such as 3,2/1/."),
-    "goal": Parameter(f"In place of target: {BOARD}."),
+    "disks": Parameter("0 to 10,000.", "3", is_required=True, parse=parse_number),
+    "pegs": Parameter("3 to 15.", default="3", parse=parse_number),
     "rules": Parameter("classic, cyclic, adjacent, or a list like AB,BC,CA.", "cyclic", "classic"),
-}
-_PARSERS: dict[str, Callable[[str], Any]] = {
-    "disks": parse_number,
-    "pegs": parse_number,
-    "rules": str,
-    "source": parse_peg,
-    "target": parse_peg,
-    "start": Position,
-    "goal": Position,
+    "source": Parameter("The tower's first peg: A, or 1, unless given.", parse=parse_peg),
+    "target": Parameter("Its last peg: the last, or A if it starts there.", parse=parse_peg),
+    "start": Parameter(f"In place of source: {BOARD}, such as 3,2/1/.", parse=Position),
+    "goal": Parameter(f"In place of target: {BOARD}.", parse=Position),
 }
 # Only after a power or `last`: elsewhere, as in 1+000, it may be a form's space.
 _BARE_PLUS = re.compile(r"((?:\^|%5e|\*\*|%2a%2a)[0-9]++|last)\+(?=[0-9])", re.IGNORECASE)
@@ -80,14 +72,14 @@ class Query:
             raise parameter_error(name, f"{error}{hint}") from None
 
     def solution(self, limit: SearchLimit) -> LocalSolution:
-        parts = {name: self.read(name, _PARSERS[name]) for name in _PARSERS if name in self.changed}
+        parts = {key: self.read(key, PUZZLE[key].parse) for key in PUZZLE if key in self.changed}
         try:
-            return _solution_of(parts, limit)
+            return LocalSolution(make_puzzle(**parts), limit)
         except InvalidInputError:
             # Add the parts in order, and blame the first with which there is no such puzzle.
             for count, name in enumerate(parts, 1):
                 try:
-                    _solution_of(dict(islice(parts.items(), count)), limit)
+                    LocalSolution(make_puzzle(**dict(islice(parts.items(), count))), limit)
                 except InvalidInputError as error:
                     raise parameter_error(name, str(error)) from None
             raise
@@ -108,10 +100,3 @@ def _split(text: str, names: Collection[str]) -> dict[str, str]:
             raise parameter_error(name, f"{brief(name)} is given {times} times: give it once")
         given[name] = value
     return given
-
-
-def _solution_of(parts: dict[str, Any], limit: SearchLimit) -> LocalSolution:
-    source, target, start, goal = map(parts.get, ("source", "target", "start", "goal"))
-    rules = parts.get("rules", "classic")
-    puzzle = make_puzzle(parts["disks"], parts.get("pegs", 3), source, target, start, goal, rules)
-    return LocalSolution(puzzle, limit)
