@@ -8,8 +8,7 @@ from typing import Any, NoReturn
 
 import click
 
-from hanoi_cli.reporting import ExitCode, abandon_stdout, remark
-from hanoi_cli.streams import steady_streams
+from hanoi_cli.reporting import ExitCode, abandon, remark
 from hanoi_core import HanoiError, InvalidInputError, OutOfRangeError
 from hanoi_core.errors import escaped
 from hanoi_core.support.extras import exit_unless_posix
@@ -34,11 +33,13 @@ class _Commands(click.Group):
 
     def main(self, *arguments: Any, **options: Any) -> Any:
         exit_unless_posix("hanoi")
+        from hanoi_cli.streams import steady_streams
+
         steady_streams()
         try:
             return super().main(*arguments, **options)
         except OSError as error:
-            abandon_stdout()
+            abandon(sys.stdout)
             name = "" if error.filename is None else f"{brief(str(error.filename), 200)}: "
             hint = ": stdin or stdout is closed, or the wrong way round" * (error.errno == EBADF)
             _fail(f"{name}{error.strerror}{hint}", ExitCode.BAD_INPUT)
@@ -62,7 +63,7 @@ class _Commands(click.Group):
         except HanoiError as error:
             _fail(error, ExitCode.SERVER_FAILED)
         except BrokenPipeError:
-            abandon_stdout()
+            abandon(sys.stdout)
         except KeyboardInterrupt:
             sys.exit(ExitCode.INTERRUPTED)
 

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Mapping
 from enum import IntEnum
+from typing import TextIO
 
 import click
 
@@ -23,17 +24,20 @@ def report(as_json: bool, fields: Mapping[str, object], text: str) -> None:
     try:
         click.echo(json.dumps(fields) if as_json else text)
     except BrokenPipeError:  # the exit code must still give the answer
-        abandon_stdout()
+        abandon(sys.stdout)
 
 
 def remark(text: str) -> None:
-    click.echo(escaped(text), err=True)
+    try:
+        click.echo(escaped(text), err=True)
+    except OSError:  # a remark that is lost must not change the exit code
+        abandon(sys.stderr)
 
 
 def wants_colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
 
-def abandon_stdout() -> None:
+def abandon(stream: TextIO) -> None:
     """Keeps Python from complaining, as it exits, of what it could not write."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

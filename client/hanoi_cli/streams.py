@@ -1,25 +1,47 @@
-"""stdin, stdout and stderr, however the parent left them: closed, full or non-blocking."""
+"""stdin, stdout and stderr, and the devices, pipes and descriptors that `-o` may name."""
 
-import io
+import fcntl
 import os
-import select
 import sys
-from contextlib import suppress
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
-_NAMES = ("stdin", "stdout", "stderr")
+
+def steady_streams() -> None:
+    """The parent may have left them closed or non-blocking."""
+    for descriptor, name in enumerate(("stdin", "stdout", "stderr")):
+        if getattr(sys, name) is None:
+            # This keeps the number from the next file opened, and fails every use of it.
+            os.dup2(os.open(os.devnull, os.O_RDONLY if descriptor else os.O_WRONLY), descriptor)
+            setattr(sys, name, os.fdopen(descriptor, "w" if descriptor else "r", closefd=False))
+        os.set_blocking(descriptor, True)
 
 
-def write_some(descriptor: int, data: Any) -> int:
-    """`os.write`, which waits even where the descriptor is non-blocking.
+def is_stream(path: Path) -> bool:
+    """Whether to write to it as it is. Otherwise it is a regular file, which may not exist yet."""
+    return _descriptor_of(path) is not None or (path.exists() and not path.is_file())
 
-    That mode is shared with other processes, so it is not ours to change.
-    """
-    while True:
-        try:
-            return os.write(descriptor, data)
-        except BlockingIOError:
-            select.select([], [descriptor], [])
+
+@contextmanager
+def open_stream(path: Path) -> Iterator[int]:
+    if (descriptor := _descriptor_of(path)) is not None:
+        yield descriptor
+    else:
+        with path.open("ab") as device:
+            yield device.fileno()
+
+
+def _descriptor_of(path: Path) -> int | None:
+    """The descriptor, if our caller opened this file for us to write, as with /dev/stderr."""
+    if str(path) == "-":
+        return sys.stdout.fileno()
+    for descriptor in map(int, os.listdir("/dev/fd")):
+        with suppress(OSError):
+            is_writable = fcntl.fcntl(descriptor, fcntl.F_GETFL) & (os.O_WRONLY | os.O_RDWR)
+            if is_writable and os.path.samestat(os.fstat(descriptor), path.stat()):
+                return descriptor if os.get_inheritable(descriptor) else None
+    return None
 
 
 def write_all(descriptor: int, data: bytes) -> None:
@@ -27,49 +49,10 @@ def write_all(descriptor: int, data: bytes) -> None:
     rest = memoryview(data)
     try:
         while rest:
-            rest = rest[write_some(descriptor, rest) :]
+            rest = rest[os.write(descriptor, rest) :]
     except OSError:
         with suppress(OSError):  # only a file can be cut
             end = os.lseek(descriptor, 0, os.SEEK_CUR)
             if end == os.fstat(descriptor).st_size:
                 os.ftruncate(descriptor, end - (len(data) - len(rest)))
         raise
-
-
-class _Waiting(io.FileIO):
-    def readinto(self, buffer: Any) -> int:
-        while (count := super().readinto(buffer)) is None:
-            select.select([self], [], [])
-        return count
-
-    def write(self, data: Any) -> int:
-        return write_some(self.fileno(), data)
-
-
-class _Remarks(_Waiting):
-    def write(self, data: Any) -> int:
-        try:
-            return super().write(data)
-        except OSError:  # a remark that is lost must not change the exit code
-            return len(data)
-
-
-def steady_streams() -> None:
-    for descriptor, name in enumerate(_NAMES):
-        stream = getattr(sys, name)
-        if stream is not getattr(sys, f"__{name}__"):
-            continue  # whoever called us has put their own in its place
-        if stream is None:
-            # Keeps the number from the next file opened, and fails every use of it.
-            os.dup2(os.open(os.devnull, os.O_RDONLY if descriptor else os.O_WRONLY), descriptor)
-        if name == "stderr":
-            _replace(descriptor, _Remarks)
-        elif stream is None or not os.get_blocking(descriptor):
-            _replace(descriptor, _Waiting)
-
-
-def _replace(descriptor: int, kind: type[io.FileIO]) -> None:
-    raw = kind(descriptor, "w" if descriptor else "r", closefd=False)
-    buffer = io.BufferedWriter(raw) if descriptor else io.BufferedReader(raw)
-    text = io.TextIOWrapper(buffer, errors="backslashreplace", line_buffering=descriptor == 2)
-    setattr(sys, _NAMES[descriptor], text)

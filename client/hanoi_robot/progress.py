@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from hanoi_core import InvalidInputError, PositionLike, Solution
 from hanoi_core.limits import DEFAULT_SEARCH_LIMIT, SearchLimit
-from hanoi_core.puzzle import Puzzle, puzzle_of
+from hanoi_core.puzzle import Puzzle, puzzle_of, rules_for
 from hanoi_core.solution import LocalSolution
 from hanoi_robot.rig import Point
 
@@ -52,7 +52,7 @@ class Progress:
 
     @property
     def puzzle(self) -> Puzzle:
-        return Puzzle.stored(self.pegs, self.start, self.goal, self.rules)
+        return Puzzle(rules_for(self.pegs, self.rules), self.start, self.goal)
 
     def solve_plan(self, limit: SearchLimit = DEFAULT_SEARCH_LIMIT) -> Solution:
         return LocalSolution(replace(self.puzzle, start=self.plan_start), limit)

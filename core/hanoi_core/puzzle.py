@@ -26,11 +26,6 @@ class Puzzle:
     start: bytes
     goal: bytes
 
-    @classmethod
-    def stored(cls, pegs: int, start: bytes, goal: bytes, rules: str = CLASSIC) -> "Puzzle":
-        """A puzzle that was checked before it was saved."""
-        return cls(rules_for(pegs, rules), start, goal)
-
     @property
     def disks(self) -> int:
         return len(self.start)

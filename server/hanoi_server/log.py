@@ -4,15 +4,14 @@ import json
 import logging
 import queue
 import re
-import sys
-import threading
 from datetime import UTC, datetime
-from logging.handlers import QueueHandler
+from logging.handlers import QueueHandler, QueueListener
+from typing import TextIO
 
 from prometheus_client import Counter
 
 DROPPED_LINES = Counter("hanoi_log_lines_dropped", "Lines that stderr did not take.", registry=None)
-_lines: queue.Queue[str] = queue.Queue(maxsize=1_024)
+_lines: queue.Queue[logging.LogRecord] = queue.Queue(maxsize=1_024)
 _logger = logging.getLogger("hanoi_server")
 _PLAIN = re.compile(r"[\w.:%+-]+", re.ASCII)
 
@@ -40,19 +39,14 @@ def _quoted(text: str) -> str:
 class _Dropping(QueueHandler):
     def enqueue(self, record: logging.LogRecord) -> None:
         try:
-            _lines.put_nowait(record.getMessage())
+            _lines.put_nowait(record)
         except queue.Full:
             DROPPED_LINES.inc()
 
 
-def _write_lines() -> None:
-    while True:
-        line = _lines.get()
-        try:
-            print(line, file=sys.stderr, flush=True)
-        except OSError:
-            DROPPED_LINES.inc()
-        _lines.task_done()
+class _Writing(logging.StreamHandler[TextIO]):
+    def handleError(self, record: logging.LogRecord) -> None:
+        DROPPED_LINES.inc()
 
 
 def start_logging(as_json: bool) -> None:
@@ -61,8 +55,7 @@ def start_logging(as_json: bool) -> None:
     handler.setFormatter(_Formatter(as_json))
     logging.basicConfig(handlers=[handler])
     _logger.setLevel(logging.INFO)
-    if sys.stderr:
-        threading.Thread(target=_write_lines, name="log", daemon=True).start()
+    QueueListener(_lines, _Writing()).start()
 
 
 def flush_log(seconds: float) -> None:

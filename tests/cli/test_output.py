@@ -120,7 +120,7 @@ def test_a_file_that_is_open_already_is_added_to(tmp_path, output):
         ("hanoi play 2 <&-", 2, "closed"),
         ("hanoi moves 2 >&-", 2, "closed"),
         ("hanoi position 2 1 >&-", 2, "closed"),
-        ("hanoi moves 2 -o /dev/fd/9", 2, "not open"),
+        ("hanoi moves 2 -o /dev/fd/9", 2, "cannot write"),
         ("hanoi moves 2 -o list <&- >&- 2>&- && hanoi verify 2 list <&-", 0, ""),
     ],
 )

@@ -9,7 +9,6 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from hanoi_cli.destination import open_stream, regular_file
 from hanoi_cli.options import (
     FILE,
     RATE,
@@ -22,7 +21,7 @@ from hanoi_cli.options import (
 from hanoi_cli.progress_bar import ProgressBar
 from hanoi_cli.reporting import remark
 from hanoi_cli.solving import Solving
-from hanoi_cli.streams import write_all
+from hanoi_cli.streams import is_stream, open_stream, write_all
 from hanoi_cli.whole_file import check_replaceable, holds, partial_path, resumed
 from hanoi_core import HanoiError, Solution
 from hanoi_core.support.interrupts import shielding
@@ -67,12 +66,12 @@ def moves(
         format_name = _format_of(output)
     file = MovesFile(solution, begin, end, format_name, levels, highest=last)
     with closing(Listing(replace(file, chunk_bytes=_chunk_bytes(file, rate)))) as listing:
-        if not (path := regular_file(output)):
+        if is_stream(output):
             with open_stream(output) as descriptor:
                 check_format(format_name, descriptor)
                 _write(listing, rate, descriptor, can_join=format_name != "parquet")
             return
-        puzzle = solution.puzzle
+        path, puzzle = Path(os.path.realpath(output)), solution.puzzle
         job = puzzle.pegs, solution.rules, puzzle.start, puzzle.goal, begin, end
         unfinished = partial_path(path, (*job, format_name, levels))
         if holds(path, Listing(file)):

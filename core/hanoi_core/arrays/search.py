@@ -55,10 +55,8 @@ class _Moves:
 
 def largest_misplaced_disks(rows: Array, goals: Array | bytes) -> Array:
     is_misplaced = rows != (np.frombuffer(goals, np.uint8) if isinstance(goals, bytes) else goals)
-    largest: Array = (rows.shape[1] - is_misplaced[:, ::-1].argmax(axis=1)) * is_misplaced.any(
-        axis=1
-    )
-    return largest
+    largest = rows.shape[1] - is_misplaced[:, ::-1].argmax(axis=1)
+    return np.where(is_misplaced.any(axis=1), largest, 0)
 
 
 def distances_to(

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 
+from hanoi_core.arrays import Array
 from hanoi_core.arrays.tree import Segment, Stage
 from hanoi_core.solvers.parts import SAME_PEGS, Part, cover
 from hanoi_core.support.caches import MIB, Cache
@@ -11,13 +12,15 @@ _WORTH_TABLES = 2_048  # fewer numbers are looked up one at a time in less time 
 _stages = Cache[Hashable, list[Stage]](16 * MIB)
 
 
-def stages_for(name: Hashable, root: Part, start: bytes, numbers: int) -> list[Stage]:
+def stages_for(name: Hashable, root: Part, start: bytes, numbers: Array) -> list[Stage]:
     """For the moves below 2^64; or none, where tables would be too large or not worth making.
 
     `start` is the first board, or empty if no boards are wanted.
     """
+    if numbers.dtype == object or not root.total_moves:
+        return []
     stages = _stages.get((name, start))
-    if stages is None and numbers >= _WORTH_TABLES:
+    if stages is None and len(numbers) >= _WORTH_TABLES:
         stages = _stages.keep((name, start), _cut(root, start))
     return stages or []
 

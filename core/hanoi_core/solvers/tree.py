@@ -1,16 +1,12 @@
 """The solver for any tree of parts. Ranges are copied from the packed moves of short parts."""
 
 from collections.abc import Hashable, Iterator
-from typing import TYPE_CHECKING
 
 from hanoi_core.arrays import Array, Columns
 from hanoi_core.packing import Pattern, Piece, pack_disk, pack_move, relabelling
 from hanoi_core.solvers.parts import SAME_PEGS, Part, cover, find_move
 from hanoi_core.solvers.solver import Solver
 from hanoi_core.support.caches import MIB, Cache
-
-if TYPE_CHECKING:
-    from hanoi_core.arrays.tree import Stage
 
 _PATTERN_MOVES = 1 << 18
 _patterns = Cache[Hashable, Pattern](32 * MIB)  # holds the long ones of all 17 rules
@@ -42,22 +38,17 @@ class Tree(Solver):
 
     def columns(self, number: Array) -> Columns:
         from hanoi_core.arrays.tree import tree_columns
+        from hanoi_core.solvers.stages import stages_for
 
-        stages = self._stages(number, b"")
+        stages = stages_for(self._name, self._root, b"", number)
         return tree_columns(number, stages) if stages else super().columns(number)
 
     def placements(self, after: Array) -> Array:
         from hanoi_core.arrays.tree import tree_placements
-
-        stages = self._stages(after, self._start)
-        return tree_placements(after, self._start, stages) if stages else super().placements(after)
-
-    def _stages(self, numbers: Array, start: bytes) -> "list[Stage]":
         from hanoi_core.solvers.stages import stages_for
 
-        if numbers.dtype == object or not self.total_moves:
-            return []
-        return stages_for(self._name, self._root, start, len(numbers))
+        stages = stages_for(self._name, self._root, self._start, after)
+        return tree_placements(after, self._start, stages) if stages else super().placements(after)
 
 
 def pattern_of(part: Part, fit: bytes | int) -> Pattern:
