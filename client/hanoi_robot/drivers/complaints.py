@@ -13,7 +13,7 @@ _ADVICE = {  # the first pattern that matches is used
     "printer stopped": "fix its error, and send it M999",
     "printer halted": "fix its error, and restart the board",
     "shutdown": "fix its error, and send it FIRMWARE_RESTART",
-    "unknown command|error:(3|20)$": f"this build lacks that command: {_FIX_COMMAND}, or its frame",
+    "unknown command|error:(3|20)$": "this build lacks that command: correct it in the rig",
     "error:([124]|11|2[1-9]|3[0-8])$": f"that is not valid G-code: {_FIX_COMMAND}",
     "error:5$": (
         "homing is switched off, as it is from the factory. With homing switches, set $22=1; "

@@ -12,10 +12,6 @@ from hanoi_robot.gcode import DIALECTS, dwell, modes, motion
 from hanoi_robot.progress import HaltCode
 from hanoi_robot.rig import Commands, Point, Pose, Rig
 
-_FIND_ORIGIN = (
-    "The rig has no homing, and a restart makes wherever the machine stands its origin: "
-    "put it back at its origin, or set its work zero again, before you carry on"
-)
 _UNCONFIRMED = Stopped(
     "The machine could not be stopped, nor its queue emptied: it may still be moving, or move "
     "on cycle start. Stop and reset it yourself before you reach in."
@@ -31,7 +27,7 @@ class FirmwareDriver(MachineDriver):
         if homing is None:
             raise InvalidInputError(
                 "no way of homing is safe on every Marlin machine, so give yours as "
-                "serial.marlin_homing in a --rig file; `hanoi robot rig` prints one to edit"
+                "serial.marlin_homing in the rig; `hanoi robot rig` prints examples"
             )
         self.rig, self._dialect, self._accepted_zero = rig, DIALECTS[dialect], accepted_zero
         self._link = Link(port, rig.serial_baud, timeout)
@@ -81,20 +77,23 @@ class FirmwareDriver(MachineDriver):
 
     def _check_origin(self, here: Point, zero: Point) -> None:
         """With no homing, the only sign that the origin still holds is where the machine stands."""
-        firmware, handover = self._firmware, self.handover
+        handover = self.handover
         if handover.last_move:
             left_at = self.rig.above(handover.last_move.target)
-            if not same_place(here, left_at):
-                raise DriverError(
-                    f"the machine reports {describe_point(here)}, but the last move left it at "
-                    f"{describe_point(left_at)}. {_FIND_ORIGIN}",
-                    HaltCode.ORIGIN,
-                )
-        elif handover.begun and handover.answered is not HaltCode.ORIGIN:
-            machine_zero = minus(ORIGIN, zero)
-            if firmware.booted or same_place(here, machine_zero) or same_place(here, ORIGIN):
-                message = f"the firmware seems to have restarted. {_FIND_ORIGIN}"
-                raise DriverError(message, HaltCode.ORIGIN)
+            is_lost = not same_place(here, left_at)
+            cause = f"the last move left it at {describe_point(left_at)}"
+        else:
+            is_at_origin = same_place(here, ORIGIN) or same_place(here, minus(ORIGIN, zero))
+            was_put_back = not handover.begun or handover.answered is HaltCode.ORIGIN
+            is_lost = (self._firmware.booted or is_at_origin) and not was_put_back
+            cause = "seems to have restarted"
+        if is_lost:
+            raise DriverError(
+                f"the machine reports {describe_point(here)}, and {cause}. The rig has no homing, "
+                "so a restart makes wherever the machine stands its origin: put it back at its "
+                "origin, or set its work zero again, before you carry on",
+                HaltCode.ORIGIN,
+            )
 
     def go_above(self, peg: int) -> str:
         """Go sideways at travel height. Describes the position that the machine reports there."""

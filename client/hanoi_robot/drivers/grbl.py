@@ -8,8 +8,9 @@ import re
 
 from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, Handover, RefusedError, Stopped
+from hanoi_robot.drivers import grbl_reports as reports
 from hanoi_robot.drivers.complaints import advice
-from hanoi_robot.drivers.grbl_reports import Offsets, Settings, missing_output, state_of
+from hanoi_robot.drivers.grbl_reports import Settings, state_of
 from hanoi_robot.drivers.lines import ANSWER_SECONDS, countdown
 from hanoi_robot.drivers.link import BOOT_SECONDS, QUIET_SECONDS
 from hanoi_robot.drivers.protocol import (
@@ -56,8 +57,8 @@ class Grbl(FirmwareProtocol):
         if hazard := settings.hazard(self._homed_axes):
             raise RefusedError(hazard)
         # Clearing an alarm takes a reset, and the run must then find the same work zero.
-        commands = " ".join([*settings.start_up_lines, *self._homing, self._rig.motion_frame or ""])
-        if lost := self._offsets().lost_by_reset(commands.upper(), settings.keeps_g92):
+        commands = " ".join([*self._homing, self._rig.motion_frame or ""])
+        if lost := reports.lost_by_reset(self._offsets(), settings, commands):
             raise RefusedError(f"a reset would lose Grbl's work zero, which depends on {lost}")
 
     def _check_state(self, handover: Handover) -> None:
@@ -97,11 +98,11 @@ class Grbl(FirmwareProtocol):
             self.send(f"G1 F{self._rig.motion_vertical_feed:.1f}")
 
     def read_zero(self) -> Point:
-        self._zero = self._offsets().total
+        self._zero = tuple(map(sum, zip(*self._offsets().values(), strict=True)))
         return self._zero
 
-    def _offsets(self) -> Offsets:
-        return Offsets.of(self.send("$G"), self.send("$#"), self._settings.unit)
+    def _offsets(self) -> dict[str, Point]:
+        return reports.read_offsets(self.send("$G"), self.send("$#"), self._settings.unit)
 
     def travel(self) -> list[Span]:
         is_at_switches = any(map(_homes, self._homing[-1:]))
@@ -113,12 +114,14 @@ class Grbl(FirmwareProtocol):
         return spans
 
     def move(self, command: str, distances: Point) -> None:
-        self._motion_seconds = self._settings.motion_seconds(distances, self._rig.feeds)
+        self._motion_seconds = sum(
+            map(self._settings.seconds, range(3), distances, self._rig.feeds)
+        )
         self.send(command.replace("G1", "$J=G90"))
 
     def position(self, gripper: Commands = ()) -> Point:
         report, unit = self._wait_until_idle(), self._settings.unit
-        if word := missing_output(gripper, self.send("$G")):
+        if word := reports.missing_output(gripper, self.send("$G")):
             raise DriverError(
                 f"the gripper was sent {word}, but Grbl's answer to $G does not show it: give "
                 "that output a pin in the firmware, or correct the rig's gripper commands"

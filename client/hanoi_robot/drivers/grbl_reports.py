@@ -2,7 +2,6 @@
 
 import math
 import re
-from typing import NamedTuple
 
 from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError
@@ -51,14 +50,10 @@ class Settings:
     def _homes_downwards(self, axis: int) -> bool:
         return bool(int(self._number(23)) >> axis & 1)
 
-    def motion_seconds(self, distances: Point, feeds: Point) -> float:
-        """The most that a motion needs, with each axis held to its top rate and acceleration."""
-        seconds = 0.0
-        for axis, (distance, feed) in enumerate(zip(distances, feeds, strict=True)):
-            speed = min(feed, self._number(110 + axis, math.inf)) / 60
-            if distance:
-                seconds += abs(distance) / speed + speed / self._number(120 + axis, math.inf)
-        return seconds
+    def seconds(self, axis: int, distance: float, feed: float) -> float:
+        """The most that an axis needs, given its top rate ($110) and its acceleration ($120)."""
+        speed = min(feed, self._number(110 + axis, math.inf)) / 60
+        return distance and abs(distance) / speed + speed / self._number(120 + axis, math.inf)
 
     @property
     def homing_seconds(self) -> float:
@@ -67,14 +62,14 @@ class Settings:
         Grbl seeks a switch for 1.5 times the travel, pulls off, feels for it again over 5 times
         the pull-off, and pulls off again, with a pause after each. The defaults are the factory's.
         """
-        feed, seek, pull_off = self._number(24, 25), self._number(25, 500), self._number(27, 1)
-        pauses = 4 * self._number(26, 250) / 1000
-        travels = [self._number(130 + axis, 200 if axis < 3 else 0) for axis in range(8)]
-        return sum(
-            60 * ((1.5 * travel + 2 * pull_off) / seek + 5 * pull_off / feed) + pauses
-            for travel in travels
-            if travel
-        )
+        feed, seek = self._number(24, 25), self._number(25, 500)
+        pause, pull = self._number(26, 250) / 1000, self._number(27, 1)
+        seconds = 0.0
+        for axis in range(8):
+            if travel := self._number(130 + axis, 200 if axis < 3 else 0):
+                legs = (1.5 * travel, seek), (pull, seek), (5 * pull, feed), (pull, seek)
+                seconds += sum(self.seconds(axis, *leg) + pause for leg in legs)
+        return seconds
 
     def travel(self, axis: int, at: float, is_homed: bool, is_at_switch: bool) -> Span:
         """The reach of an axis that stands at `at`. Both are in machine coordinates.
@@ -107,39 +102,29 @@ def missing_output(commands: Commands, modes: str) -> str | None:
     return None
 
 
-class Offsets(NamedTuple):
-    """The work frame, and the three offsets that add up to the work zero, in millimetres."""
+def read_offsets(modes: str, parameters: str, unit: float) -> dict[str, Point]:
+    """The three offsets that add up to the work zero, from the answers to `$G` and `$#`.
 
-    frame: str
-    stored: Point
-    g92: Point
-    tool: Point
+    They are named as Grbl names them: the work frame (such as G54), then G92, then TLO.
+    """
+    if not (frame := re.search(r"\bG5[4-9](?:\.[1-3])?\b", modes)):
+        raise DriverError(f"Grbl's answer to $G names no work frame: {brief(modes, 200)}")
+    # grblHAL gives the tool's offset for every axis, and Grbl for Z alone.
+    text = re.sub(r"TLO:([^,\]]*\])", r"TLO:0.0,0.0,\1", parameters)
+    stored, g92, tool = (find_point(f"{name}:", text, unit) for name in (frame[0], "G92", "TLO"))
+    if not stored or not g92:
+        raise DriverError(f"Grbl's answer to $# lacks {frame[0]} or G92: {brief(text, 200)}")
+    return {frame[0]: stored, "G92": g92, "TLO": tool or ORIGIN}
 
-    @classmethod
-    def of(cls, modes: str, parameters: str, unit: float) -> "Offsets":
-        """From the answers to `$G` and `$#`."""
-        if not (frame := re.search(r"\bG5[4-9](?:\.[1-3])?\b", modes)):
-            raise DriverError(f"Grbl's answer to $G names no work frame: {brief(modes, 200)}")
-        # grblHAL gives the tool's offset for every axis, and Grbl for Z alone.
-        text = re.sub(r"TLO:([^,\]]*\])", r"TLO:0.0,0.0,\1", parameters)
-        stored, g92, tool = (
-            find_point(f"{name}:", text, unit) for name in (frame[0], "G92", "TLO")
-        )
-        if not stored or not g92:
-            raise DriverError(f"Grbl's answer to $# lacks {frame[0]} or G92: {brief(text, 200)}")
-        return cls(frame[0], stored, g92, tool or ORIGIN)
 
-    @property
-    def total(self) -> Point:
-        return tuple(map(sum, zip(self.stored, self.g92, self.tool, strict=True)))
-
-    def lost_by_reset(self, commands: str, keeps_g92: bool) -> str | None:
-        """The part that a reset would lose and `commands` do not set again, and its remedy."""
-        store = "store the zero with G10 L20 P0 instead"
-        if self.frame != "G54" and not re.search(r"G5[4-9]", commands):
-            return f'{self.frame}: put `frame = "{self.frame}"` in the rig\'s [motion]'
-        if self.g92 != ORIGIN and not keeps_g92 and "G92" not in commands:
-            return f"G92: clear it with G92.1, and {store}"
-        if self.tool != ORIGIN and not re.search("G43|G49", commands):
-            return f"G43.1: clear it with G49, and {store}"
-        return None
+def lost_by_reset(offsets: dict[str, Point], settings: Settings, commands: str) -> str | None:
+    """The offset that a reset would lose and `commands` do not set again, and its remedy."""
+    frame, store = next(iter(offsets)), "store the zero with G10 L20 P0 instead"
+    commands = " ".join([*settings.start_up_lines, commands]).upper()
+    if frame != "G54" and not re.search(r"G5[4-9]", commands):
+        return f'{frame}: put `frame = "{frame}"` in the rig\'s [motion]'
+    if offsets["G92"] != ORIGIN and not settings.keeps_g92 and "G92" not in commands:
+        return f"G92: clear it with G92.1, and {store}"
+    if offsets["TLO"] != ORIGIN and not re.search("G43|G49", commands):
+        return f"G43.1: clear it with G49, and {store}"
+    return None

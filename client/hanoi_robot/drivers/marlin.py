@@ -18,8 +18,8 @@ class Marlin(FirmwareProtocol):
     banner = re.compile(r"(^|\W)start$")
     homing_command = re.compile(r"G28|G38", re.IGNORECASE)
     zero_remedy = (
-        "Homing or a restart may have cleared the work zero. End serial.marlin_homing with "
-        "the G92 that sets it, or set it again in the rig's motion.frame and save it with M500"
+        "Homing or a restart may have cleared it: end serial.marlin_homing with the G92 that "
+        "sets it. On Marlin, you may instead set it in the rig's motion.frame, and send M500"
     )
     travel_remedy = "Move the pegs and correct the rig, or correct the work zero"
     _from_switches: Point | None = None  # how far from its switches homing left the machine
