@@ -99,6 +99,19 @@ def test_a_jog_that_waits_behind_a_hold_is_not_left_for_cycle_start(gantry):
     assert (grbl.queue, gantry.machine.at) == ([], (0, 0, 126))
 
 
+def test_a_jog_that_was_refused_in_a_hold_needs_no_reset(gantry):
+    grbl = gantry.fit(Grbl)
+
+    def refuse():
+        grbl.act_at_once("!")
+        grbl.say("error:8")
+        return True
+
+    grbl.on("G1 X280", refuse)
+    assert "at rest in the state Hold:0" in gantry.halt()
+    assert gantry.machine.held == (1, 1)
+
+
 @pytest.mark.parametrize("state", ["Idle", "Hold:0"])
 def test_the_rigs_own_motion_is_braked_before_a_reset_ends_it(gantry, state):
     grbl = gantry.fit(Grbl)

@@ -201,6 +201,18 @@ def test_a_z_that_turns_out_to_home_downwards_goes_no_further(gantry):
     assert gantry.machine.at == (100, 50, 0)
 
 
+def test_a_z_switch_at_the_top_may_read_low_until_the_rig_sets_its_zero(gantry):
+    gantry.fit(Klipper).frames["G54"] = (0, 0, 150)
+    gantry.rig(marlin_homing=["G28 Z", "G28 X Y", "G92 Z150"])
+    gantry.finish()
+
+
+def test_a_klipper_that_will_not_lift_before_homing_is_told_how_to(gantry):
+    gantry.fit(Klipper, z_switch="min")
+    gantry.rig(marlin_homing=[*LIFT, "G28"])
+    assert "begin marlin_homing with SET_KINEMATIC_POSITION" in gantry.halt()
+
+
 def test_a_klipper_that_is_shut_down_is_told_how_to_restart(gantry):
     gantry.fit(Klipper).is_shut_down = True
     assert "FIRMWARE_RESTART" in gantry.halt()

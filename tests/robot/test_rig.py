@@ -158,6 +158,15 @@ def test_a_long_dotted_key_is_refused_before_it_is_parsed(tmp_path, part, form):
         load_rig(tmp_path / "rig")
 
 
+def test_a_rig_may_hold_a_million_characters_and_no_more(rig_file):
+    path = rig_file()
+    path.write_text(text := path.read_text().ljust(1_000_000, "#"))
+    assert load_rig(path) == load_rig(BUILT_IN_RIG)
+    path.write_text(text + "#")
+    with pytest.raises(InvalidInputError, match="limit of 1,000,000 characters"):
+        load_rig(path)
+
+
 def test_a_long_list_of_decimals_is_no_dotted_key(rig_file):
     diameters = ",".join(f"{20 + disk / 1000:.3f}" for disk in range(10_000))
     assert len(load_rig(rig_file(diameters=f"[{diameters}]")).disks_diameters) == 10_000

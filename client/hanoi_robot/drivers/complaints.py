@@ -13,6 +13,10 @@ _ADVICE = {  # the first pattern that matches is used
     "printer stopped": "fix its error, and send it M999",
     "printer halted": "fix its error, and restart the board",
     "shutdown": "fix its error, and send it FIRMWARE_RESTART",
+    "must home axis": (
+        "Klipper is not homed, or has switched its motors off. To lift before homing, begin "
+        "marlin_homing with SET_KINEMATIC_POSITION Z=0, which needs enable_force_move"
+    ),
     "unknown command|error:(3|20)$": "this build lacks that command: correct it in the rig",
     "error:([124]|11|2[1-9]|3[0-8])$": f"that is not valid G-code: {_FIX_COMMAND}",
     "error:5$": (
