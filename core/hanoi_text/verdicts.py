@@ -11,8 +11,8 @@ from hanoi_core.puzzle import puzzle_of
 from hanoi_core.replay import Replay
 from hanoi_core.support.words import brief, counted, grouped, peg_name
 from hanoi_text.drawing import draw
-from hanoi_text.lists import judge_extract, judge_whole
-from hanoi_text.lists.items import Options
+from hanoi_text.lists.items import ListOptions
+from hanoi_text.lists.judging import judge_text
 from hanoi_text.lists.own import skip_own_packed
 from hanoi_text.lists.reading import PART
 from hanoi_text.lists.template import check_pattern
@@ -43,9 +43,8 @@ def verify_text(
         raise InvalidInputError(f"expected a string or an open text file, not {brief(text)}")
     if pattern is not None:
         check_pattern(pattern)
-    options = Options(bool(zero_based), bool(zero_based_disks), pattern)
-    verdict = (judge_extract if extract else judge_whole)(solution, text, options)
-    return _with_hint(verdict, solution)
+    options = ListOptions(bool(zero_based), bool(zero_based_disks), pattern, bool(extract))
+    return _with_hint(judge_text(solution, text, options), solution)
 
 
 def verify_packed(solution: Solution, file: BinaryIO) -> Verdict:
@@ -62,7 +61,7 @@ def _with_hint(verdict: Verdict, solution: Solution) -> Verdict:
         return verdict
     pegs = [peg for peg, stack in enumerate(verdict.position.stacks, 1) if stack]
     if not verdict.legal_moves:
-        hint = "no move was read: the list is empty, or has only comments, a header or the start"
+        hint = "no move was read: the list is empty, or stops before its first move"
     elif len(pegs) == 1 and pegs[0] != puzzle_of(solution).source:
         name = peg_name(pegs[0])
         hint = f"the list builds the tower on another peg: if that is its goal, use --target {name}"
@@ -84,15 +83,14 @@ def describe_verdict(
         lines = [f"Not solved after {counted(verdict.legal_moves, 'legal move')}."]
     if illegal := verdict.illegal:
         line = "" if illegal.line is None else f", on line {illegal.line},"
-        lines.append(
-            f"Move {illegal.number}{line} is illegal ({illegal.reason}): {illegal.detail}."
-        )
+        why = f"({illegal.reason}): {illegal.detail}"
+        lines.append(f"Move {illegal.number}{line} is illegal {why}.")
     if verdict.first_wasted:
         lines.append(f"Move {verdict.first_wasted} is the first wasted one.")
     if not verdict.solved:
         if verdict.moves_to_goal is not None:
             lines.append(f"The goal is {counted(verdict.moves_to_goal, 'move')} from this board:")
-        picture = draw(verdict.position, colour)
+        picture = draw(verdict.position, colour, rows=12 if verdict.position.disks > 10 else None)
         if zero_based:  # its only capitals that stand alone are the pegs' names
             picture = re.sub(r"\b[A-O]\b", lambda name: str(ord(name[0]) - ord("A")), picture)
         lines.append(picture)

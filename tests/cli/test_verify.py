@@ -1,11 +1,12 @@
 import json
+import subprocess
 
 import pytest
 from click.testing import CliRunner
 
 from hanoi_cli.main import main
 from tests.support.oracles import distances, play, recursive
-from tests.support.processes import hanoi
+from tests.support.processes import HANOI, hanoi
 
 
 def listing(form, between="\n", disks=3):
@@ -82,7 +83,7 @@ def test_our_own_formats(form):
     flags = ("--format", "packed") if form == "packed" else ()
     done = hanoi("verify", *puzzle, "-", *flags, stdin=written, text=False)
     assert done.returncode == 0
-    assert b"presumed shortest" in done.stdout
+    assert b"shortest" in done.stdout
 
 
 def test_our_text_stays_readable():
@@ -100,11 +101,11 @@ def test_a_long_list_on_one_line(form):
 def test_zero_based():
     text = listing("[{d},{s0},{t0}]", ",")
     assert check(text, "--zero-based")[1]["optimal"]
-    assert check(listing("{s} {t}"), "--zero-based")[1]["illegal"]["reason"] == "no such peg"
+    assert "leave out --zero-based" in check(listing("{s} {t}"), "--zero-based")[1]
 
 
 def test_a_whole_verdict():
-    code, verdict = check("A->C\n\nC->B\nA->B\nnever read")
+    code, verdict = check("A->C\n\nC->B\nA->B\nB->C")
     del verdict["illegal"]["detail"]
     assert code == 1
     assert verdict == {
@@ -124,7 +125,7 @@ def test_a_whole_verdict():
         ("A->B, A->B", "2", "larger on smaller"),
         ("A->A", "1", "same peg"),
         ("B->C", "1", "empty peg"),
-        ("A->D", "1", "no such peg"),
+        ("A->D, B->C", "1", "no such peg"),
         ("2 A C", "1", "not the top disk"),
         ("1 A C\n2 A B\n1 C B\n4 A C", "4", "not the top disk"),
         ("[[1,1,3],[2,1,2],[3,3,2]]", "3", "not the top disk"),
@@ -152,7 +153,7 @@ def test_illegal_moves(text, number, reason):
         ("disk,from,to\n1,A", "line 2: this row has 2 cells"),
         ("from,to,source\n", "2 columns could be the source"),
         ("number,disk,source\n1,1,1", "no target column"),
-        ("1,1,1,3\n#REF!,2,1,2", "line 2: '#REF!,2,1,2' may be a comment or a move"),
+        ("1,1,1,3\n#REF!,2,1,2", "may be a comment or a move"),
         ("#1 A C", "may be a comment or a move"),
         ('{"source": 1,\n', "closing bracket"),
         ("1 3\n12 13", "write it as '1 2'"),
@@ -160,7 +161,7 @@ def test_illegal_moves(text, number, reason):
         ("1,,3", "missing"),
         ("1 3 1 2 3 2", "cannot read"),
         ("[1,3,1,2,3,2]", "cannot tell"),
-        ("1 A C\n2 A B\n3 C B\n3 A C", "line 4: the leading numbers are neither"),
+        ("1 A C\n2 A B\n3 C B\n3 A C", "line 4: this is move 4, but its number is 3"),
         ("[[1,1,3],\n[2,1", "closing bracket"),
         ("[1,1,3]]", "closes nothing"),
         ("[" * 10**6, "limit of 4"),
@@ -176,6 +177,28 @@ def test_what_cannot_be_read_is_named(text, words):
     assert code == 2
     assert words in message
     assert len(message) < 300
+
+
+def test_a_part_of_our_list_is_compared_as_its_refusal_says(tmp_path):
+    part = hanoi("moves", 10, "--first", 500, "--last", 600).stdout
+    code, message = check(part, disks=10)
+    assert code == 2
+    assert "starts at move 500" in message
+    assert "hanoi moves DISKS --first K --last L | diff - FILE" in message
+
+
+def test_a_failure_on_64_disks_does_not_draw_them_all():
+    result = CliRunner().invoke(main, ["verify", "64", "-"], input="A B\nA B")
+    assert (result.exit_code, len(result.stdout.splitlines()) < 20) == (1, True)
+
+
+@pytest.mark.parametrize("command", ["play 3", "verify 3 -"])
+@pytest.mark.parametrize("feed", ["cat /dev/zero", "cat /dev/urandom", "yes", "yes | tr -d '\\n'"])
+@pytest.mark.slow
+def test_endless_or_binary_input_is_refused(command, feed):
+    pipeline = f"{feed} | {HANOI} {command} > /dev/null"
+    done = subprocess.run(pipeline, shell=True, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr[:6]) == (2, "Error:")
 
 
 def test_an_empty_list():

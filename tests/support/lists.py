@@ -55,12 +55,13 @@ BEFORE = [
     *("Sure! ", "The answer is ", "Here are the moves: ", "Here we go ", "```\n", "\\boxed{"),
     *("To move the disks from A to C:\n\n", "Input: 3\nOutput: ", "OK - ", "Voilà ", "> "),
     *("You need to ", "Start by ", "The first move is ", "It follows that ", "For 3 disks: "),
+    *("Key move: ", "Finally, ", "For example, ", "Never ", "Move the tower ", "(", "1 more: "),
 ]
 AFTER = [
     *("", "</answer>", "\n</answer>", " (done!)", " and we are done.", ". That is all.", " Done"),
     *("\n\nThat takes the tower from A to C.", " ✓", ", I think", "\n```", " - solved", "!"),
     *(" solves it", " <|end|>", "\nI hope that it helps!"),
-    *(" is the last one", " to finish"),
+    *(" is the last one", " to finish", " (once)", " would be wrong", "?", " atop 2", "..."),
 ]
 
 
@@ -77,7 +78,7 @@ def walk(disks, choices):
         stacks = play(stacks, move)
 
 
-def with_a_foul(disks, place, rng):
+def with_an_illegal_move(disks, place, rng):
     """The shortest list, with an illegal move put in after `place` of its moves."""
     moves, stacks = list(recursive(disks)), tower(disks)
     for move in moves[:place]:
@@ -93,7 +94,8 @@ def names_moves(form):
     return "{s}" in form[0]
 
 
-def printed(form, names, disks, moves):
+def printed(form, names, disks, moves, change=lambda k, line: line):
+    """`change` rewrites the text of move k."""
     line, _, between, around = form
     stacks, lines = [list(stack) for stack in tower(disks)], []
     for k, (disk, source, target) in enumerate(moves, 1):
@@ -104,6 +106,7 @@ def printed(form, names, disks, moves):
             "named": dict(zip(names, stacks, strict=True)),
             "slashed": "/".join(",".join(map(str, stack)) for stack in stacks),
         }
-        lines.append(line.format(k=k, d=disk, s=names[source - 1], t=names[target - 1], **boards))
+        pegs = {"s": names[source - 1], "t": names[target - 1]}
+        lines.append(change(k, line.format(k=k, d=disk, **pegs, **boards)))
     start = f"{[*range(disks, 0, -1)]} [] []"
     return around.format(moves=between.join(lines), count=len(moves), start=start)

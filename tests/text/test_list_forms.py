@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, permutations
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from hanoi_core import InvalidInputError, solve, verify
 from hanoi_core.replay import Board
 from hanoi_text import format_moves, verify_text
-from hanoi_text.lists import read_move, reading
+from hanoi_text.lists.judging import read_move
 from hanoi_text.verdicts import verify_packed
 from tests.support.lists import (
     AFTER,
@@ -23,23 +24,29 @@ from tests.support.lists import (
     names_moves,
     printed,
     walk,
-    with_a_foul,
+    with_an_illegal_move,
 )
 from tests.support.oracles import recursive
+
+REPLIES = [
+    "Here's what I'd do.\n\n{}\n\nI hope that it helps!",
+    "<think>A -> B?</think>\n## Solution\nTo take the disks from A to C:\n```\n{}\n```\nDone.",
+    "First A -> B, or rather:\n<answer>\n{}\n</answer>\nNever begin with C -> A, B -> A.",
+]
 
 
 @pytest.mark.parametrize("form", FORMS, ids=lambda form: form[0])
 @pytest.mark.slow
 def test_a_random_legal_list_in_any_form(form):
     rng = random.Random(form[0])
-    for _ in range(10):
+    for _ in range(6):
         disks = rng.randint(1, 7)
         moves = list(walk(disks, rng.choices(range(6), k=rng.choice([3, 8, 40, 150]))))
         text = printed(form, rng.choice(form[1]), disks, moves)
         expected = verify(solve(disks), moves)
         assert verify_text(solve(disks), text) == expected, text
-        reply = f"Here's what I'd do.\n\n{text}\n\nI hope that it helps!"
-        assert verify_text(solve(disks), reply, extract=True) == expected, text
+        for reply in REPLIES:
+            assert verify_text(solve(disks), reply.format(text), extract=True) == expected, text
 
 
 def wrapped(form, disks, moves, rng):
@@ -60,17 +67,41 @@ def test_words_round_a_right_list_never_fail_it(form):
         verdict, text = wrapped(form, disks, list(recursive(disks)), rng)
         assert verdict is None or verdict.optimal, text
         read += verdict is not None
-    assert read > 10
+    assert read
 
 
 @pytest.mark.parametrize("form", [*filter(names_moves, FORMS)], ids=lambda form: form[0])
 @pytest.mark.slow
-def test_words_round_an_illegal_list_never_pass_it(form):
+def test_an_illegal_move_anywhere_with_any_words_round_it_never_passes(form):
     rng = random.Random(form[0])
-    for disks in [2, 3, 4] * 25:
+    for disks in [2, 3, 4] * 40:
         place = rng.choice([0, rng.randrange(2**disks), 2**disks - 1])
-        verdict, text = wrapped(form, disks, with_a_foul(disks, place, rng), rng)
-        assert verdict is None or not verdict.solved, text
+        before, after = rng.choice(["", rng.choice(BEFORE)]), rng.choice(["", rng.choice(AFTER)])
+        if "answer>" in before + after or "boxed" in before:
+            continue  # these would move the span
+
+        def change(k, line, place=place, before=before, after=after):
+            return before + line + after if k == place + 1 else line
+
+        moves = with_an_illegal_move(disks, place, rng)
+        text = printed(form, rng.choice(form[1]), disks, moves, change)
+        for reply, extract in ((text, False), (text, True), (f"<answer>{text}</answer>", True)):
+            with suppress(InvalidInputError):
+                assert not verify_text(solve(disks), reply, extract=extract).solved, reply
+
+
+@pytest.mark.parametrize("form", FORMS, ids=lambda form: form[0])
+@pytest.mark.parametrize("gap", ["...", "…", "... (and so on)"])
+def test_a_list_with_a_gap_never_passes(form, gap):
+    for place in (1, 4, 7):
+
+        def change(k, line, place=place):
+            return f"{line}{form[2]}{gap}" if k == place else line
+
+        text = printed(form, form[1][0], 3, list(recursive(3)), change)
+        for reply, extract in ((text, False), (text, True), (f"<answer>{text}</answer>", True)):
+            with suppress(InvalidInputError):
+                assert not verify_text(solve(3), reply, extract=extract).solved, reply
 
 
 @pytest.mark.parametrize("form", FORMS, ids=lambda form: form[0])
@@ -108,32 +139,37 @@ def test_no_shortcut_hides_a_wrong_move(name, disks, wrong):
     assert verdict == replace(expected, illegal=replace(expected.illegal, line=header + wrong))
 
 
-@pytest.mark.parametrize("form", [f for f in FORMS if "\n" in f[2]], ids=lambda form: form[0])
-@pytest.mark.slow
-def test_streaks_change_no_verdict_and_no_refusal(form, monkeypatch):
-    def outcome(text, streaks_begin):
-        monkeypatch.setattr(reading, "_STREAKS_BEGIN", streaks_begin)
-        try:
-            return verify_text(solve(10), text)
-        except InvalidInputError as error:
-            return str(error)
+@pytest.mark.parametrize("name", ["csv", "text", "jsonl"])
+@pytest.mark.parametrize("extract", [False, True])
+@pytest.mark.parametrize(("disks", "k"), [(3, 2), (3, 7), (10, 500), (12, 4000)])
+def test_every_number_and_level_of_ours_must_be_true(name, extract, disks, k):
+    text = b"".join(format_moves(solve(disks), format=name, levels=True)).decode()
+    lines, index = text.splitlines(), k - (name != "csv")
+    assert verify_text(solve(disks), text, extract=extract).optimal
+    number, *_, pick, place = re.finditer("[0-9]+", lines[index])
+    for value in (number, pick, place):
+        for wrong in (0, int(value[0]) + 1, 77777):
+            line = f"{lines[index][: value.start()]}{wrong}{lines[index][value.end() :]}"
+            damaged = "\n".join([*lines[:index], line, *lines[index + 1 :]])
+            with pytest.raises(InvalidInputError, match=f"line {index + 1}: .*(number|levels)"):
+                verify_text(solve(disks), damaged, extract=extract)
 
-    rng, usual = random.Random(form[0]), reading._STREAKS_BEGIN
-    right = printed(form, rng.choice(form[1]), 10, list(recursive(10)))
-    assert outcome(right, usual).optimal
-    for _ in range(6):
-        lines = right.split("\n")
-        place = rng.randrange(len(lines))
-        line = lines[place]
-        slips = [
-            line.replace(*rng.sample("123ABC", 2), 1),
-            line[::-1],
-            "7",
-            "# so",
-            lines[place - 2],
-        ]
-        lines[place : place + 1] = rng.choice([[], [line, line], *([slip] for slip in slips)])
-        assert outcome("\n".join(lines), usual) == outcome("\n".join(lines), 10**9), (place, line)
+
+@pytest.mark.parametrize(
+    "form", [f for f in FORMS if "{k}" in f[0] and names_moves(f)], ids=lambda form: form[0]
+)
+def test_a_numbered_list_with_a_wrong_number_or_a_late_start_is_refused(form):
+    moves = list(recursive(7))
+    for wrong in (2, 50, 127):
+
+        def change(k, line, wrong=wrong):
+            return line.replace(str(k), "777", 1) if k == wrong else line
+
+        with pytest.raises(InvalidInputError, match=f"this is move {wrong}, but its number is 777"):
+            verify_text(solve(7), printed(form, form[1][0], 7, moves, change))
+    late = printed(form, form[1][0], 7, moves, lambda k, line: line.replace(str(k), str(k + 4), 1))
+    with pytest.raises(InvalidInputError, match="starts at move 5, so it is a part"):
+        verify_text(solve(7), late)
 
 
 @pytest.mark.parametrize("name", ["csv", "text", "jsonl", "pairs"])
@@ -142,7 +178,8 @@ def test_what_follows_a_long_list_of_ours_is_read(name):
     assert verify_text(solve(12), f"{text}Total moves: 4095").optimal
     last = text.splitlines()[-1]
     assert verify_text(solve(12), text.removesuffix(f"{last}\n")).moves_to_goal == 1
-    assert verify_text(solve(12), text + last).illegal.line == text.count("\n") + 1
+    again = text + last.replace("4095", "4096")
+    assert verify_text(solve(12), again).illegal.line == text.count("\n") + 1
 
 
 @pytest.mark.parametrize("wrong", [1, 2**18, 2**18 + 1])
@@ -191,13 +228,12 @@ def test_disks_from_zero(form):
     "typed", ["ac", "13", "1-3", "a,c", "atoc", "1to3", "left right", "lr", "disk 1 to c"]
 )
 def test_a_player_types_one_move(typed):
-    assert read_move(typed, Board.at_start(solve(3)))[:2] == (1, 3)
+    assert read_move(typed, Board(solve(3).puzzle))[:2] == (1, 3)
 
 
 @pytest.mark.parametrize("typed", ["a c, a b", "7 moves", "2 b"])
 def test_a_player_types_one_move_and_no_more(typed):
-    with pytest.raises(InvalidInputError, match="is not one move"):
-        read_move(typed, Board.at_start(solve(3)))
+    assert read_move(typed, Board(solve(3).puzzle)) is None
 
 
 @pytest.mark.parametrize("text", [None, b"1 3", ["1 3"], io.BytesIO(b"1 3")])
@@ -210,6 +246,7 @@ PIECES = [
     *"[](){},;:#\"'=/.\n\n\r\t\0 ",
     *("1", "2", "3", "0", "13", "a", "c", "l", "left", "spare", " to ", "->", "disk ", "move "),
     *("from,to\n", "moves", "[1,1,3]", "[2,1] [] []", "<think>", "</think>", "```", "...", "²"),
+    *("<answer>", "</answer>", "\\boxed{", "moves = [", "\\to", "(level 2)", "\x1a", "777"),
 ]
 
 

@@ -54,7 +54,7 @@ def test_a_disk_is_taken_from_where_it_lies():
     [
         ("{source}", "", "needs {target}"),
         ("{number} {target}", "", "needs {target}"),
-        ("{from} {target}", "", "unknown field, 'from'"),
+        ("{from} {target}", "", "unknown field"),
         ("{source} {target} {target}", "", "twice"),
         ("{source} {target}" + "x" * 500, "", "500 characters"),
         (7, "", "a pattern is one line"),
@@ -72,12 +72,18 @@ def test_refusals(pattern, text, words):
     assert words in str(caught.value)
 
 
-@pytest.mark.parametrize("around", ["<answer>{}</answer>", "Antwoord: {} (klaar!)"])
-def test_words_round_a_list_hide_no_move(around):
-    text = around.format(listing(DUTCH))
-    assert verify_text(solve(4), text, pattern=DUTCH, extract=True).optimal
-    with pytest.raises(InvalidInputError, match="line 1: this line looks like a move"):
+@pytest.mark.parametrize("around", ["<answer>{}</answer>", "Antwoord: {}", "Zo:\n{}\nKlaar!"])
+def test_tags_and_a_label_hide_no_move(around):
+    assert verify_text(solve(4), around.format(listing(DUTCH)), pattern=DUTCH, extract=True).optimal
+
+
+def test_a_line_that_fits_but_for_its_words_is_named_and_never_fails_a_list():
+    with pytest.raises(InvalidInputError, match="line 1 has a move, but does not fit"):
         verify_text(solve(4), "Dus " + listing(DUTCH), pattern=DUTCH, extract=True)
+    text = f"{listing(DUTCH)}\nNooit zet schijf 2 van A naar B"
+    verdict = verify_text(solve(4), text, pattern=DUTCH, extract=True)
+    assert verdict.optimal
+    assert verdict.notes[1].startswith("line 16 has a move")
 
 
 def test_extract_takes_every_line_that_fits():
@@ -85,17 +91,17 @@ def test_extract_takes_every_line_that_fits():
     text = "\n".join(["<think>", moves[1], "</think>", moves[0], "En dan:", *moves[1:], "Klaar!"])
     verdict = verify_text(solve(2), text, pattern=DUTCH, extract=True)
     assert verdict.optimal
-    assert verdict.notes == ("took the list from lines 4, 6 to 7",)
+    assert verdict.notes == ("took the list from lines 4 to 7",)
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("1. A=B\n2. A>C\n3. B>C", "no line with the number 1"),
-        ("Niets", "no line fits"),
-        ("1. A>B\n2. A=C\n3. B>C", "no line with the number 2"),
-        ("1. A>B\n2. A>C\n3. B>C\nDus:\n1. A>B\n2. A>C\n3. B>C", "keep one list"),
-        ("1. A>B\n2. A>C\n3. B>C\nNo, that is wrong.", "withdraw"),
+        ("1. A=B\n2. A>C\n3. B>C", "starts at move 2"),
+        ("Niets", "no list"),
+        ("1. A>B\n2. A=C\n3. B>C", "this is move 2, but its number is 3"),
+        ("1. A>B\n2. A>C\n3. B>C\nDus:\n1. A>B\n2. A>C\n3. B>C", "this is move 4"),
+        ("1. A>B\n2. A>C\n3. B>C\n...", "a gap"),
     ],
 )
 def test_extract_refuses_lines_that_are_not_one_list(text, words):

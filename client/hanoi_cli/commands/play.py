@@ -9,9 +9,10 @@ from hanoi_core import InvalidInputError, Solution
 from hanoi_core.replay import Board
 from hanoi_core.support.words import brief, counted, describe_move, grouped
 from hanoi_text.drawing import draw
-from hanoi_text.lists import read_move
+from hanoi_text.lists.judging import read_move
 
 _HELP = "Type two pegs, such as `a c`, or `hint`, `undo` or `quit`."
+_LONGEST_LINE, _MOST_SPARE_LINES = 4_096, 50_000  # a pipe may never end
 
 
 class _Game:
@@ -22,23 +23,18 @@ class _Game:
     def answer(self, typed: str) -> str:
         if typed == "hint":
             return self._hint()
+        if typed in ("help", "?"):
+            return _HELP
         if typed == "undo":
             if not self.moves:
                 return "There is nothing to undo."
             self.board.take_back(*self.moves.pop())
-        elif typed in ("help", "?"):
-            return _HELP
+        elif not (move := read_move(typed, self.board)):
+            return f"{brief(typed)} is not a move. {_HELP}"
+        elif objection := self.board.move(*move):
+            return f"That move is illegal: {objection.detail}."
         else:
-            try:
-                source, target, disk = read_move(typed, self.board)
-            except InvalidInputError:
-                return f"{brief(typed)} is not a move. {_HELP}"
-            if foul := self.board.move(source, target, disk):
-                return f"That move is illegal: {foul.detail}."
-            self.moves.append((source, target))
-        return self.picture()
-
-    def picture(self) -> str:
+            self.moves.append(move[:2])
         return draw(self.board.position, wants_colour())
 
     def _hint(self) -> str:
@@ -49,8 +45,7 @@ class _Game:
             if (after := solution.locate(position)) is None:
                 return f"No hint: {error}."
             move = solution.move(after + 1)  # which is presumed best
-        assert move, "the game ends at the goal"
-        return f"Hint: move {describe_move(*move[1:])}."
+        return f"Hint: move {describe_move(*move[1:])}." if move else "This is the goal."
 
 
 @click.command(cls=Solving, short_help="Play the game.")
@@ -60,15 +55,19 @@ def play(solution: Solution) -> None:
     Play the game: type two pegs, such as `a c`, or `hint`, `undo` or `quit`.
     It reads a pipe too. Exits 1 if the puzzle is left unsolved.
     """
-    game, goal = _Game(solution), solution.goal
+    game, goal, lines_read = _Game(solution), solution.goal, 0
     lines = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace")
-    click.echo(f"Reach this board:\n{draw(goal, wants_colour())}\n\n{_HELP}\n{game.picture()}")
+    start, end = draw(solution.start, wants_colour()), draw(goal, wants_colour())
+    click.echo(f"Reach this board:\n{end}\n\n{_HELP}\n{start}")
     while game.board.position != goal:
         if lines.isatty():
             click.echo(f"move {len(game.moves) + 1}> ", nl=False, err=True)
-        line = lines.readline()
-        typed = line.strip().lower()
-        if not line or typed in ("quit", "q", "exit"):
+        line, lines_read = lines.readline(_LONGEST_LINE + 1), lines_read + 1
+        if len(line) > _LONGEST_LINE or "\0" in line:
+            raise InvalidInputError(f"expected text, up to {_LONGEST_LINE:,} characters a line")
+        if lines_read - min(len(game.moves), solution.total_moves) > _MOST_SPARE_LINES:
+            raise InvalidInputError(f"gave up after {_MOST_SPARE_LINES:,} needless lines of input")
+        if not line or (typed := line.strip().lower()) in ("quit", "q", "exit"):
             click.echo(f"Not solved after {counted(len(game.moves), 'move')}.")
             sys.exit(ExitCode.ANSWER_IS_NO)
         if typed:

@@ -10,9 +10,7 @@ END = r"(?!\w|[.][0-9]| ?[-=]*[>→])"
 
 _SYNONYMS = {
     "move": "(?:mov(?:e[sd]?|ing)|take|transfer|shift)",
-    "disk": "(?:dis[ck]|ring|plate)",
-    "the": "(?:the|a|one)",
-    "top": "top(?:most)?",
+    "disk": "(?:(?:the|a|one) )?(?:top(?:most)? )?(?:dis[ck]|ring|plate)",
     "to": "(?:on)?to",
     "->": "(?:[-=\u2013\u2014]{0,4}>|[→⟶⇒➔➡])",
     "#": "(?:#|no\\.|number|of size)?",
@@ -22,31 +20,11 @@ _SYNONYMS = {
 
 # A move is one pattern from each of these tables, in turn.
 _MARKED_LABELS = ("step #{number})", "move #{leading})", "{leading})")
-_LABELS = (
-    "move 1 disk",  # how many, not which
-    *_MARKED_LABELS,
-    "step #{number}",
-    "move #{leading}",
-    "{leading}",
-    "",
-)
+_MARKED_OR_NOT = (*_MARKED_LABELS, "")
+# In "move 1 disk", the number says how many, and not which.
+_LABELS = ("move 1 disk", *_MARKED_LABELS, "step #{number}", "move #{leading}", "{leading}", "")
 _VERBS = ("move:", "move", "")
-_DISKS = (
-    "the disk #{disk},",
-    "the disk #{disk}:",
-    "the disk #{disk}",
-    "the top disk #{disk}",
-    "top disk #{disk}",
-    "disk #{disk},",
-    "disk #{disk}:",
-    "disk #{disk}",
-    "the top disk from",
-    "top disk from",
-    "the disk from",
-    "disk from",
-    "{disk} from",
-    "",
-)
+_DISKS = ("disk #{disk},", "disk #{disk}:", "disk #{disk}", "disk from", "{disk} from", "")
 _PREPOSITIONS = ("move from", "move", "from:", "from", "")
 _PEGS = (
     "{source} -> {target}",
@@ -64,12 +42,10 @@ _BY_NAME = (
     "disk #{disk} to {target} from {source}",
     "disk #{disk} to {target}",
 )
-MOVE_BY_NAME = (
-    phrase((*_MARKED_LABELS, ""), _VERBS, _BY_NAME, synonyms=_SYNONYMS) + f"(?<![0-9]){END}"
-)
+MOVE_BY_NAME = phrase(_MARKED_OR_NOT, _VERBS, _BY_NAME, synonyms=_SYNONYMS) + f"(?<![0-9]){END}"
 
 # What may stand before a move in brackets, such as `1. [1, 1, 3]` or `move(left, right)`.
-LABEL = phrase((*_MARKED_LABELS, ""), _VERBS, synonyms=_SYNONYMS)
+LABEL = phrase(_MARKED_OR_NOT, _VERBS, synonyms=_SYNONYMS)
 
 BOARD_LABEL = phrase(
     ("-", "*", "•", ""),

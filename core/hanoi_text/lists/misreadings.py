@@ -1,120 +1,77 @@
-"""A move may be illegal only because the list was misread. Reading on can show so."""
+"""A list may fail only because it was misread. These checks refuse such a list."""
 
-from collections.abc import Callable, Iterator
-from itertools import chain, islice, pairwise
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from hanoi_core import InvalidInputError
 from hanoi_core.replay import Board, ParsedMove
-from hanoi_text.lists.dialect import Dialect
-from hanoi_text.lists.items import (
-    Entry,
-    MisreadError,
-    Move,
-    Prose,
-    Unreadable,
-    UnreadableError,
-)
-
-EARLY_MOVES = 8  # a list that numbers things in a way of its own fails within so many moves
-_MOST_READ_ON = 1 << 20  # the input may never end
-
-# From a move's place in the list, its disk (or 0), its source and its target, as they were read,
-# to what may have been meant on this board.
-_Reading = Callable[[int, int, int, int, Board], ParsedMove | None]
+from hanoi_core.support.words import brief, peg_name
+from hanoi_text.lists.items import Item, WrittenMove
+from hanoi_text.lists.naming import Naming
 
 
-def check_illegal(
-    dialect: Dialect, opening: list[Entry], rest: Iterator[Entry], number: int, in_brackets: bool
-) -> tuple[Entry, str] | None:
-    """Raises if the list is right when read another way. Gives any entry that casts doubt on it.
+def check_pegs(named: set[int], naming: Naming) -> None:
+    """A list that names a peg that does not exist, and never one that does, may mean that one."""
+    real, zero_based = set(range(1, naming.puzzle.pegs + 1)), naming.options.zero_based
+    if not (named - real and real - named):
+        return
+    advice = "give --pegs, or rename the pegs A, B, C and so on"
+    if naming.is_numeric and zero_based and 1 not in named:
+        advice = "if it counts pegs from 1, leave out --zero-based"
+    elif 0 in named and not zero_based:
+        advice = "if it counts pegs from 0, add --zero-based"
+    stray, missing = (
+        peg_name(peg) if 0 < peg <= 26 and not naming.is_numeric else brief(peg - zero_based)
+        for peg in (min(named - real), min(real - named))
+    )
+    raise InvalidInputError(f"there is a peg {stray} in the list, but no peg {missing}: {advice}")
 
-    Move `number` is illegal. `rest` is what has not yet been read of the entries after `opening`.
-    """
-    readings = {}
-    if number <= EARLY_MOVES:
-        _check_not_placements([item for _, _, item in opening if type(item) is Move], dialect)
-        readings = {
-            cause: (way, Board(dialect.puzzle)) for cause, way in _readings(dialect).items()
-        }
-    place, may_be_draft = 0, in_brackets or (number == 1 and "[" in opening[0][1])
-    for entry in islice(chain(opening, rest), _MOST_READ_ON):
-        item = entry[2]
-        if isinstance(item, Unreadable) and item.casts_doubt:
-            return entry, item.reason
-        if isinstance(item, Unreadable | Prose) or not (readings or may_be_draft):
-            return None  # the illegal move came first
-        if not isinstance(item, Move) or (item.may_be == "count" and not dialect.joins_digits):
-            continue
-        try:
-            source, target = dialect.pegs(item)
-        except UnreadableError as error:
-            return (entry, str(error)) if isinstance(error, MisreadError) else None
-        written = item.number if item.may_be == "disk" else item.disk
-        disk = 0 if written is None else written + dialect.options.zero_based_disks
-        place += 1
-        readings = {
-            cause: (way, board)
-            for cause, (way, board) in readings.items()
-            if (claim := way(place, disk, source or 0, target, board)) and not board.move(*claim)
-        }
-    for cause, (_, board) in readings.items():
+
+def check_opening(opening: Sequence[Item], naming: Naming) -> None:
+    """What looks like a move may be a stack above the list, or a row that gives each disk's peg."""
+    moves = [item for item in opening if type(item) is WrittenMove and item.may_be != "count"]
+    written = ((m.number if m.may_be else None, m.disk, m.source, m.target) for m in moves)
+    rows = [[str(value) for value in row if value is not None] for row in written]
+    if len({(len(row), row[-1].isdigit()) for row in rows[:2]}) > 1:
+        raise InvalidInputError("the first move is unlike the second, and may be no move at all")
+    changes = {sum(map(str.__ne__, *pair)) for pair in pairwise(rows)}
+    if naming.is_numeric and changes == {1} and rows[2:] and len(rows[0]) == naming.puzzle.disks:
+        raise InvalidInputError("these rows seem to give each disk's peg: write moves, or boards")
+
+
+def check_other_readings(moves: Iterable[ParsedMove], naming: Naming) -> None:
+    """Refuses a list that solves the puzzle when its numbers are read in another way."""
+    boards = {cause: Board(naming.puzzle) for cause in _readings(0, 0, 0, 0, naming)}
+    for place, (source, target, disk) in enumerate(moves, 1):
+        readings = _readings(place, disk or 0, source, target, naming)
+        for cause, board in list(boards.items()):
+            s, t, d = readings[cause]
+            if not board.moves([(s or board.peg_of(d) or 0, t, d)]):
+                del boards[cause]
+        if not boards:
+            return
+    for cause, board in boards.items():
         if place > 1 and board.is_at_goal:
             raise InvalidInputError(f"the list is illegal as it was read, but right if {cause}")
-    return None
 
 
-def _check_not_placements(moves: list[Move], dialect: Dialect) -> None:
-    """Rows that give each disk's peg differ in one place, and run from the start to the goal."""
-    puzzle = dialect.puzzle
-    written = ((m.number if m.may_be else None, m.disk, m.source, m.target) for m in moves)
-    rows = [[dialect.names.get(str(v), 0) for v in row if v is not None] for row in written]
-    if len(rows) < 2 or any(len(row) != puzzle.disks for row in rows):
-        return
-    steps = [sum(map(int.__ne__, *pair)) == 1 for pair in pairwise(rows)]
-    starts = steps[0] and sorted(rows[0]) == sorted(puzzle.start) and puzzle.disks > 2
-    if starts or (all(steps) and len(steps) > 1 and sorted(rows[-1]) == sorted(puzzle.goal)):
-        raise InvalidInputError(
-            "these rows seem to give each disk's peg, not moves: write the moves, or boards such "
-            "as '[3, 2] [] [1]'"
-        )
-
-
-def _readings(dialect: Dialect) -> dict[str, _Reading]:
-    disks, (from_0, disks_from_0, _) = dialect.puzzle.disks, dialect.options
-    shift = from_0 - disks_from_0  # from a disk as it was read to a peg that is written alike
-    ways: dict[str, _Reading] = {
-        "disk 1 is its largest: give --pattern, with {} for the disk": (
-            lambda k, d, s, t, _: (s, t, disks + 1 - d)
-        ),
-        "each move starts with its number, not its disk: give --pattern": (
-            lambda k, d, s, t, _: (s, t, None) if d - disks_from_0 == k else None
-        ),
+def _readings(k: int, d: int, s: int, t: int, naming: Naming) -> dict[str, ParsedMove]:
+    """What may be meant by move `k`, read as disk `d` from peg `s` to peg `t`. A source of 0 is
+    left to be found from the disk. A disk of 0 is never legal, and so rules a reading out."""
+    disks, (from_0, disks_from_0, *_) = naming.puzzle.disks, naming.options
+    starts_with_k = d - disks_from_0 == k or (naming.leads_with_disks and d == 1)  # as Markdown may
+    readings = {
+        "disk 1 is its largest: give --pattern, with {} for the disk": (s, t, disks + 1 - d),
+        "each move starts with its number: give --pattern": (s, t, None if starts_with_k else 0),
+        "it counts disks from 0: add --zero-based-disks": (s, t, d + 1),
     }
-    if not disks_from_0:
-        ways["it counts disks from 0: add --zero-based-disks"] = lambda k, d, s, t, _: (s, t, d + 1)
-    if dialect.kind != "number":  # otherwise any value may be in another's place
-        return ways
-    ways |= {
-        "each move has its disk last: give --pattern": (
-            lambda k, d, s, t, _: (d + shift, s, t - shift)
-        ),
-        "each move ends with its number: give --pattern": (
-            lambda k, d, s, t, _: (d + shift, s, None) if t - from_0 == k else None
-        ),
-        "each move has its disk between its pegs: give --pattern": (
-            lambda k, d, s, t, _: (d + shift, t, s - shift)
-        ),
+    shift, unless_k = from_0 - disks_from_0, None if t - from_0 == k else 0
+    reordered = {
+        "each move has its disk last: give --pattern": (d + shift, s, t - shift),
+        "each move has its disk between its pegs: give --pattern": (d + shift, t, s - shift),
+        "each move ends with its number: give --pattern": (d + shift, s, unless_k),
+        # With fewer than three disks, a slip in a list of pegs can look like this.
+        "each move is a disk and its target: give --pattern": (0, t, s - shift if disks > 2 else 0),
+        "it counts pegs from 0: add --zero-based": (s + 1, t + 1, 0 if from_0 else d or None),
     }
-    if disks > 2:  # with fewer, a slip in a list of pegs can look like this
-        ways["each move is a disk and its target: give --pattern"] = lambda k, d, s, t, board: (
-            board.peg_of(s - shift) or 0,
-            t,
-            s - shift,
-        )
-    if not from_0:
-        ways["it counts pegs from 0: add --zero-based"] = lambda k, d, s, t, _: (
-            s + 1,
-            t + 1,
-            d or None,
-        )
-    return ways
+    return readings | reordered if naming.is_numeric else readings

@@ -8,44 +8,36 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import count
 
-from hanoi_text.lists.items import Move
+from hanoi_text.lists.items import Form, Unread, WrittenMove
 
-PLACES = {"left": "left", "middle": "middle mid centre center", "right": "right"}
-ROLES = {
-    "source": "source src start origin",
-    "spare": "spare auxiliary aux temporary temp tmp helper buffer via",
-    "target": "target destination dest dst goal end",
-}
-MEANINGS = {word: meaning for meaning, words in (PLACES | ROLES).items() for word in words.split()}
+PLACES = ("left", "middle mid centre center", "right")
+ROLES = (
+    "source src start origin",
+    "spare auxiliary aux temporary temp tmp helper buffer via",
+    "target destination dest dst goal end",
+)
 
 # As in "the source peg A", "left tower" and ":a".
 PEG_NOUN = "(?:peg|rod|pole|tower|post|stack|pillar|pin|needle|column)"
 BEFORE_PEG = rf"(?:the )?(?:(?:source|destination|target|auxiliary) )?(?:{PEG_NOUN}[ _]?#?)?"
-PEG_NAME = f"(?:{'|'.join(MEANINGS)}|[a-z])"
+PEG_NAME = f"(?:{'|'.join(' '.join(PLACES + ROLES).split())}|[a-z])"
 ANY_NUMBER = "\x1a"  # stands for a move's number; no other field matches it
 
 _PIECE = re.compile(r"( ?)(\{[a-z]+\}|\w+|->|[^ ])")  # a field, a word or a mark
-_DIGITS = "[0-9]{1,4000}"
+_DIGITS = "[0-9]{1,4000}+"
 _NUMBER = rf"[0-9]{{1,3}}(?:,[0-9]{{3}}){{1,20}}+|{_DIGITS}|{ANY_NUMBER}"
-_PEG = rf"{PEG_NAME}|{_DIGITS}+"
-_AFTER_PEG = rf'"?(?: {PEG_NOUN}(?! ?[a-z0-9]\b))?(?: ?\(level [0-9]{{1,9}}\))?'
-_VALUES = {
-    "{number}": _NUMBER,
-    "{leading}": _NUMBER,
-    "{disk}": _DIGITS,
-    "{source}": _PEG,
-    "{target}": _PEG,
-}
+_PEG = rf"{PEG_NAME}|{_DIGITS}"
+_AFTER_PEG = rf'"?(?: {PEG_NOUN}(?! ?[a-z0-9]\b))?'
+_VALUES = {"{number}": _NUMBER, "{leading}": _NUMBER, "{disk}": _DIGITS}
+_VALUES |= {"{source}": _PEG, "{target}": _PEG}
 # Parts follow one another with or without a space, but never meet in the middle of a word.
 _SEAM = r"(?:(?<![a-z0-9])|(?![a-z0-9])) ?+"
 _serials = count()  # no two groups of an expression may have one name
 
 
 def phrase(*parts: Sequence[str], synonyms: Mapping[str, str]) -> str:
-    """One pattern from each of `parts` in turn.
-
-    `synonyms` gives an expression for each word or mark that stands for more than itself.
-    """
+    """One pattern from each of `parts` in turn. `synonyms` gives an expression for each word or
+    mark that stands for more than itself."""
     choices = ("|".join(_expression(pattern, synonyms) for pattern in part) for part in parts)
     return _SEAM.join(f"(?:{choice})" for choice in choices)
 
@@ -69,10 +61,13 @@ def _expression(pattern: str, synonyms: Mapping[str, str]) -> str:
 def _field(field: str, follows_field: bool, precedes_field: bool) -> str:
     group = f"?P<{field[1:-1]}_{next(_serials)}>"
     if _VALUES[field] != _PEG:
-        return f"{'' if follows_field else '(?<![0-9])'}({group}{_VALUES[field]})"
+        value = _VALUES[field].replace("}+", "}") if precedes_field else _VALUES[field]
+        return f"{'' if follows_field else '(?<![0-9])'}({group}{value})"
     if follows_field or precedes_field:  # as in AC or 13
         return f"({group}[a-z0-9])"
-    return f'{BEFORE_PEG}(?:(?<![a-z]):(?=[a-z])|")?(?<![0-9])({group}{_PEG}){_AFTER_PEG}'
+    level = f"?P<{'pick' if field == '{source}' else 'place'}_{next(_serials)}>"
+    peg = f'{BEFORE_PEG}(?:(?<![a-z]):(?=[a-z])|")?(?<![0-9])({group}{_PEG}){_AFTER_PEG}'
+    return rf"{peg}(?: ?\(level ({level}[0-9]{{1,9}})\))?"
 
 
 def _is_word(piece: str) -> bool:
@@ -85,11 +80,17 @@ def fields_of(match: re.Match[str]) -> dict[str, str]:
 
 def number_in(fields: Mapping[str, str]) -> int | None:
     """-1 for `ANY_NUMBER`."""
-    number = fields.get("number") or fields.get("leading")
-    return int(number.replace(",", "").replace(ANY_NUMBER, "-1")) if number else None
+    number = fields.get("number") or fields.get("leading") or fields.get("step")
+    return int(re.sub("[ ,.]", "", number).replace(ANY_NUMBER, "-1")) if number else None
 
 
-def move_of(fields: Mapping[str, str], form: str) -> Move:
-    disk = int(fields["disk"]) if "disk" in fields else None
-    may_be = "disk" if "leading" in fields and disk is None else ""
-    return Move(fields.get("source"), fields["target"], disk, form, may_be, number_in(fields))
+def move_of(fields: Mapping[str, str], form: Form) -> WrittenMove | Unread:
+    source, target = fields.get("source"), fields["target"]
+    if source and source[-1].isdigit() != target[-1].isdigit():
+        return Unread(fault="this may be a disk and a peg: name both pegs alike, or give --pattern")
+    if source and source.isalpha() and (len(source) == 1) != (len(target) == 1):
+        return Unread(fault="these two names may be one peg, or two: name both pegs alike")
+    disk, pick, place = (int(fields[f]) if f in fields else None for f in ("disk", "pick", "place"))
+    levels = None if pick is None and place is None else (pick, place)
+    move = WrittenMove(source, target, disk, form, levels, number=number_in(fields))
+    return move._replace(may_be="disk") if "leading" in fields and disk is None else move

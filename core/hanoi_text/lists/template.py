@@ -10,50 +10,41 @@ import unicodedata
 from hanoi_core import InvalidInputError
 from hanoi_core.support.caches import MIB, cached
 from hanoi_core.support.words import brief
-from hanoi_text.lists.items import LONGEST_MOVE, Item, Mention, Unreadable
+from hanoi_text.lists.items import LONGEST_MOVE, Item, Unread
 from hanoi_text.lists.phrases import fields_of, move_of, phrase
 from hanoi_text.lists.plain import plain
 
 LONGEST_PATTERN = 500
-_FIELDS = ("number", "disk", "source", "target")
+_FIELDS = {"number", "disk", "source", "target"}
 _LATIN = "0-9a-z\u00c0-\u024f"  # a field next to one of these is a part of some other word
 _Stretches = tuple[re.Pattern[str], ...]
 
 
 def check_pattern(text: object) -> None:
     if not isinstance(text, str) or len(text) > LONGEST_PATTERN or "\n" in text.strip():
-        raise InvalidInputError(
-            f"a pattern is one line of up to {LONGEST_PATTERN} characters, not {brief(text)}"
-        )
+        raise InvalidInputError(f"a pattern is one line of up to {LONGEST_PATTERN} characters")
     fields = re.findall(r"\{(\w+)\}", plain(text))
-    for field in fields:
-        if field not in _FIELDS:
-            raise InvalidInputError(
-                f"the pattern has an unknown field, {brief(field)}: the fields are {{number}}, "
-                "{disk}, {source}, {target}, and {} for anything"
-            )
-        if fields.count(field) > 1:
-            raise InvalidInputError(f"the pattern has {{{field}}} twice: write {{}} for one")
-    if "target" not in fields or not {"source", "disk"} & set(fields):
+    if not _FIELDS.issuperset(fields) or len(set(fields)) < len(fields):
         raise InvalidInputError(
-            f"a pattern needs {{target}}, and {{source}} or {{disk}}, which {brief(text)} lacks"
+            f"{brief(text)} has an unknown field, or has one twice: the fields are {{number}}, "
+            "{disk}, {source}, {target}, and {} for anything"
         )
+    if "target" not in fields or not {"source", "disk"} & set(fields):
+        raise InvalidInputError("a pattern needs {target}, and {source} or {disk}")
 
 
-def read_by_pattern(line: str, pattern: str, whole: bool) -> Item | None:
-    """The move that is the `whole` line, or else the words that hold one."""
+def read_by_pattern(line: str, pattern: str, whole: bool) -> tuple[Item, ...]:
+    """The move that is the `whole` line, or else a move and the words round it, or nothing."""
     text, stretches = _comparable(line), _compiled(pattern, whole)
     if len(line) > LONGEST_MOVE or not (matches := _fit(stretches, text, 0)):
-        return None
+        return ()
     fields = {name: value for match in matches for name, value in fields_of(match).items()}
-    move = move_of(fields, "pattern")
     if not whole:
-        return Mention(
-            text[: matches[0].start()].strip(), (move,), text[matches[-1].end() :].strip()
-        )
+        before, after = text[: matches[0].start()].strip(), text[matches[-1].end() :].strip()
+        return Unread(before), move_of(fields, "clear"), Unread(after)
     if any(m.lastindex and _fits_again(m, stretches[i + 1 :]) for i, m in enumerate(matches)):
-        return Unreadable("the pattern fits this line in two ways: put more words in place of {}")
-    return move
+        return (Unread(fault="the pattern fits this line in two ways: put words in place of {}"),)
+    return (move_of(fields, "clear"),)
 
 
 @cached(MIB)
