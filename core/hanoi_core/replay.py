@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import whole_number
-from hanoi_core.position import Position, placement_from, stacks_of
+from hanoi_core.position import Position, _written_stacks, placement_from, stacks_of
 from hanoi_core.puzzle import Puzzle, puzzle_of
 from hanoi_core.rules import Allowed
 from hanoi_core.support.words import brief, no_such_peg, peg_name
@@ -39,7 +39,7 @@ class Objection(NamedTuple):
 class Board:
     """A board that changes. It begins at `placement`, or else at the puzzle's start.
 
-    The flags change only how an objection numbers pegs and disks.
+    The flags say how text numbers pegs and disks: in an objection, and in a written board.
     """
 
     def __init__(
@@ -70,39 +70,20 @@ class Board:
     def stacks(self) -> list[list[int]]:
         return [stack.copy() for stack in self._stacks]
 
+    def read_stacks(self, text: str) -> list[list[int]]:
+        """The stacks of a written board, which may be one that an illegal move led to."""
+        first = self._zero_based_disks
+        return [[disk + first for disk in stack] for stack in _written_stacks(text)]
+
     def peg_of(self, disk: int | None) -> int | None:
         return next((peg for peg, stack in enumerate(self._stacks, 1) if disk in stack), None)
 
-    def top(self, peg: int) -> int | None:
-        return (
-            self._stacks[peg - 1][-1] if 1 <= peg <= self.pegs and self._stacks[peg - 1] else None
-        )
-
-    def peg_name(self, peg: int) -> str:
-        return brief(peg - 1) if self._zero_based else peg_name(peg)
-
-    def disk_name(self, disk: int) -> str:
-        return brief(disk - self._zero_based_disks)
-
     def move(self, source: int, target: int, disk: int | None = None) -> Objection | None:
         """Makes the move, or leaves the board as it is and says why the move is illegal."""
-        stacks = self._stacks
-        if is_legal(self._allowed, stacks, source, target) and disk in (
-            None,
-            stacks[source - 1][-1],
-        ):
-            stacks[target - 1].append(stacks[source - 1].pop())
-            return None
-        return self.objection(source, target, disk)
-
-    def moves(self, moves: Iterable[ParsedMove]) -> bytearray:
-        """Makes the moves up to the first that is illegal, and returns those it made, packed."""
-        made, move = bytearray(), self.move
-        for source, target, disk in moves:
-            if move(source, target, disk):
-                break
-            made.append(source * 16 + target)
-        return made
+        objection = self.objection(source, target, disk)
+        if not objection:
+            self._stacks[target - 1].append(self._stacks[source - 1].pop())
+        return objection
 
     def take_back(self, source: int, target: int) -> None:
         """Undoes the last move, which went from `source` to `target`."""
@@ -110,33 +91,38 @@ class Board:
 
     def objection(self, source: int, target: int, disk: int | None = None) -> Objection | None:
         """Why the move would be illegal, if it would."""
-        if is_legal(self._allowed, self._stacks, source, target) and disk in (
-            None,
-            self.top(source),
-        ):
+        stacks = self._stacks
+        is_possible = is_legal(self._allowed, stacks, source, target)
+        if is_possible and (disk is None or disk == stacks[source - 1][-1]):
             return None
         for peg in (source, target):
             if not 1 <= peg <= self.pegs:
                 return Objection("no such peg", self._no_such_peg(peg))
-        here, there, top = self.peg_name(source), self.peg_name(target), self.top(source)
+        here, there = self._peg_name(source), self._peg_name(target)
         if source == target:
             return Objection("same peg", f"it starts and ends on peg {here}")
         if (source, target) not in self._allowed:
             detail = f"the rules {self.puzzle.rules.name} allow no move from {here} to {there}"
             return Objection("not allowed", detail)
-        if top is None:
+        if not stacks[source - 1]:
             return Objection("empty peg", f"peg {here} is empty")
-        top_name = self.disk_name(top)
-        if disk is not None and disk != top:
-            detail = f"the top of peg {here} is disk {top_name}, not disk {self.disk_name(disk)}"
+        top = self._disk_name(stacks[source - 1][-1])
+        if disk is not None and disk != stacks[source - 1][-1]:
+            detail = f"the top of peg {here} is disk {top}, not disk {self._disk_name(disk)}"
             return Objection("not the top disk", detail)
-        below = self.disk_name(self._stacks[target - 1][-1])
-        detail = f"disk {top_name} cannot go on the smaller disk {below} on peg {there}"
+        below = self._disk_name(stacks[target - 1][-1])
+        detail = f"disk {top} cannot go on the smaller disk {below} on peg {there}"
         return Objection("larger on smaller", detail)
+
+    def _peg_name(self, peg: int) -> str:
+        return brief(peg - 1) if self._zero_based else peg_name(peg)
+
+    def _disk_name(self, disk: int) -> str:
+        return brief(disk - self._zero_based_disks)
 
     def _no_such_peg(self, peg: int) -> str:
         if self._zero_based:
-            return f"peg {self.peg_name(peg)} does not exist: the pegs are 0 to {self.pegs - 1}"
+            return f"peg {self._peg_name(peg)} does not exist: the pegs are 0 to {self.pegs - 1}"
         return no_such_peg(peg, self.pegs)
 
 
@@ -198,13 +184,6 @@ class Replay:
         if len(self._unchecked) >= _MOVES_A_CHECK:
             self._check_midway()
         return None
-
-    def moves(self, moves: Iterable[ParsedMove]) -> int:
-        """Makes them up to the first that is illegal, which is left for `move`. Says how many."""
-        self._unchecked += (made := self.board.moves(moves))
-        if len(self._unchecked) >= _MOVES_A_CHECK:
-            self._check_midway()
-        return len(made)
 
     def verdict(self, line: int | None = None, notes: tuple[str, ...] = ()) -> Verdict:
         """`line` is where the illegal move was written."""

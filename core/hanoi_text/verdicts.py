@@ -9,11 +9,11 @@ from typing import BinaryIO, TextIO
 from hanoi_core import InvalidInputError, Solution, Verdict
 from hanoi_core.puzzle import puzzle_of
 from hanoi_core.replay import Replay
+from hanoi_core.solution import LocalSolution
 from hanoi_core.support.words import brief, counted, grouped, peg_name
 from hanoi_text.drawing import draw
 from hanoi_text.lists.items import ListOptions
 from hanoi_text.lists.judging import judge_text
-from hanoi_text.lists.own import skip_own_packed
 from hanoi_text.lists.reading import PART
 from hanoi_text.lists.template import check_pattern
 
@@ -48,7 +48,11 @@ def verify_text(
 
 
 def verify_packed(solution: Solution, file: BinaryIO) -> Verdict:
-    made, taken = skip_own_packed(puzzle_of(solution), file)
+    made, taken = 0, b""
+    for block in LocalSolution(puzzle_of(solution)).blocks():  # our own moves need no replay
+        if (taken := file.read(len(block.packed))) != block.packed:
+            break
+        made, taken = made + len(taken), b""
     replay = Replay(solution, made)
     for packed in chain(taken, chain.from_iterable(iter(partial(file.read, PART), b""))):
         if replay.move(packed >> 4, packed & 15):

@@ -1,19 +1,17 @@
-"""`verify` on long lists, and `verify_text` on many replies, beside release 0.2.0."""
+"""`verify` on long lists, and `verify_text` on many replies, beside a loop that knows one form."""
 
 import json
 import re
-import subprocess
-import sys
-from contextlib import contextmanager
+import time
+from contextlib import suppress
+from functools import partial
 
-from tests.support.releases import Release
-
-from hanoi_core import solve
+from hanoi_core import InvalidInputError, solve
 from hanoi_text import verify_text
+from hanoi_text.verdicts import verify_packed
 from tests.benchmarks.measuring import (
     amount,
     amounts,
-    background,
     compare,
     comparisons,
     python,
@@ -24,21 +22,6 @@ from tests.benchmarks.measuring import (
 from tests.support.oracles import recursive
 from tests.support.processes import HANOI
 
-# For each request: how many times a second it checks that file.
-TIMER = """
-import json, sys, time
-from hanoi_core import solve
-from hanoi_text.verdicts import verify_packed, verify_text
-for path, disks, times, options in map(json.loads, sys.stdin):
-    reply, began = times > 1 and open(path).read(), time.perf_counter()
-    for _ in range(times):
-        if path.endswith("packed"):
-            verdict = verify_packed(solve(disks), open(path, "rb"))
-        else:
-            verdict = verify_text(solve(disks), reply or open(path), **options)
-    assert verdict.legal_moves > 5
-    print(times / (time.perf_counter() - began), flush=True)
-"""
 PEAK = """
 import sys
 from hanoi_cli.main import main
@@ -47,67 +30,55 @@ main(["verify", *sys.argv[1:]], standalone_mode=False)
 print(mib(field="VmHWM"))
 """
 SENTENCE = "Move disk {d} from Peg {s} to Peg {t}"
-ANSWERS = {
+# A move, what stands between moves, what stands round them, and the options that read them.
+FORMS = {
     "sentences": (SENTENCE, "\n", "{}", {}),
-    "sentences, the last one illegal": (SENTENCE, "\n", "{}\nMove disk 3 from Peg 3 to Peg 1", {}),
-    "in tags, with `extract`": (SENTENCE, "\n", "So:\n<answer>\n{}\n</answer>", {"extract": True}),
-    "`moves = [...]`": ("[{d}, {s}, {t}]", ", ", "moves = [{}]", {}),
-}
-OTHER_FORMS = {
+    "sentences in tags, with `extract`": (SENTENCE, "\n", "<answer>{}</answer>", {"extract": True}),
     "arrows": ("{s} -> {t}", "\n", "{}", {}),
     "arrows on one line": ("{s}->{t}", ", ", "{}", {}),
     "numbered sentences": ("{k}. " + SENTENCE, "\n", "{}", {}),
     "numbered sentences, with `extract`": ("{k}. " + SENTENCE, "\n", "{}", {"extract": True}),
-    "`moves = [...]`": ANSWERS["`moves = [...]`"],
+    "`moves = [...]`": ("[{d}, {s}, {t}]", ", ", "moves = [{}]", {}),
     "a table": ("{k};{d};{s};{t}", "\n", "step;disk;from;to\n{}", {}),
     "a pattern": ("{k}: {s} naar {t}", "\n", "{}", {"pattern": "{number}: {source} naar {target}"}),
 }
+# Text that makes a careless regular expression start again at every character.
+AWKWARD = ("{", "[1,", '{"from":1,', "1/", "a ", "<answer>", "\\boxed{", "moves = ")
 PROSE = "To move {0} disks from peg 0 to peg 2, first move the top ones (all but disk {0}) aside.\n"
 
 
 def run(folder):
-    with timer(sys.executable) as ours, timer(Release("0.2.0").program("python")) as theirs:
-
-        def row(name, request, unit, target):
-            rates = [lambda ask=ask: unit * ask(request) for ask in (ours, theirs)]
-            compare(name, rates[0], "0.2.0", rates[1], target, rounds=5)
-
-        speeds(folder, row)
-    against_a_plain_loop()
-    amounts("Checking lists: memory, and many replies")
+    comparisons("Checking seven-move answers with `verify_text`")
+    for name, (*form, options) in FORMS.items():
+        ours = partial(is_solved, 3, typed(3, *form), **options)
+        beside_a_plain_loop(name, ours, disks=3, times=500, unit=1, target="≥ 0.025x")
+    comparisons("Checking long lists: moves")
+    for name, (*form, options) in FORMS.items():
+        ours = partial(is_solved, 16, typed(16, *form), **options)
+        beside_a_plain_loop(name, ours, disks=16, times=1, unit=2**16, target="≥ 0.05x")
+    for name in ("text", "csv", "jsonl", "pairs", "packed"):
+        quietly(HANOI, "moves", 18, "--format", name, "-o", folder / name)
+        ours = partial(is_solved_by_file, 18, folder / name)
+        beside_a_plain_loop(f"`{name}`", ours, disks=18, times=1, unit=2**18, target="≥ 10x")
+    amounts("Checking lists: memory, awkward text, and many replies")
     memory(folder / "list")
+    awkward_text()
     replies()
 
 
-@contextmanager
-def timer(interpreter):
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with background(interpreter, "-I", "-c", TIMER, **pipes) as process:
-
-        def ask(request):
-            print(json.dumps(request), file=process.stdin, flush=True)
-            return float(process.stdout.readline())
-
-        yield ask
-
-
-def typed(path, disks, form, between, around):
+def typed(disks, form, between, around):
     moves = enumerate(recursive(disks), 1)
-    lines = (form.format(k=k, d=d, s=s, t=t) for k, (d, s, t) in moves)
-    path.write_text(around.format(between.join(lines)))
-    return str(path)
+    return around.format(between.join(form.format(k=k, d=d, s=s, t=t) for k, (d, s, t) in moves))
 
 
-def speeds(folder, row):
-    comparisons("Checking seven-move answers with `verify_text`")
-    for name, (*form, options) in ANSWERS.items():
-        row(name, [typed(folder / "list", 3, *form), 3, 300, options], 1, "≥ 5x")
-    comparisons("Checking long lists: moves")
-    for name in ("text", "csv", "jsonl", "pairs", "packed"):
-        quietly(HANOI, "moves", 19, "--format", name, "-o", folder / name)
-        row(f"`{name}`", [str(folder / name), 19, 1, {}], 2**19 - 1, "≥ 10x")
-    for name, (*form, options) in OTHER_FORMS.items():
-        row(name, [typed(folder / "list", 17, *form), 17, 1, options], 2**17 - 1, "≥ 0.5x")
+def is_solved(disks, text, **options):
+    return verify_text(solve(disks), text, **options).solved
+
+
+def is_solved_by_file(disks, path):
+    verify, mode = (verify_packed, "rb") if path.name == "packed" else (verify_text, "r")
+    with path.open(mode) as file:
+        return verify(solve(disks), file).solved
 
 
 def plain_loop(disks, text):
@@ -121,24 +92,41 @@ def plain_loop(disks, text):
     return len(stacks["3"]) == disks
 
 
-def against_a_plain_loop():
-    comparisons("Checking lists, against a plain loop")
-    for name, disks, times, unit in [("answers of 7 moves", 3, 2000, 1), ("moves", 17, 1, 2**17)]:
-        text = "\n".join(SENTENCE.format(d=d, s=s, t=t) for d, s, t in recursive(disks))
+def beside_a_plain_loop(name, ours, disks, times, unit, target):
+    """The loop is given the same moves, as sentences."""
 
-        def timed(check, disks=disks, times=times, unit=unit, text=text):
-            assert check(disks, text)
-            return rate(times * unit, lambda _: [check(disks, text) for _ in range(times)])
+    def timed(check):
+        assert check()
+        return rate(times * unit, lambda _: [check() for _ in range(times)])
 
-        ours = timed(lambda disks, text: verify_text(solve(disks), text).solved)
-        compare(f"`verify_text`, {name}", ours, "a loop that knows one form", timed(plain_loop))
+    theirs = partial(plain_loop, disks, typed(disks, SENTENCE, "\n", "{}"))
+    compare(name, timed(ours), "a loop that knows one form", timed(theirs), target, rounds=3)
 
 
 def memory(path):
+    def peak(disks, form):
+        path.write_text(typed(disks, *form))
+        return python(PEAK, disks, path)[0]
+
     for name in ("arrows on one line", "numbered sentences"):
-        form = OTHER_FORMS[name][:3]
-        small, large = (python(PEAK, disks, typed(path, disks, *form))[0] for disks in (16, 20))
-        amount(f"growth for 16 times the list, {name}", large - small, "MiB", "< 1")
+        growth = peak(20, FORMS[name][:3]) - peak(16, FORMS[name][:3])
+        amount(f"growth for 16 times the list, {name}", growth, "MiB", "< 1")
+
+
+def awkward_text():
+    def time_of(text):
+        began = time.process_time()
+        for extract in (False, True):
+            with suppress(InvalidInputError):
+                is_solved(3, text, extract=extract)
+        return time.process_time() - began
+
+    # Linear time gives 8, and quadratic time 64.
+    growths = [
+        time_of(piece * (48_000 // len(piece))) / time_of(piece * (6_000 // len(piece)))
+        for piece in AWKWARD
+    ]
+    amount("time for 8 times the awkward text, at worst", max(growths), "times", "< 20")
 
 
 def replies():

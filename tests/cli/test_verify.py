@@ -155,7 +155,7 @@ def test_illegal_moves(text, number, reason):
         ("number,disk,source\n1,1,1", "no target column"),
         ("1,1,1,3\n#REF!,2,1,2", "may be a comment or a move"),
         ("#1 A C", "may be a comment or a move"),
-        ('{"source": 1,\n', "closing bracket"),
+        ('{"source": 1,\n', "cannot read"),
         ("1 3\n12 13", "write it as '1 2'"),
         ("Move 1 to C", "both pegs"),
         ("1,,3", "missing"),

@@ -143,7 +143,8 @@ def test_a_list_that_is_cut_short_is_judged_as_far_as_it_goes(lines):
         ((*ARROWS, "..."), "reach the goal"),
         (("...", *ARROWS), "reach the goal"),
         (("[", *(f"{move}," for move in MOVES)), "reach the goal"),
-        ((*ARROWS[:3], "...", "No, in full:", *ARROWS), "more than one list"),
+        ((*ARROWS[:3], "...", "No, in full:", *ARROWS), "line 5: cannot read"),
+        ((*ARROWS[:3], "...", "(in full)", *ARROWS), "more than one list"),
         ((rf"\boxed{{{LATEX}",), "never closed"),
         # What a list states.
         (("The end of it:", *NUMBERED[4:]), "starts at move 5"),

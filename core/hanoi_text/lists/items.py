@@ -1,5 +1,6 @@
 """What a text is read as. An item says what was written, and nothing of what it means."""
 
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
@@ -20,14 +21,15 @@ class WrittenMove(NamedTuple):
 
 
 class WrittenBoard(NamedTuple):
-    names: tuple[str, ...]  # empty where the stacks are in the pegs' order
-    stacks: tuple[tuple[int, ...], ...]
+    text: str
+    number: int | None = None  # as in `Step 4: [3] [2, 1] []`
 
 
-class Header(NamedTuple):
+@dataclass(frozen=True, eq=False)  # it is in a cache's key for every row, so it must hash quickly
+class Header:
     delimiter: str
     cells: tuple[str, ...]
-    columns: tuple[tuple[str, int], ...]  # the name and the index of each column that we read
+    columns: dict[str, int]  # the index of each column that we read
 
 
 class Unread(NamedTuple):
@@ -41,7 +43,7 @@ class Mark(Enum):
     OPEN = auto()  # a bracket round several moves
     CLOSE = auto()
     NAME = auto()  # moves =
-    GAP = auto()  # an ellipsis, or a move that breaks off, as `[3, 1` does
+    GAP = auto()  # an ellipsis
     COMMENT = auto()  # the # or // that begins one
     IGNORED = auto()  # a comment's line, or the rest of an object that has a member "moves"
     END = auto()  # of a text that is not blank

@@ -60,7 +60,10 @@ def holds(line: Line) -> Holds:
 
 
 def extent(lines: Iterable[Line]) -> tuple[int, int, range]:
-    """The lines of the first move and the last, and those to take with the frame round them."""
+    """The numbers of the first and the last line that hold a move, and of all the list's lines.
+
+    The list takes in any frame that touches it, and the boards that follow its last move.
+    """
     held, headings = list[Holds](["prose"]), set()  # by the line's number
     for line in lines:
         if (number := line[0]) > len(held):
@@ -70,6 +73,7 @@ def extent(lines: Iterable[Line]) -> tuple[int, int, range]:
         if is_heading(line):
             headings.add(number)
     numbers = range(len(held))
+    # `8 - 1` in a sentence counts as a move only where the list's own moves are as bare.
     is_bare = "bare move" in held or held.count("maybe") > 2 * held.count("move")
     for wanted in ((*MOVES, "maybe") if is_bare else MOVES, ("board",), ("frame",)):
         if first := next((n for n in numbers if held[n] in wanted and n not in headings), 0):

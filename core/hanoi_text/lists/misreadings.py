@@ -8,10 +8,13 @@ from hanoi_core.replay import Board, ParsedMove
 from hanoi_core.support.words import brief, peg_name
 from hanoi_text.lists.items import Item, WrittenMove
 from hanoi_text.lists.naming import Naming
+from hanoi_text.lists.parser import A_PART
+
+_ITS_PEG = -9  # as a move's source: whichever peg its disk is on
 
 
 def check_pegs(named: set[int], naming: Naming) -> None:
-    """A list that names a peg that does not exist, and never one that does, may mean that one."""
+    """A list that has a peg L but no peg A, for example, may be using L as a name for A."""
     real, zero_based = set(range(1, naming.puzzle.pegs + 1)), naming.options.zero_based
     if not (named - real and real - named):
         return
@@ -28,8 +31,11 @@ def check_pegs(named: set[int], naming: Naming) -> None:
 
 
 def check_opening(opening: Sequence[Item], naming: Naming) -> None:
-    """What looks like a move may be a stack above the list, or a row that gives each disk's peg."""
+    """The list may be a part. Or its first row may be a stack, or give each disk's peg."""
     moves = [item for item in opening if type(item) is WrittenMove and item.may_be != "count"]
+    numbers = [move.number or 0 for move in moves if move.may_be == "disk"]
+    if len(numbers) > 1 and numbers[1] - 1 == numbers[0] > 1:
+        raise InvalidInputError(f"the list seems to start at move {brief(numbers[0])}, {A_PART}")
     written = ((m.number if m.may_be else None, m.disk, m.source, m.target) for m in moves)
     rows = [[str(value) for value in row if value is not None] for row in written]
     if len({(len(row), row[-1].isdigit()) for row in rows[:2]}) > 1:
@@ -46,18 +52,19 @@ def check_other_readings(moves: Iterable[ParsedMove], naming: Naming) -> None:
         readings = _readings(place, disk or 0, source, target, naming)
         for cause, board in list(boards.items()):
             s, t, d = readings[cause]
-            if not board.moves([(s or board.peg_of(d) or 0, t, d)]):
+            if board.move((board.peg_of(d) or 0) if s == _ITS_PEG else s, t, d):
                 del boards[cause]
         if not boards:
             return
-    for cause, board in boards.items():
-        if place > 1 and board.is_at_goal:
-            raise InvalidInputError(f"the list is illegal as it was read, but right if {cause}")
+    if place > 1 and (causes := [cause for cause, board in boards.items() if board.is_at_goal]):
+        raise InvalidInputError(f"the list is illegal as it was read, but right if {causes[0]}")
 
 
 def _readings(k: int, d: int, s: int, t: int, naming: Naming) -> dict[str, ParsedMove]:
-    """What may be meant by move `k`, read as disk `d` from peg `s` to peg `t`. A source of 0 is
-    left to be found from the disk. A disk of 0 is never legal, and so rules a reading out."""
+    """What may be meant by move `k`, read as disk `d` from peg `s` to peg `t`.
+
+    A disk of 0 is never legal, and so rules a reading out.
+    """
     disks, (from_0, disks_from_0, *_) = naming.puzzle.disks, naming.options
     starts_with_k = d - disks_from_0 == k or (naming.leads_with_disks and d == 1)  # as Markdown may
     readings = {
@@ -66,12 +73,12 @@ def _readings(k: int, d: int, s: int, t: int, naming: Naming) -> dict[str, Parse
         "it counts disks from 0: add --zero-based-disks": (s, t, d + 1),
     }
     shift, unless_k = from_0 - disks_from_0, None if t - from_0 == k else 0
+    only_disk = s - shift if disks > 2 else 0  # with fewer disks, a mere slip can look like this
     reordered = {
         "each move has its disk last: give --pattern": (d + shift, s, t - shift),
         "each move has its disk between its pegs: give --pattern": (d + shift, t, s - shift),
         "each move ends with its number: give --pattern": (d + shift, s, unless_k),
-        # With fewer than three disks, a slip in a list of pegs can look like this.
-        "each move is a disk and its target: give --pattern": (0, t, s - shift if disks > 2 else 0),
+        "each move is a disk and its target: give --pattern": (_ITS_PEG, t, only_disk),
         "it counts pegs from 0: add --zero-based": (s + 1, t + 1, 0 if from_0 else d or None),
     }
     return readings | reordered if naming.is_numeric else readings

@@ -1,5 +1,6 @@
 """What a list calls its pegs, and what its leading numbers mean."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from string import ascii_lowercase
@@ -10,6 +11,8 @@ from hanoi_core.puzzle import Puzzle
 from hanoi_core.support.words import brief
 from hanoi_text.lists.items import Item, ListOptions, WrittenBoard, WrittenMove
 from hanoi_text.lists.phrases import PLACES, ROLES
+from hanoi_text.lists.tokens import STACK_NAME
+from hanoi_text.lists.values import bare_name
 
 _LETTERS = {letter: peg for peg, letter in enumerate(ascii_lowercase, 1)}
 _INITIALS = {"l": 1, "m": 2, "c": 2, "r": 3}
@@ -19,13 +22,13 @@ _Pegs = dict[str | None, int]
 class Naming(NamedTuple):
     puzzle: Puzzle
     options: ListOptions
-    pegs: _Pegs  # by each name that the list may use
+    pegs: _Pegs  # the peg for each name that the list may use
     is_numeric: bool  # its first move's pegs are numbers
     joins_digits: bool  # it writes 13 for a move from peg 1 to peg 3
     leads_with_disks: bool  # in `2 A B`, the number is the disk and not the move's place
 
     def peg(self, name: str) -> int:
-        """The peg may not exist."""
+        """The peg's number, which may be that of a peg that the puzzle does not have."""
         if name in self.pegs:
             return self.pegs[name]
         if name[-1].isdigit() and "1" in self.pegs:
@@ -34,15 +37,15 @@ class Naming(NamedTuple):
 
 
 def settle(opening: Sequence[Item], puzzle: Puzzle, options: ListOptions) -> Naming:
-    """From the first few items of a list."""
+    """Decides on the naming, from the first few items of a list."""
     moves = [item for item in opening if type(item) is WrittenMove]
     joins_digits = bool(moves) and all(move.form == "digits" for move in moves[:2])
     if joins_digits and len(moves) == 1:  # alone, 13 is a move and 15 a count
         highest = max(moves[0].source or "", moves[0].target)
         joins_digits = int(highest) + options.zero_based <= puzzle.pegs
     moves = [move for move in moves if joins_digits or move.may_be != "count"]
-    boards = (item.names for item in opening if type(item) is WrittenBoard)
-    names = set(moves[0][:2] if moves else next(boards, ())) - {None}
+    board = next((item.text for item in opening if type(item) is WrittenBoard), "")
+    names = set(moves[0][:2] if moves else map(bare_name, re.findall(STACK_NAME, board))) - {None}
     leading = [move.number or 0 for move in moves if move.may_be == "disk"]
     pegs = _pegs(names, puzzle, options.zero_based)
     is_numeric = all(str(n)[-1].isdigit() for n in names)
@@ -62,6 +65,7 @@ def _pegs(first: set[str | None], puzzle: Puzzle, zero_based: bool) -> _Pegs:
 
 
 def _by_ends(words: Sequence[str], one: int | None, other: int | None, pegs: int) -> _Pegs:
+    """The three `words` name the peg `one`, the only peg that is left over, and the `other`."""
     between = 6 - one - other if pegs == 3 and one and other and one != other else None
     named = zip(words, (one, between, other), strict=True)
     return {word: peg for synonyms, peg in named if peg for word in synonyms.split()}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from hanoi_text.lists.items import Entry, Header, Line, Mark, Unread, WrittenBoard, WrittenMove
+from hanoi_text.lists.items import Entry, Header, Item, Line, Mark, Unread, WrittenMove
 from hanoi_text.lists.lines import MOVES, TAG, holds, is_heading, is_wrapping
 
 _DEEPEST_NESTING, _MOST_TITLE_LINES = 4, 10
@@ -14,24 +14,22 @@ _CUT_SHORT = Unread(fault="the list has a gap or lacks a closing bracket: add --
 
 
 def entries_of(lines: Iterator[Line], may_be_cut: bool = False) -> Iterator[Entry]:
-    """Whatever cannot be a part of the list is passed on as `Unread`."""
+    """The moves, boards, counts and gaps. What cannot be a part of the list becomes `Unread`."""
     gap = Mark.GAP if may_be_cut else _CUT_SHORT
     number, typed, depth, gap_line = 0, "", 0, 0
-    has_begun = is_over = False
+    has_begun = is_over = False  # a closing bracket, a tag or a second header ends the list
     for number, typed, items in _past_titles(lines):
+        if len(items) > 1 and Mark.GAP in items:
+            gap_line = number
         for item in items:
-            if type(item) is WrittenMove or type(item) is WrittenBoard:
-                is_move = type(item) is WrittenMove and (item.may_be != "count" or depth > 0)
+            if type(item) is WrittenMove:
+                is_move = item.may_be != "count" or depth > 0
                 has_begun = has_begun or is_move
                 yield number, typed, _TWO_LISTS if is_over and is_move else item
             elif type(item) is Unread and not item.fault and is_wrapping(item.words, not has_begun):
                 is_over |= has_begun and bool(re.search(TAG, item.words))
-            elif (
-                type(item) is Unread and may_be_cut and (gap_line or (depth and Mark.GAP in items))
-            ):
-                gap_line = gap_line or number  # these words stand for the moves left out
-                is_over |= not depth and number != gap_line
-            elif item is Mark.GAP:
+            elif item is Mark.GAP or (gap_line and _tells_of_gap(item, number == gap_line)):
+                is_over |= item is not Mark.GAP and number != gap_line and not depth
                 gap_line = number
                 yield number, typed, gap
             elif type(item) is not Mark:
@@ -50,6 +48,11 @@ def entries_of(lines: Iterator[Line], may_be_cut: bool = False) -> Iterator[Entr
         yield number, typed, gap
     if number:
         yield number, typed, Mark.END
+
+
+def _tells_of_gap(item: Item, is_on_its_line: bool) -> bool:
+    """As the words do in `... and so on`, or in `(90 more moves)` below an ellipsis."""
+    return type(item) is Unread and (is_on_its_line or item.words.startswith(("(", "[")))
 
 
 def _past_titles(lines: Iterator[Line]) -> Iterator[Line]:

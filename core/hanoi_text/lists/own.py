@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain
-from typing import BinaryIO, TextIO
+from typing import TextIO
 
 from hanoi_core.puzzle import Puzzle
 from hanoi_core.solution import LocalSolution
@@ -32,13 +32,3 @@ def skip_own_text(puzzle: Puzzle, file: TextIO) -> tuple[int, Iterator[str]]:
     if parts and not parts[-1].endswith("\n"):
         parts[-1] += file.readline(PART - len(parts[-1]))
     return made, chain(parts, parts_of(file))
-
-
-def skip_own_packed(puzzle: Puzzle, file: BinaryIO) -> tuple[int, bytes]:
-    """How many moves were passed over, and those that were read besides."""
-    made = 0
-    for block in LocalSolution(puzzle).blocks():
-        if (data := file.read(len(block.packed))) != block.packed:
-            return made, data
-        made += len(data)
-    return made, b""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TextIO
 
-from hanoi_core.support.caches import MIB, Cache
+from hanoi_core.support.caches import MIB, cached
 from hanoi_text.lists.forms import COUNT
 from hanoi_text.lists.items import LONGEST_MOVE, Header, Item, Line, Mark, Unread, WrittenMove
 from hanoi_text.lists.phrases import ANY_NUMBER, fields_of, number_in
@@ -16,7 +16,7 @@ from hanoi_text.lists.tokens import scan
 from hanoi_text.lists.values import read_header, read_table_row
 
 PART = 1 << 16  # characters of a line at a time
-_LONGEST_CACHED, _MOST_JOINED = 1_000, 40
+_MOST_JOINED = 40  # lines
 _LONG_NUMBER = re.compile("([0-9]{3,20})")
 _COUNT = re.compile(rf'(?:<\w+>)?[ ,;"]*+(?P<count>{COUNT})\.?[ ,;"]*+(?:</\w+>|(?<= )#.*)?')
 # A move in brackets or braces that goes on in the next line, as indented JSON has it.
@@ -26,7 +26,6 @@ _UNFINISHED = re.compile(rf"(?:[\[(](?:{_VALUE},?){{0,3}}+|\{{(?:{_MEMBERS})?)\s
 _FINISHED = re.compile(rf"[\[(]{_VALUE}(?:,{_VALUE}){{1,2}},?\s*+[\])]|\{{{_MEMBERS}\}}", re.I)
 
 _Layout = tuple[int, str | None, Header | None]  # the number of pegs, the pattern and the header
-_known = Cache[tuple[str, _Layout], tuple[Item, ...]](4 * MIB)  # what `_read_line` gave
 
 
 def parts_of(text: str | TextIO) -> Iterator[str]:
@@ -38,30 +37,32 @@ def parts_of(text: str | TextIO) -> Iterator[str]:
 def read(parts: Iterator[str], pegs: int, pattern: str | None, first: int = 1) -> Iterator[Line]:
     """Each line that is not blank. `first` is the number of the first line."""
     layout: _Layout = pegs, pattern, None
-    lines, known = enumerate(parts, first), _known.get
+    lines = enumerate(parts, first)
     for number, typed in lines:
-        items = known((typed, layout)) or _numbered(typed, layout)
-        if len(items) == 1 and type(items[0]) is WrittenMove:
-            yield number, typed, items
+        if len(typed) < LONGEST_MOVE and (move := _lone_move(typed, layout)):
+            yield number, typed, (move,)
             continue
         for line, text in [(number, typed)] if pattern else _joined(number, typed, lines):
             if len(text) == PART and text[-1] != "\n":
                 yield from _long_line(line, text, parts, layout)
             elif text.lstrip("\ufeff").strip():
-                if isinstance((items := _items(text, layout))[0], Header):
+                if isinstance((items := _read_line(text, layout))[0], Header):
                     layout = pegs, pattern, items[0]
                 yield line, text, items
 
 
-def _numbered(typed: str, layout: _Layout) -> tuple[Item, ...]:
-    """The lines of a long list repeat, but for their numbers. So a line is first looked up with
-    `ANY_NUMBER` in place of its long number. No form takes that mark for a disk or a peg."""
-    if len(typed) > _LONGEST_CACHED or len(pieces := _LONG_NUMBER.split(typed, 1)) == 1:
-        return ()
-    items = _items(f"{pieces[0]}{ANY_NUMBER}{pieces[2]}", layout)
-    if type(move := items[0]) is WrittenMove and move.number == -1:
-        return WrittenMove._make((*move[:-1], int(pieces[1]))), *items[1:]
-    return items
+def _lone_move(typed: str, layout: _Layout) -> WrittenMove | None:
+    """The move, if the line holds nothing else.
+
+    The lines of a long list repeat, but for their numbers. So that they are found in the cache,
+    `ANY_NUMBER` is put in place of a long number. No form takes that mark for a disk or a peg.
+    """
+    pieces = _LONG_NUMBER.split(typed, 1)
+    items = _read_line(pieces[0] + ANY_NUMBER + pieces[2] if len(pieces) > 1 else typed, layout)
+    if len(items) > 1 or type(move := items[0]) is not WrittenMove:
+        return None
+    is_masked = move.number == -1 and len(pieces) > 1
+    return WrittenMove._make((*move[:-1], int(pieces[1]))) if is_masked else move
 
 
 def _joined(number: int, line: str, lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
@@ -72,11 +73,8 @@ def _joined(number: int, line: str, lines: Iterator[tuple[int, str]]) -> Iterato
             if len(text := text + line) < PART and (move := _FINISHED.match(text, start)):
                 held, line = [(number, text[: move.end()])], text[move.end() :]
                 break
-            if (
-                len(held) > _MOST_JOINED
-                or len(text) >= PART
-                or not _UNFINISHED.fullmatch(text, start)
-            ):
+            is_too_long = len(held) > _MOST_JOINED or len(text) >= PART
+            if is_too_long or not _UNFINISHED.fullmatch(text, start):
                 break
             held.append((number, line))
         else:
@@ -102,14 +100,7 @@ def _long_line(number: int, typed: str, parts: Iterator[str], layout: _Layout) -
         typed = next(parts, "")
 
 
-def _items(typed: str, layout: _Layout) -> tuple[Item, ...]:
-    if (items := _known.get((typed, layout))) is None:
-        items = _read_line(typed, layout) or (Mark.IGNORED,)
-        if len(typed) <= _LONGEST_CACHED:
-            _known.keep((typed, layout), items)
-    return items
-
-
+@cached(4 * MIB)
 def _read_line(typed: str, layout: _Layout) -> tuple[Item, ...]:
     text, (pegs, pattern, header) = plain(typed).strip(), layout
     if pattern and (fit := read_by_pattern(typed, pattern, whole=True)):
@@ -126,7 +117,7 @@ def _read_line(typed: str, layout: _Layout) -> tuple[Item, ...]:
     items = tuple(scan(text, pegs, len(text))[0])
     # `//3,2,1` is a board, and a pattern may begin as a comment does.
     if is_comment(text) and Unread in map(type, items[:1]) and not is_comment(pattern or ""):
-        return ()
+        return (Mark.IGNORED,)
     if pattern and {Unread, WrittenMove} & set(map(type, items)):
         return read_by_pattern(typed, pattern, whole=False) or (Unread(text),)
-    return items
+    return items or (Mark.IGNORED,)

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
 from typing import TextIO
 
 from hanoi_core import InvalidInputError, Solution
-from hanoi_text.lists.items import Line, ListOptions, Mark, Unread, WrittenMove
+from hanoi_text.lists.items import LONGEST_MOVE, Line, ListOptions, Mark, Unread, WrittenMove
 from hanoi_text.lists.lines import MOVES, extent, holds, is_wrapping, moves_in, words_in
 from hanoi_text.lists.naming import settle
-from hanoi_text.lists.plain import quote
 from hanoi_text.lists.reading import parts_of, read
+from hanoi_text.lists.refusals import refusal
 
 LONGEST_TEXT = 64_000_000  # characters; the jsonl of 20 disks, a million moves, has 61 million
 _MOST_REPEATS = 1_000  # each is sought in the whole list
@@ -20,16 +19,27 @@ _END_OF_ANSWER = re.compile(r"</answer>|(?=<answer>)|\Z", re.I)
 _NAME = r"""(?:\bmoves[*`]*+\s*+=|["']moves["']\s*+:)\s*+"""
 # `moves = [[disk, from, to], ...]` only describes the form, and a program begins with `moves = []`.
 _CALLED_MOVES = re.compile(rf"{_NAME}\[(?!\s*+\[dis[ck][a-z_ ]*+,)(?=(\])?)", re.I)
-_HALF_MOVE = re.compile(r"\nmove( disk ?\d*( from( peg)? ?\w?( to( peg)?)?)?)? ?\Z", re.I)
+# A reply that ran out of room may end in `[3, 1`, in `{"from": 1,` or in `Move disk 3 from`.
+_HALF_ROW, _HALF_OBJECT = r'[\[(] ?"?\w{1,4}(?:"?, ?"?\w?){0,2}', r'\{ ?"[^][{}]{0,200}+'
+_HALF_SENTENCE = r"^ ?move( disk ?\d*+( from( peg)? ?\w?( to( peg)?)?)?)?"
+_HALF_MOVE = re.compile(rf"(?:{_HALF_ROW}|{_HALF_OBJECT}|{_HALF_SENTENCE})\s*+\Z", re.I | re.M)
 _BRACES = re.compile(r"(\{)|(\})")
 _BRACKETS = re.compile(r"(\[)|(\])|(?:#(?![0-9])|//).*")  # a comment may hold either
+_TWO_ANSWERS = "other moves follow 'moves = [...]': keep one list, or put one in <answer> tags"
 _Run = tuple[Line, list[WrittenMove]]  # moves in a row, and the line on which they begin
 
 
 class Reply:
+    """The whole text is held, since the last answer is the one that counts."""
+
     def __init__(self, file: TextIO, solution: Solution, options: ListOptions) -> None:
-        self._text, self._puzzle, self._options = _without_thoughts(file), solution.puzzle, options
-        self._shortest = solution.total_moves
+        if len(text := file.read(LONGEST_TEXT + 1)) > LONGEST_TEXT:
+            raise InvalidInputError(f"--extract reads up to {LONGEST_TEXT:,} characters")
+        text = _without_thoughts(text)
+        if half_move := _HALF_MOVE.search(text, max(0, len(text) - LONGEST_MOVE)):
+            text = text[: half_move.start()] + "..."
+        self._text, self._options = text, options
+        self._puzzle, self._shortest = solution.puzzle, solution.total_moves
         self.note = ""  # says which lines were taken
         self.near_miss: list[str] = []  # names a line that fits --pattern but for words round it
 
@@ -70,7 +80,7 @@ class Reply:
             return None
         closer = _closer(_BRACKETS, text, inside)
         start, end = inside - 1, closer.end() if closer else len(text)
-        if runs := list(islice(_runs(self._lines(end, len(text))), _MOST_REPEATS + 1)):
+        if runs := _runs(self._lines(end, len(text))):
             self._check_repeats(list(self._lines(start, end)), runs)
         return start, end
 
@@ -78,7 +88,7 @@ class Reply:
         moves = moves_in(lines)
         has_gap = any(Mark.GAP in items for _, _, items in lines)
         if has_gap and len(moves) + sum(len(later) for _, later in runs) < self._shortest:
-            return  # they may be some of those that it leaves out, and no reading could pass
+            return  # they may be from the gap, and there are too few for either list to pass
         peg = settle(moves[:2], self._puzzle, self._options).pegs.get
 
         def spelt(moves: Iterable[WrittenMove], disks: bool) -> str:
@@ -88,10 +98,7 @@ class Reply:
         for count, ((number, typed, _), later) in enumerate(runs):
             disks = all(move.disk is not None for move in moves[:1] + later)
             if count == _MOST_REPEATS or spelt(later, disks) not in whole[disks]:
-                raise InvalidInputError(
-                    f"line {number}: other moves follow 'moves = [...]', so either may be the "
-                    f"answer: keep one list, or put it in <answer> tags (in {quote(typed)})"
-                )
+                raise refusal((number, typed, later[0]), _TWO_ANSWERS, self._options)
 
     def _fitting(self, lines: Iterator[Line]) -> Iterator[Line]:
         """With --pattern, prose and counts are no part of the list, wherever they stand."""
@@ -109,10 +116,8 @@ class Reply:
         return self._text.count("\n", 0, index) + 1
 
 
-def _without_thoughts(file: TextIO) -> str:
-    """The whole text, with its `<think>` blocks made blank lines, and a last half move a gap."""
-    if len(text := file.read(LONGEST_TEXT + 1)) > LONGEST_TEXT:
-        raise InvalidInputError(f"--extract reads up to {LONGEST_TEXT:,} characters")
+def _without_thoughts(text: str) -> str:
+    """Each `<think>` block becomes blank lines, so that the other lines keep their numbers."""
     kept, done, thinking = list[str](), 0, False
     for tag in _THINK_TAG.finditer(text):
         # A reply may begin inside a block, whose opening tag was a part of the prompt.
@@ -120,10 +125,11 @@ def _without_thoughts(file: TextIO) -> str:
         before = text[done : tag.start()]
         kept.append("\n" * before.count("\n") if is_thought else before)
         done, thinking = tag.end(), not tag[1]
-    return "".join([*kept, "" if thinking else _HALF_MOVE.sub("\n...", text[done:])])
+    return "".join([*kept, "" if thinking else text[done:]])
 
 
 def _closer(brackets: re.Pattern[str], text: str, inside: int) -> re.Match[str] | None:
+    """The bracket that closes the one before the index `inside`."""
     depth = 1
     for match in brackets.finditer(text, inside):
         if not (depth := depth + bool(match[1]) - bool(match[2])):
@@ -131,22 +137,20 @@ def _closer(brackets: re.Pattern[str], text: str, inside: int) -> re.Match[str] 
     return None
 
 
-def _runs(lines: Iterator[Line]) -> Iterator[_Run]:
-    """Two moves or more in a row: on lines that each begin with a move, or within a sentence."""
-    told = (line for line in lines if holds(line) not in ("board", "nothing"))
-    for _, group in groupby(told, key=lambda line: bool(_between_words(line)[0])):
-        rows = [(line, _between_words(line)) for line in group]
-        if len(listed := [move for _, parts in rows for move in parts[0]]) > 1:
-            yield rows[0][0], listed
-        for line, parts in rows:  # a sentence may say one move in two ways
-            yield from ((line, p) for p in parts[1:] if sum(m.form == "clear" for m in set(p)) > 1)
-
-
-def _between_words(line: Line) -> list[list[WrittenMove]]:
-    parts: list[list[WrittenMove]] = [[]]
-    for item in line[2]:
-        if type(item) is WrittenMove:
-            parts[-1].append(item)
-        elif type(item) is Unread and not is_wrapping(item.words):
-            parts.append([])
-    return parts
+def _runs(lines: Iterator[Line]) -> list[_Run]:
+    """Two or more moves in a row: on lines that each start with a move, or within a sentence."""
+    runs, is_in_run = list[_Run](), False
+    for line in (line for line in lines if holds(line) not in ("board", "nothing")):
+        is_sentence = starts_with_move = False
+        for item in line[2]:
+            if type(item) is Unread and not is_wrapping(item.words):
+                is_in_run, is_sentence = False, True
+            # In a sentence `1 3` may be anything, and `[1, 1, 3] (disk 1 from 1 to 3)` is one move.
+            elif type(item) is WrittenMove and (item.form == "clear" or not is_sentence):
+                if not is_in_run:
+                    runs.append((line, [item]))
+                elif not (is_sentence and item.disk and item == runs[-1][1][-1]):
+                    runs[-1][1].append(item)
+                is_in_run, starts_with_move = True, starts_with_move or not is_sentence
+        is_in_run = starts_with_move
+    return [(line, moves) for line, moves in runs if len(moves) > 1]

@@ -9,7 +9,7 @@ from hanoi_core.support.caches import MIB, cached
 from hanoi_text.lists.forms import BOARD_LABEL, END, LABEL, MOVE, MOVE_BY_NAME
 from hanoi_text.lists.items import LONGEST_MOVE, Item, Mark, Unread, WrittenBoard, WrittenMove
 from hanoi_text.lists.phrases import ANY_NUMBER, PEG_NAME, PEG_NOUN, fields_of, move_of, number_in
-from hanoi_text.lists.values import bare_name, read_object, read_row
+from hanoi_text.lists.values import read_object, read_row
 
 Found = tuple[int, int, tuple[Item, ...]]  # where it starts, where it ends, and what it is
 
@@ -20,7 +20,8 @@ _VALUE = (
 )
 _ROW = re.compile(rf"(?:{_VALUE}|{ANY_NUMBER})(?:(?: ?[,;] ?){{1,9}}+{_VALUE}){{1,15}}")
 # A member is passed over, so its text must not hold a move, as `"first": "B -> C"` does.
-_MEMBER = rf'"?\w{{1,99}}+"? ?: ?(?:"(?:(?![>→]|\b\w to )[^"]){_MANY}"|[\w.]{{1,99}}+)'
+_STRING = rf'"(?:(?![>→]|\b\w to )[^"]){_MANY}"'
+_MEMBER = rf'"?\w{{1,99}}+"? ?: ?(?:{_STRING}|[0-9.]{{1,99}}+|true|false|null)'
 _OTHER_MEMBER = f'(?!"?(?:from|to|source|target)){_MEMBER}'
 _NAMES_SOURCE = r'(?=[^{}\[]{0,200}(?:from|source|src)\w*"? ?: ?[^\[ ])'
 # Brackets with no others in them.
@@ -30,37 +31,34 @@ _OBJECT = rf"\{{(?:{_NAMES_SOURCE}[^{{}}]{_MANY}|(?=[^{{}}]{{0,200}}:)[^{{}}\[]{
 _LETTERS = f"(?:[a-p]{{2}}|[lmrc]{{2}}|[a-z]to[a-z]){END}"
 # Each kind of token, in the order in which they are tried. Those in capitals are a `Mark`.
 _KINDS = {
-    "arrow": r"(?P<source_0>[a-z0-9]) ?-> ?(?P<target_0>[a-z0-9])(?![^,;])",  # for speed alone
     # moves =, or {"disks": 3, "moves":
     "NAME": rf'\{{ ?(?:{_MEMBER} ?, ?){{0,20}}+"?moves"? ?:|"?moves"? ?[:=](?= ?(?:[\[(]|$))',
     # 1. [1, 1, 3], move(a, c), {"from": 1, "to": 3} or 1) ac
     "labelled": f"{LABEL}(?:(?P<group>{_GROUP})|(?P<object>{_OBJECT})|(?P<letters>{_LETTERS}))",
-    # An ellipsis; or [3, 1 or {"from": 1, at the end of the line
-    "GAP": r"\.(?: ?\.)++|[…⋮]|\\[lcv]?dots|"
-    + r'(?:[\[(] ?(?![0-9]{2}(?:, ?[0-9]{2}|,$))"?\w{1,4}(?:"?, ?"?\w?){0,2}'
-    + rf'|\{{ ?"[^][{{}}]{_MANY})$',
+    "GAP": r"\.(?: ?\.)++|[…⋮]|\\[lcv]?dots",
     "OPEN": r"[\[(]",
     "CLOSE": r"[\])]",
     # "disks": 3 and the braces of an object that has a member "moves"
-    "IGNORED": rf'(?="){_OTHER_MEMBER}|(?:{_OTHER_MEMBER} ?,? ?){{0,9}}\}}|\{{$',
+    "IGNORED": rf'(?="){_OTHER_MEMBER}|(?:{_OTHER_MEMBER} ?,? ?){{0,9}}\}}(?! ?->)|(?<!boxed)\{{$',
     # 13 12 32, which "move" would take for a number and two pegs
     "digits": r"[0-9]{2}(?:(?: [0-9]{2}\b){2,15}+| [0-9]{2}\b(?! ?(?:from|to|[-=]*[→>]|\w\b)))",
-    "move": f"{MOVE_BY_NAME}|{MOVE}",
+    "move": rf'(?=[":]?[\w{ANY_NUMBER}])(?:{MOVE_BY_NAME}|{MOVE})',
     "row": _ROW.pattern + END,
-    # 13 or 1to3, but not 15 moves
-    "joined": rf"(?:[0-9]{{2}}|[0-9]{{1,2}}to[0-9]{{1,2}}){END}(?! ?(?:move|step|dis)|,[0-9]{{3}})",
-    "COMMENT": "#|//",
+    # 13, but not 15 moves
+    "joined": rf"[0-9]{{2}}{END}(?! ?(?:move|step|dis)|,[0-9]{{3}})",
+    "tight": rf"(?P<source_0>[0-9]{{1,2}})to(?P<target_0>[0-9]{{1,2}}){END}",  # 1to3
+    "COMMENT": "#(?![0-9])|//",  # but #2 may number a move
 }
 # To find a token is far quicker without the groups that take it apart.
 _ANY_KIND = "|".join(f"(?P<{k}>{re.sub(r'[?]P<[a-z0-9_]+>', '?:', v)})" for k, v in _KINDS.items())
 _TOKEN = re.compile(rf"""(?![ ,])(?:(?<![\w^])\b|(?=[][(){{}}"#/:.…⋮\\\x1a]))(?:{_ANY_KIND})""")
-_CLEAR_SIGN = re.compile(r"[>→⟶⇒➔➡]|\b(?:on)?to(?![a-z]{2})|topeg|torod")
+_CLEAR_SIGN = re.compile(r"[>→⟶⇒➔➡]|(?<![a-z])(?:on)?to(?![a-z]{2})|topeg|torod")
 
 # Boards: [3, 2] [] [1], {"A": [3, 2], "B": [], "C": [1]} and 3,2//1.
-_NAME = rf'"?((?:{PEG_NOUN}[ _]?)?(?:{PEG_NAME}|[0-9]{{1,2}}))"? ?[:=] ?'
-_STACK = r"[\[(]((?:[ ,]*+[0-9]{1,9}+\b)*+)[ ,]*+[\])]"
-_STACKS = rf"(?:{_STACK}[ ,;|]*){{2,}}{_STACK}|(?:{_NAME}{_STACK}[ ,;|]*){{2,}}{_NAME}{_STACK}"
-_BRACKETED_BOARD = re.compile(rf"[\[({{] ?(?:{_STACKS}) ?[\])}}]|(?<!\w)(?:{_STACKS})")
+STACK_NAME = rf'"?((?:{PEG_NOUN}[ _]?)?(?:{PEG_NAME}|[0-9]{{1,2}}))"? ?[:=] ?'
+_STACK = r"[\[(](?:[ ,]*+[0-9]{1,9}+\b)*+[ ,]*+[\])]"
+_STACKS = "|".join(f"(?:{one} ?[,;|]? ?){{2,}}{one}" for one in (_STACK, STACK_NAME + _STACK))
+_BRACKETED_BOARD = re.compile(rf"[\[({{] ?(?P<inside>{_STACKS}) ?[\])}}]|(?<!\w)(?:{_STACKS})")
 _DISKS = "(?:[0-9]{1,9}+(?:[ ,]++[0-9]{1,9}+)*+)?+"
 _SLASHED_BOARD = re.compile(
     rf"^{_DISKS}(?: ?/ ?{_DISKS}){{2,}}+$"
@@ -81,28 +79,30 @@ def scan(text: str, pegs: int, stop: int) -> tuple[list[Item], int]:
         if start > stop:
             stop = start
             break
-        has_words = text[done:start] != ", " and not _FILLER.fullmatch(text, done, start)
+        has_words = not _FILLER.fullmatch(text, done, start)
         if found[0] is Mark.COMMENT and items and not has_words:
             return items, -1
         if has_words:
-            items.append(Unread(text[done:start].strip()))
+            items.append(Unread(text[done:start].strip(" ,")))
         items += [Unread(text[start:end])] if found[0] is Mark.COMMENT else found
         done = end
     if done < stop and not _LAST_FILLER.fullmatch(text, done, stop):
-        items.append(Unread(text[done:stop].strip()))
+        items.append(Unread(text[done:stop].strip(" ,")))
     return items, max(done, stop)
 
 
 def _with_board(text: str, pegs: int) -> Iterator[Found]:
-    if not (board := _board(text, pegs)):
+    """The line's tokens, among which may be one board."""
+    if not (found := _find_board(text, pegs)):
         return _tokens(text, 0, pegs)
-    start, end, items = board
-    before = text[:start].rstrip(" :=>-|,;→")
-    if _BOARD_LABEL.fullmatch(before):
-        start = 0
-    elif (found := list(_tokens(before, 0, pegs))) and found[-1][1] >= len(before) - 1:
-        start = found[-1][1]
-    return chain(_tokens(text[:start], 0, pegs), [(start, end, items)], _tokens(text, end, pegs))
+    start, end, board = found
+    before, number = text[:start].rstrip(" :=>-|,;→"), None
+    if label := _BOARD_LABEL.fullmatch(before):
+        start, number = 0, number_in(fields_of(label))
+    elif (earlier := list(_tokens(before, 0, pegs))) and earlier[-1][1] >= len(before) - 1:
+        start = earlier[-1][1]  # only punctuation parts the board from the move before it
+    token = start, end, (WrittenBoard(board, number),)
+    return chain(_tokens(text[:start], 0, pegs), [token], _tokens(text, end, pegs))
 
 
 def _tokens(text: str, index: int, pegs: int) -> Iterator[Found]:
@@ -154,28 +154,22 @@ def _group(group: str, pegs: int) -> tuple[Item, ...]:
 
 def _values(text: str, pegs: int, in_brackets: bool) -> tuple[Item, ...]:
     """Digits run together, as in 13, only where no peg's number has two."""
-    if "to" in text and text[0].isdigit() and "," not in text:
-        return (WrittenMove(*text.partition("to")[::2]),)
     if pegs < 10 and re.fullmatch(r'(?:"?[0-9]{2}\b[ ,;"]*+)++', text):
         return tuple(WrittenMove(s, t, form="digits") for s, t in re.findall(r"(\d)(\d)", text))
     return () if text.isdigit() else (read_row(re.sub(r"(?<=\d) (?=\d)", ",", text), in_brackets),)
 
 
-def _board(text: str, pegs: int) -> Found | None:
+def _find_board(text: str, pegs: int) -> tuple[int, int, str] | None:
+    """Where a board starts and ends, and its stacks as text, which the core knows how to read."""
     match = _SLASHED_BOARD.search(text) if text.count("/") > 1 else None
     if match and match[0].strip("/ ") and (match[0].count("/") == pegs - 1 or match[0] == text):
-        return *match.span(), (WrittenBoard((), tuple(map(_disks, match[0].split("/")))),)
+        return *match.span(), match[0]
     brackets = text.count("[") + text.count("(")
     if not (2 < brackets <= 2 * MAX_PEGS and (match := _BRACKETED_BOARD.search(text))):
         return None
-    names = tuple(map(bare_name, re.findall(_NAME, match[0])))
-    stacks = tuple(map(_disks, re.findall(_STACK, match[0])))
-    disks = list(chain(*stacks))
+    board = match["inside"] or match[0]
+    disks = re.findall("[0-9]+", board)
     # [[2,1], [4,3], [6,5]] might be moves, but so many moves would name some peg twice.
-    if names or not all(stacks) or (len(stacks) == pegs and len(set(disks)) == len(disks)):
-        return *match.span(), (WrittenBoard(names, stacks),)
-    return None
-
-
-def _disks(text: str) -> tuple[int, ...]:
-    return tuple(map(int, text.replace(",", " ").split()))
+    has_each_once = len(re.findall(_STACK, board)) == pegs and len(set(disks)) == len(disks)
+    has_name_or_empty_stack = re.search(r"[:=]|[\[(][ ,]*+[\])]", board)
+    return (*match.span(), board) if has_each_once or has_name_or_empty_stack else None

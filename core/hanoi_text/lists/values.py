@@ -17,7 +17,7 @@ _COLUMNS = {
     "target": (r"(target|destination|dest|dst|to)(peg|rod|pole|tower)?", "a peg", _PEG),
     "disk": (r"dis[ck](number|no|id|size)?", "a disk", re.compile(rf"(?:dis[ck] ?)?{_WHOLE}")),
     "number": (r"(move|step)?number", "a move's number", _NUMBER),
-    "step": (r"(move|step)(no)?|no|#", "", _NUMBER),  # a number, unless it is words for the move
+    "step": (r"(move|step)(no)?|no|#", "a move's number", _NUMBER),
     "pick": ("picklevel", "a level", re.compile(_WHOLE)),
     "place": ("placelevel", "a level", re.compile(_WHOLE)),
 }
@@ -25,6 +25,7 @@ _OF_THE_MOVE = ("source", "target", "disk")
 _MEMBER = re.compile(r'[{,] ?"?([^":,{]++)"? ?: ?"?((?<=")[^"]*|[^,}]*)')
 # A tag or a label at either end, and a stray CR, which is an error to the csv module.
 _NOT_A_CELL = re.compile(r"^\s*+(?:<\w+>|[\w *]{1,30}:\** )|</\w+>\s*+$|[\r\n]")
+# JSON, a function's arguments and a comment may also have "source" and "target" between commas.
 _JSON, _ARGUMENTS = r"\[|\{[^\w{]*+\w++[^\w:]*+:", r"\([^()]{0,99}, ?[a-zA-Z]{2}"
 _NOT_A_HEADER = re.compile(rf"{_JSON}|{_ARGUMENTS}|^\s*+#[^\S\t]*+\w")
 
@@ -36,13 +37,15 @@ def bare_name(peg: str) -> str:
 
 
 def _move(cells: dict[str, str], form: Form = "clear") -> WrittenMove | Unread:
-    """From the text of each column. An empty number or level states nothing, so it is let be."""
+    """From the text of each column. An empty number or level states nothing, so it is allowed."""
     fields = {}
     for column, cell in cells.items():
         _, meaning, cell_form = _COLUMNS[column]
         if match := cell_form.fullmatch(cell):
             fields[column] = "".join(filter(None, match.groups()))
-        elif column in _OF_THE_MOVE or (meaning and cell not in ("", "#n/a")):
+        elif column == "step" and not re.fullmatch("[-0-9.]+", cell):
+            continue  # this column may describe the move in words
+        elif column in _OF_THE_MOVE or cell not in ("", "#n/a"):
             return Unread(fault=f"{brief(cell)} is not {meaning}")
     return move_of(fields, form)
 
@@ -80,7 +83,7 @@ def read_header(line: str) -> Header | Unread | None:
                 return Unread(fault=f"{names.count(name)} columns could be the {name}: keep one")
             if name not in names and name != "disk":
                 return Unread(fault=f"the header has no {name} column")
-        return Header(delimiter, cells, tuple((n, names.index(n)) for n in _COLUMNS if n in names))
+        return Header(delimiter, cells, {n: names.index(n) for n in _COLUMNS if n in names})
     return None
 
 
@@ -89,11 +92,11 @@ def read_table_row(line: str, header: Header) -> Item | None:
     row, width = _cells(line, header.delimiter), len(header.cells)
     if row == header.cells or not any(cell.strip("-:") for cell in row):
         return Mark.IGNORED  # the header again, an empty row, or a Markdown table's rule
-    cells = {column: row[index] if index < len(row) else "" for column, index in header.columns}
+    cells = {column: row[i] if i < len(row) else "" for column, i in header.columns.items()}
     has_a_value = any(bare_name(cells.get(column, "")) for column in _OF_THE_MOVE)
     if len(row) < 2 or row[0].startswith("[") or not has_a_value:
         return None
-    if any(row[width:]) or any(i >= len(row) for c, i in header.columns if c in _OF_THE_MOVE):
+    if any(row[width:]) or any(header.columns.get(c, 0) >= len(row) for c in _OF_THE_MOVE):
         return Unread(fault=f"this row has {len(row)} cells, but the header has {width}")
     if all(len(bare_name(cell)) > 2 for cell in (*header.cells, cells["source"])):
         return Unread(fault="the first line may be a header or a move: head the columns from, to")
