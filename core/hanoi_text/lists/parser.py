@@ -43,7 +43,7 @@ class Parser:
         try:
             for self.entry in entries:
                 item = self.entry[2]
-                if type(item) is not WrittenMove or self._is_count(item):
+                if type(item) is not WrittenMove or (item.may_be and self._is_count(item)):
                     yield from self._parse_other(item)
                     continue
                 yield self._parse_move(item)

@@ -17,7 +17,7 @@ from hanoi_text.lists.values import read_header, read_table_row
 
 PART = 1 << 16  # characters of a line at a time
 _MOST_JOINED = 40  # lines
-_LONG_NUMBER = re.compile("([0-9]{3,20})")
+_LONG_NUMBER = re.compile("([0-9][0-9]{2,19})")  # `re` seeks a lone first digit faster
 _COUNT = re.compile(rf'(?:<\w+>)?[ ,;"]*+(?P<count>{COUNT})\.?[ ,;"]*+(?:</\w+>|(?<= )#.*)?')
 # A move in brackets or braces that goes on in the next line, as indented JSON has it.
 _VALUE = r"""\s*+["']?(?:peg )?[\w.]++["']?\s*+"""

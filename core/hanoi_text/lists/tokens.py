@@ -31,6 +31,8 @@ _OBJECT = rf"\{{(?:{_NAMES_SOURCE}[^{{}}]{_MANY}|(?=[^{{}}]{{0,200}}:)[^{{}}\[]{
 _LETTERS = f"(?:[a-p]{{2}}|[lmrc]{{2}}|[a-z]to[a-z]){END}"
 # Each kind of token, in the order in which they are tried. Those in capitals are a `Mark`.
 _KINDS = {
+    # a->c, which "move" would also find, but much more slowly
+    "arrow": r"(?P<source_0>[a-z0-9]) ?-> ?(?P<target_0>[a-z0-9])(?![^,;])",
     # moves =, or {"disks": 3, "moves":
     "NAME": rf'\{{ ?(?:{_MEMBER} ?, ?){{0,20}}+"?moves"? ?:|"?moves"? ?[:=](?= ?(?:[\[(]|$))',
     # 1. [1, 1, 3], move(a, c), {"from": 1, "to": 3} or 1) ac
