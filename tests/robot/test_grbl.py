@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from itertools import cycle
 
 import pytest
 
@@ -352,6 +353,13 @@ def test_any_other_state_at_start_up_is_left_alone(gantry, state):
     grbl.state, gantry.machine.held = state, (9, 1)
     assert state in gantry.halt()
     assert (grbl.received, grbl.state, gantry.machine.held) == (["?"], state, (9, 1))
+
+
+def test_a_question_that_goes_unheard_is_asked_again(gantry):
+    grbl = gantry.fit(Grbl, hal=True)
+    report, hears = grbl._report, cycle([True, False])
+    grbl._report = lambda: next(hears) and report()
+    gantry.finish()
 
 
 def test_an_operator_may_pause_with_a_hold(gantry):

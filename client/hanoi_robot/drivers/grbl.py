@@ -205,12 +205,13 @@ class Grbl(FirmwareProtocol):
 
     def _report(self, heed_faults: bool) -> str:
         """The answer to `?`, or "" if Grbl is silent, as it is in a critical alarm and homing."""
-        self._link.write(_ASK)
-        for line in self._link.listen(ANSWER_SECONDS):
-            if state_of(line):
-                return line
-            if heed_faults:
-                self._check_unasked(line)
+        for _ in range(4):  # grblHAL can miss a `?`, so ask again
+            self._link.write(_ASK)
+            for line in self._link.listen(ANSWER_SECONDS / 4):
+                if state_of(line):
+                    return line
+                if heed_faults:
+                    self._check_unasked(line)
         return ""
 
 
