@@ -84,11 +84,25 @@ def _connector(options: dict[str, Any]) -> partial[Any] | None:
         if any(value for name, value in options.items() if name.startswith("tls")):
             raise InvalidInputError("the --tls options need --server")
         return None
-    from hanoi_cli.connection import connect  # grpc takes longer to import than all else
-
     # A Dask worker has another working folder.
     options |= {name: file.absolute() for name, file in options.items() if isinstance(file, Path)}
-    return partial(connect, **options)
+    return partial(_connect, **options)
+
+
+def _connect(server: str, give_up_after: float, **tls: Any) -> Any:
+    import grpc  # only now, since it takes longer to import than all else
+
+    from hanoi_api.transport.certificates import read_certificates, read_identity
+    from hanoi_client import Client
+
+    authority, certificate, key = tls["tls_ca"], tls["tls_cert"], tls["tls_key"]
+    if bool(certificate) != bool(key):
+        raise InvalidInputError("--tls-cert and --tls-key go together: give both")
+    trusted = read_certificates(authority) if authority else None
+    identity = read_identity(certificate, key) if key else ()
+    credentials = grpc.ssl_channel_credentials(trusted, *identity) if any(tls.values()) else None
+    name = tls["tls_server_name"]
+    return Client(server, credentials=credentials, server_name=name, give_up_after=give_up_after)
 
 
 def _read_range(

@@ -7,6 +7,7 @@ import signal
 import sys
 import termios
 import time
+import tty
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -29,12 +30,11 @@ def full_screen() -> Iterator[None]:
 
 
 def _pass_keys_at_once() -> None:
-    *flags, local_flags, in_speed, out_speed, keys = termios.tcgetattr(0)
-    keys[termios.VMIN], keys[termios.VTIME] = 1, 0
+    tty.setcbreak(0, termios.TCSANOW)
+    *modes, keys = termios.tcgetattr(0)
     # Ctrl-Z and Ctrl-\ would hand the shell a terminal that had not been put back.
     keys[termios.VSUSP] = keys[termios.VQUIT] = os.fpathconf(0, "PC_VDISABLE")
-    local_flags &= ~(termios.ECHO | termios.ICANON)
-    termios.tcsetattr(0, termios.TCSANOW, [*flags, local_flags, in_speed, out_speed, keys])
+    termios.tcsetattr(0, termios.TCSANOW, [*modes, keys])
 
 
 def paint(frame: str) -> None:

@@ -37,7 +37,7 @@ class Position:
 
     def __init__(self, stacks: _StacksLike) -> None:
         if isinstance(stacks, str):
-            stacks = _written_stacks(stacks)
+            stacks = written_stacks(stacks)
         elif isinstance(stacks, Mapping):
             stacks = _by_name([(str(name), stack) for name, stack in stacks.items()])
         read = _read(stacks)
@@ -129,7 +129,7 @@ def largest_misplaced(board: bytes, goal: bytes) -> int:
     return (differences.bit_length() + 7) // 8
 
 
-def _written_stacks(text: str) -> Iterable[Iterable[int]]:
+def written_stacks(text: str) -> Iterable[Iterable[int]]:
     """The stacks of `3,2/1/`, `[3, 2] [1] []` or `{A: [3, 2], B: [1], C: []}`, not yet checked."""
     if "/" in text:
         stacks = text.split("/", MAX_PEGS)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import whole_number
-from hanoi_core.position import Position, _written_stacks, placement_from, stacks_of
+from hanoi_core.position import Position, placement_from, stacks_of, written_stacks
 from hanoi_core.puzzle import Puzzle, puzzle_of
 from hanoi_core.rules import Allowed
 from hanoi_core.support.words import brief, no_such_peg, peg_name
@@ -73,7 +73,7 @@ class Board:
     def read_stacks(self, text: str) -> list[list[int]]:
         """The stacks of a written board, which may be one that an illegal move led to."""
         first = self._zero_based_disks
-        return [[disk + first for disk in stack] for stack in _written_stacks(text)]
+        return [[disk + first for disk in stack] for stack in written_stacks(text)]
 
     def peg_of(self, disk: int | None) -> int | None:
         return next((peg for peg, stack in enumerate(self._stacks, 1) if disk in stack), None)

@@ -158,14 +158,16 @@ class Solution(ABC):
     def columns_at(self, numbers: Iterable[int]) -> Columns:
         """`moves_at` as NumPy arrays, in the order asked."""
         from hanoi_core.arrays.checks import number_column
+        from hanoi_core.solvers.lookups import columns
 
-        return self._solver.columns(number_column(numbers, self.numbering))
+        return columns(self._solver, number_column(numbers, self.numbering))
 
     def placements_at(self, numbers: Iterable[int]) -> Array:
         """A uint8 array with a row for each number: the placement after that many moves."""
         from hanoi_core.arrays.checks import after_column
+        from hanoi_core.solvers.lookups import placements
 
-        return self._solver.placements(after_column(numbers, self.numbering))
+        return placements(self._solver, after_column(numbers, self.numbering))
 
     @lazy
     def _solver(self) -> Solver:

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from io import BytesIO
 from itertools import islice
 from typing import Any
 
@@ -10,23 +11,12 @@ from hanoi_core.packing import resized
 from hanoi_text.encoders import Chunk, Encoder, Request
 
 
-class _Sink:
-    """Holds what pyarrow has written, until it is taken."""
-
-    closed = False
-
-    def __init__(self) -> None:
-        self._parts: list[Any] = []
-
-    def write(self, data: Any) -> int:
-        self._parts.append(data)
-        return len(data)
-
-    def take(self, moves: int, most_bytes: int) -> Iterator[Chunk]:
-        """The moves are counted with the last chunk, since none can be read before it."""
-        data, self._parts = b"".join(self._parts), []
-        for end in range(most_bytes, len(data) + most_bytes, most_bytes):
-            yield data[end - most_bytes : end], moves if end >= len(data) else 0
+def _taken(sink: BytesIO, moves: int, most_bytes: int) -> Iterator[Chunk]:
+    """Empties the sink. The moves are counted with the last chunk, as none can be read sooner."""
+    data = sink.getvalue()
+    sink.truncate(sink.seek(0))
+    for end in range(most_bytes, len(data) + most_bytes, most_bytes):
+        yield data[end - most_bytes : end], moves if end >= len(data) else 0
 
 
 class _Table(Encoder):
@@ -40,7 +30,7 @@ class _Table(Encoder):
         self._has_text_numbers = self._schema.types[0] == "string"
 
     @abstractmethod
-    def _writer(self, sink: _Sink) -> Any: ...
+    def _writer(self, sink: BytesIO) -> Any: ...
 
     def block_moves(self, most_bytes: int) -> int:
         return self._arrow.batch_rows(self._request.highest)
@@ -49,19 +39,19 @@ class _Table(Encoder):
         _, first, highest, heights = self._request
         blocks = resized(blocks, first, self.block_moves(most_bytes))
         batches = self._arrow.record_batches(blocks, highest, heights)
-        with self._writer(sink := _Sink()) as writer:
+        with self._writer(sink := BytesIO()) as writer:
             while moves := self._write(writer, list(islice(batches, self._batches_a_write))):
-                yield from sink.take(moves, most_bytes)
-        yield from sink.take(0, most_bytes)
+                yield from _taken(sink, moves, most_bytes)
+        yield from _taken(sink, 0, most_bytes)
 
     def encode_moves(self, moves: Sequence[Move]) -> bytes:
         import pyarrow as pa
 
         spell = str if self._has_text_numbers else int
         rows = [move._asdict() | {"number": spell(move.number)} for move in moves]
-        with self._writer(sink := _Sink()) as writer:
+        with self._writer(sink := BytesIO()) as writer:
             self._write(writer, [pa.RecordBatch.from_pylist(rows, self._schema)])
-        return b"".join(data for data, _ in sink.take(0, 1 << 20))
+        return sink.getvalue()
 
     def _write(self, writer: Any, batches: list[Any]) -> int:
         import pyarrow as pa
@@ -74,7 +64,7 @@ class _Table(Encoder):
 class ArrowStream(_Table):
     _batches_a_write = 1
 
-    def _writer(self, sink: _Sink) -> Any:
+    def _writer(self, sink: BytesIO) -> Any:
         from pyarrow.ipc import new_stream
 
         return new_stream(sink, self._schema)
@@ -87,7 +77,7 @@ class ArrowStream(_Table):
 class Parquet(_Table):
     _batches_a_write = 32  # a row group: 2^20 moves, unless their numbers are long
 
-    def _writer(self, sink: _Sink) -> Any:
+    def _writer(self, sink: BytesIO) -> Any:
         from pyarrow.parquet import ParquetWriter
 
         schema, is_text = self._schema, self._has_text_numbers

@@ -12,10 +12,6 @@ from hanoi_core.replay import Replay
 from hanoi_core.solution import LocalSolution
 from hanoi_core.support.words import brief, counted, grouped, peg_name
 from hanoi_text.drawing import draw
-from hanoi_text.lists.items import ListOptions
-from hanoi_text.lists.judging import judge_text
-from hanoi_text.lists.reading import PART
-from hanoi_text.lists.template import check_pattern
 
 
 def verify_text(
@@ -41,8 +37,9 @@ def verify_text(
     is_file = hasattr(text, "readline") and hasattr(text, "read") and isinstance(text.read(0), str)
     if not (isinstance(text, str) or is_file):
         raise InvalidInputError(f"expected a string or an open text file, not {brief(text)}")
-    if pattern is not None:
-        check_pattern(pattern)
+    from hanoi_text.lists.items import ListOptions
+    from hanoi_text.lists.judging import judge_text  # only now: its patterns are slow to compile
+
     options = ListOptions(bool(zero_based), bool(zero_based_disks), pattern, bool(extract))
     return _with_hint(judge_text(solution, text, options), solution)
 
@@ -54,7 +51,7 @@ def verify_packed(solution: Solution, file: BinaryIO) -> Verdict:
             break
         made, taken = made + len(taken), b""
     replay = Replay(solution, made)
-    for packed in chain(taken, chain.from_iterable(iter(partial(file.read, PART), b""))):
+    for packed in chain(taken, chain.from_iterable(iter(partial(file.read, 1 << 16), b""))):
         if replay.move(packed >> 4, packed & 15):
             break
     return _with_hint(replay.verdict(), solution)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from hanoi_core import solve
-from hanoi_core.solvers import stages
+from hanoi_core.solvers import lookups
 from hanoi_core.support.caches import KIB, Cache
 from tests.support.oracles import ADJACENT, CYCLIC, board, distances, random_board
 
@@ -71,7 +71,7 @@ def test_arrays_agree_with_a_plain_search(disks, pegs, rules, allowed):
 
 
 def test_only_many_numbers_build_tables_and_none_outgrows_its_cache(monkeypatch):
-    monkeypatch.setattr(stages, "_stages", cache := Cache(512 * KIB))
+    monkeypatch.setattr(lookups, "_stages", cache := Cache(512 * KIB))
     solution = solve(200, pegs=4)
     solution.columns_at([5]), solution.move(5), next(solution.moves(5))
     assert cache.held_bytes == 0

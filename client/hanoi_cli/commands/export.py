@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from hanoi_cli.exporting.folder import begin, finish, missing_parts
-from hanoi_cli.exporting.job import Job
+from hanoi_cli.exporting.job import Job, checked_part_moves
 from hanoi_cli.exporting.workers import dask_workers, local_workers, write_part
 from hanoi_cli.options import NUMBER, levels_option
 from hanoi_cli.progress_bar import ProgressBar
@@ -33,6 +33,7 @@ def export(
     folder: Path,
     first: int,
     last: int,
+    part_moves: int | None,
     workers: int | None,
     scheduler: str | None,
     **layout: Any,
@@ -44,8 +45,10 @@ def export(
     """
     if workers and scheduler:
         raise InvalidInputError("give --workers or --scheduler, not both")
-    job = Job.of(solution, first, last, **layout)
-    whole = format_moves(solution, job.first, job.last, format=job.format, levels=job.levels)
+    puzzle = {name: getattr(solution, name) for name in ("disks", "pegs", "rules")}
+    puzzle |= {"start": str(solution.start), "goal": str(solution.goal)}
+    job = Job(puzzle, first, last, checked_part_moves(part_moves, last - first + 1), **layout)
+    whole = format_moves(solution, first, last, **layout)
     if missing := missing_parts(folder, job):
         nearest = next(path for path in (folder, *folder.parents) if path.exists())
         check_space(nearest, whole.least_bytes * len(missing) // len(job.parts))

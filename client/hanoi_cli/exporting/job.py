@@ -1,8 +1,8 @@
 """What an export writes. A job travels to the workers, and its folder keeps a record of it."""
 
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
-from hanoi_core import InvalidInputError, Solution
+from hanoi_core import InvalidInputError
 from hanoi_core.support.words import brief
 from hanoi_text.formats import FORMATS
 
@@ -15,31 +15,9 @@ class Job(NamedTuple):
     puzzle: dict[str, Any]  # the arguments of `solve`
     first: int
     last: int
+    part_moves: int
     format: str
     levels: bool
-    part_moves: int
-
-    @classmethod
-    def of(
-        cls,
-        solution: Solution,
-        first: int,
-        last: int,
-        format: str,
-        levels: bool,
-        part_moves: int | None,
-    ) -> Self:
-        moves = last - first + 1
-        if part_moves is None:
-            part_moves = _USUAL_PART_MOVES * (moves // (_USUAL_PART_MOVES * _USUAL_MOST_PARTS) + 1)
-        if part_moves < (fewest := max(1, -(-moves // _MOST_PARTS))):
-            raise InvalidInputError(
-                f"--part-moves must be {brief(fewest)} or more: "
-                f"a folder holds up to {_MOST_PARTS:,} parts"
-            )
-        puzzle = {name: getattr(solution, name) for name in ("disks", "pegs", "rules")}
-        boards = {"start": str(solution.start), "goal": str(solution.goal)}
-        return cls(puzzle | boards, first, last, format, levels, part_moves)
 
     def record(self) -> dict[str, object]:
         """Move numbers and counts are strings, so that no reader of JSON rounds them."""
@@ -57,3 +35,14 @@ class Job(NamedTuple):
     def ends(self, part: int) -> tuple[int, int]:
         first = self.first + (part - 1) * self.part_moves
         return first, min(first + self.part_moves - 1, self.last)
+
+
+def checked_part_moves(asked: int | None, moves: int) -> int:
+    if asked is None:
+        return _USUAL_PART_MOVES * (moves // (_USUAL_PART_MOVES * _USUAL_MOST_PARTS) + 1)
+    if asked < (fewest := max(1, -(-moves // _MOST_PARTS))):
+        raise InvalidInputError(
+            f"--part-moves must be {brief(fewest)} or more: "
+            f"a folder holds up to {_MOST_PARTS:,} parts"
+        )
+    return asked

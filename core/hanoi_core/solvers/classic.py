@@ -2,9 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from itertools import islice
 
-from hanoi_core.arrays import Array, Columns
 from hanoi_core.leg import Leg, Stretch
 from hanoi_core.packing import Piece, pack_disk, pack_move
 from hanoi_core.solvers.frame_stewart import transfer
@@ -13,7 +11,6 @@ from hanoi_core.solvers.solver import Solver
 from hanoi_core.solvers.tree import pattern_of
 
 _PATTERN_DISKS = 18  # 256 KiB a pattern: long enough to copy at full speed, and fits in cache
-_MOST_STRETCHES = 1_000  # each holds a board
 
 
 class Legs(Solver):
@@ -24,26 +21,6 @@ class Legs(Solver):
     def pieces(self, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
         for stretch in self.stretches(first, last):
             yield from _pieces(stretch.leg, stretch.first, stretch.last, with_disks)
-
-    def columns(self, number: Array) -> Columns:
-        from hanoi_core.arrays.columns import formula_columns
-
-        stretches = self._stretches_for(number)
-        return formula_columns(number, stretches) if stretches else super().columns(number)
-
-    def placements(self, after: Array) -> Array:
-        from hanoi_core.arrays.placements import formula_placements
-
-        if stretches := self._stretches_for(after):
-            return formula_placements(after, self.placement(0), stretches)
-        return super().placements(after)
-
-    def _stretches_for(self, numbers: Array) -> list[Stretch]:
-        """Those that hold all these numbers; or none, where so many would not pay or not fit."""
-        stretches = self.stretches(1, int(numbers.max(initial=1)))
-        most = min(len(numbers), _MOST_STRETCHES)
-        listed = list(islice(stretches, most + 1)) if self.total_moves else []
-        return listed if len(listed) <= most else []
 
 
 class OneLeg(Legs):

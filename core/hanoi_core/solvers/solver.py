@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from hanoi_core.arrays import Array, Columns
 from hanoi_core.packing import Piece
 
 
@@ -26,15 +25,3 @@ class Solver(ABC):
     def candidate(self, placement: bytes) -> int | None:
         """The only number of moves after which it could show `placement`, if it has a quick way."""
         return None
-
-    def columns(self, number: Array) -> Columns:
-        """`move` for a whole array."""
-        from hanoi_core.arrays.columns import columns_one_by_one
-
-        return columns_one_by_one(number, self.move)
-
-    def placements(self, after: Array) -> Array:
-        """`placement` for a whole array."""
-        from hanoi_core.arrays.placements import placements_one_by_one
-
-        return placements_one_by_one(after, len(self.placement(0)), self.placement)

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterator
 
-from hanoi_core.arrays import Array, Columns
 from hanoi_core.packing import Pattern, Piece, pack_disk, pack_move, relabelling
 from hanoi_core.solvers.parts import SAME_PEGS, Part, cover, find_move
 from hanoi_core.solvers.solver import Solver
@@ -16,39 +15,25 @@ class Tree(Solver):
     """`name` tells this tree from any that has other moves."""
 
     def __init__(self, root: Part, start: bytes, name: Hashable) -> None:
-        self._root, self._start, self._name = root, start, name
+        self.root, self._start, self.name = root, start, name
         self.total_moves = root.total_moves
 
     def move(self, k: int) -> tuple[int, int, int]:
-        return find_move(self._root, k)
+        return find_move(self.root, k)
 
     def placement(self, after: int) -> bytes:
         board = bytearray(self._start)
         if after:
-            disk, _, target = find_move(self._root, after, board)
+            disk, _, target = find_move(self.root, after, board)
             board[disk - 1] = target
         return bytes(board)
 
     def pieces(self, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
-        for part, shift, pegs in cover(self._root, first, last, _PATTERN_MOVES):
+        for part, shift, pegs in cover(self.root, first, last, _PATTERN_MOVES):
             if not part.children:
                 yield pack_move(pegs[1], pegs[2]), pack_disk(shift + 1) if with_disks else b""
             else:
                 yield pattern_of(part, pegs), pattern_of(part, shift) if with_disks else b""
-
-    def columns(self, number: Array) -> Columns:
-        from hanoi_core.arrays.tree import tree_columns
-        from hanoi_core.solvers.stages import stages_for
-
-        stages = stages_for(self._name, self._root, b"", number)
-        return tree_columns(number, stages) if stages else super().columns(number)
-
-    def placements(self, after: Array) -> Array:
-        from hanoi_core.arrays.tree import tree_placements
-        from hanoi_core.solvers.stages import stages_for
-
-        stages = stages_for(self._name, self._root, self._start, after)
-        return tree_placements(after, self._start, stages) if stages else super().placements(after)
 
 
 def pattern_of(part: Part, fit: bytes | int) -> Pattern:

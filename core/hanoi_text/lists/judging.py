@@ -18,6 +18,7 @@ from hanoi_text.lists.own import skip_own_text
 from hanoi_text.lists.parser import EARLY_MOVES, Parser
 from hanoi_text.lists.reading import parts_of, read
 from hanoi_text.lists.span import Reply
+from hanoi_text.lists.template import check_pattern
 
 _FEWEST_MOVES_SKIPPED = 2_000  # fewer are read faster than ours can be written
 _OPENING_ITEMS = 40  # enough to settle the naming on 15 pegs, with a board after each move
@@ -25,6 +26,8 @@ _MOST_READ_ON = 1 << 20  # moves past an illegal one: the input may never end
 
 
 def judge_text(solution: Solution, text: str | TextIO, options: ListOptions) -> Verdict:
+    if options.pattern is not None:
+        check_pattern(options.pattern)
     file = io.StringIO(text, newline=None) if isinstance(text, str) else text
     if options.extract:
         reply = Reply(file, solution, options)

@@ -38,6 +38,8 @@ class Reply:
         text = _without_thoughts(text)
         if half_move := _HALF_MOVE.search(text, max(0, len(text) - LONGEST_MOVE)):
             text = text[: half_move.start()] + "..."
+        elif text.lower().rfind("<answer>") > text.lower().rfind("</answer>"):
+            text += "\n..."  # the reply stops inside its answer, so a further move may be lost
         self._text, self._options = text, options
         self._puzzle, self._shortest = solution.puzzle, solution.total_moves
         self.note = ""  # says which lines were taken
