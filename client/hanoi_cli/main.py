@@ -14,10 +14,8 @@ from hanoi_core.errors import escaped
 from hanoi_core.support.extras import exit_unless_posix
 from hanoi_core.support.words import brief
 
-_COMMANDS = [
-    *("info", "move", "moves", "export", "position", "locate", "verify"),
-    *("explain", "watch", "play", "demo", "robot"),
-]
+_LOOKUPS = ["info", "move", "position", "locate"]  # each other command has a module of its own
+_COMMANDS = [*_LOOKUPS, "moves", "export", "verify", "explain", "watch", "play", "demo", "robot"]
 _LONGEST_COMPLAINT = 400
 
 
@@ -28,7 +26,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"hanoi_cli.commands.{cmd_name}"), cmd_name)
+        module = "lookups" if cmd_name in _LOOKUPS else cmd_name
+        command: click.Command = getattr(import_module(f"hanoi_cli.commands.{module}"), cmd_name)
         return command
 
     def main(self, *arguments: Any, **options: Any) -> Any:

@@ -8,9 +8,8 @@ from typing import Any, NoReturn, Self
 
 import grpc
 
-from hanoi_client.base import BaseClient
+from hanoi_client.base import CLOSED, BaseClient, ServerError
 from hanoi_client.cursor import Cursor
-from hanoi_client.errors import CLOSED, ServerError
 from hanoi_client.remote import Lookup, RemotePuzzle, T
 from hanoi_client.retry import SILENCE, Attempts, failure_of
 from hanoi_core import Block, Columns, InvalidInputError, Move, Position, PositionLike, Step

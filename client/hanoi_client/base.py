@@ -1,4 +1,4 @@
-"""The arguments that both clients take, and the gRPC channel that they ask for."""
+"""What both clients have: their arguments, their gRPC channel, and their error."""
 
 from dataclasses import KW_ONLY, dataclass
 from types import ModuleType
@@ -9,12 +9,23 @@ import grpc
 from hanoi_api.transport.address import DEFAULT_ADDRESS, Address, parse_address
 from hanoi_api.transport.keepalive import KEEPALIVE
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
-from hanoi_client.errors import ServerError
-from hanoi_core import InvalidInputError
+from hanoi_core import HanoiError, InvalidInputError
 from hanoi_core.limits import number_between
 from hanoi_core.support.words import brief
 
 _LONGEST_TIMEOUT = 86_400  # gRPC's deadlines overflow
+CLOSED = "the client is closed"
+
+
+class ServerError(HanoiError):
+    """The server cannot be reached, or its stream failed for good.
+
+    For a stream, `next_move` is the first move that was not delivered; otherwise it is None.
+    """
+
+    def __init__(self, message: str, next_move: int | None = None) -> None:
+        super().__init__(message)
+        self.next_move = next_move
 
 
 @dataclass(eq=False)

@@ -7,9 +7,8 @@ from typing import Any, Self
 
 import grpc
 
-from hanoi_client.base import BaseClient
+from hanoi_client.base import CLOSED, BaseClient, ServerError
 from hanoi_client.cursor import Cursor
-from hanoi_client.errors import CLOSED, ServerError
 from hanoi_client.remote import Lookup, RemotePuzzle, T
 from hanoi_client.retry import SILENCE, Attempts, Failure, failure_of
 from hanoi_client.watchdog import Watchdog

@@ -9,8 +9,7 @@ from hanoi_api.limits import MAX_BLOCK_BYTES
 from hanoi_api.messages import encode_puzzle
 from hanoi_api.transport.frames import HAS_ZSTD, checksum, decompress
 from hanoi_api.v1 import hanoi_pb2 as pb
-from hanoi_client.base import BaseClient
-from hanoi_client.errors import ServerError
+from hanoi_client.base import BaseClient, ServerError
 from hanoi_client.remote import RemotePuzzle
 from hanoi_client.retry import FIRST_CONTACT_SECONDS, Deadline, Failure
 from hanoi_core import Block, InvalidInputError

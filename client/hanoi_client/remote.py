@@ -14,7 +14,7 @@ from hanoi_api.messages import (
     encode_puzzle,
 )
 from hanoi_api.v1 import hanoi_pb2 as pb
-from hanoi_client.errors import ServerError
+from hanoi_client.base import ServerError
 from hanoi_core import InvalidInputError, Move, Position, PositionLike
 from hanoi_core.numbering import Numbering
 from hanoi_core.puzzle import Puzzle

@@ -9,8 +9,7 @@ import grpc
 
 from hanoi_api.costs import CHEAP, price_of
 from hanoi_api.statuses import CALLER_ERRORS
-from hanoi_client.base import BaseClient
-from hanoi_client.errors import ServerError
+from hanoi_client.base import BaseClient, ServerError
 from hanoi_client.remote import Lookup
 from hanoi_core import InvalidInputError
 from hanoi_core.limits import MAX_SEARCH_STEPS, search_steps

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from hanoi_core.errors import InvalidInputError
@@ -10,7 +11,6 @@ from hanoi_core.position import Position, placement_from, stacks_of, written_sta
 from hanoi_core.puzzle import Puzzle, puzzle_of
 from hanoi_core.rules import Allowed
 from hanoi_core.support.words import brief, no_such_peg, peg_name
-from hanoi_core.verdict import IllegalMove, Verdict
 
 if TYPE_CHECKING:
     from hanoi_core.solution import Solution
@@ -124,6 +124,33 @@ class Board:
         if self._zero_based:
             return f"peg {self._peg_name(peg)} does not exist: the pegs are 0 to {self.pegs - 1}"
         return no_such_peg(peg, self.pegs)
+
+
+@dataclass(frozen=True, slots=True)
+class IllegalMove:
+    """`reason` is "empty peg", "larger on smaller", "same peg", "not the top disk",
+    "no such peg" or "not allowed". `line` is None unless the moves came from a text file."""
+
+    number: int
+    line: int | None
+    reason: str
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """`position` is the board after the legal moves. `first_wasted` is the first move that
+    came no closer to the goal; it and `moves_to_goal` are None where that is not known.
+    `notes` tell people how a text was read."""
+
+    solved: bool
+    optimal: bool
+    legal_moves: int
+    illegal: IllegalMove | None
+    first_wasted: int | None
+    moves_to_goal: int | None
+    position: Position
+    notes: tuple[str, ...] = field(default=(), compare=False)
 
 
 def verify(solution: "Solution", moves: Iterable[Sequence[int]]) -> Verdict:

@@ -212,7 +212,7 @@ class Solution(ABC):
         `goals` has a placement for each row, in place of the solution's goal.
         """
         from hanoi_core.arrays.checks import placement_rows
-        from hanoi_core.solvers.best_moves import best_moves
+        from hanoi_core.solvers.lookups import best_moves
 
         rows = placement_rows(placements, self.disks, self.pegs, "placements")
         if goals is None:

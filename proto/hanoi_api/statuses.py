@@ -37,16 +37,12 @@ STATUS_NAMES = {code.name for code, _ in _STATUSES.values()}
 CALLER_ERRORS = {_STATUSES[error][0]: error for error in (InvalidInputError, OutOfRangeError)}
 
 
-def _entry(error: HanoiError) -> tuple[grpc.StatusCode, str]:
+def code_and_reason(error: HanoiError) -> tuple[grpc.StatusCode, str]:
     return next(entry for kind, entry in _STATUSES.items() if isinstance(error, kind))
 
 
-def code_of(error: HanoiError) -> grpc.StatusCode:
-    return _entry(error)[0]
-
-
 def status_of(error: HanoiError) -> grpc.Status:
-    code, reason = _entry(error)
+    code, reason = code_and_reason(error)
     status = status_pb2.Status(code=code.value[0], message=str(error))
     status.details.add().Pack(error_details_pb2.ErrorInfo(reason=reason, domain="hanoi-stream"))
     return rpc_status.to_status(status)

@@ -18,7 +18,7 @@ from functools import partial
 from typing import NoReturn, TypeVar
 
 from hanoi_api.costs import CHEAP, TRIVIAL, search_cost
-from hanoi_api.statuses import code_of
+from hanoi_api.statuses import code_and_reason
 from hanoi_core import HanoiError
 from hanoi_core.limits import MAX_SEARCH_STEPS, SearchLimit
 from hanoi_server.admission import MOST_WAITING, Caller, Job, LoopSlot, StreamLimiter, WorkQueue
@@ -63,7 +63,7 @@ class Calls:
             status = _status(error)
             raise
         finally:
-            self.metrics.count_lookup(method, status, time.perf_counter() - began)
+            self.metrics.count(method, status, time.perf_counter() - began)
 
     def compute(self, caller: Caller, cost: int, work: Work[T], is_batch: bool) -> T:
         """A look-up's work, which waits only for others of its own kind."""
@@ -171,13 +171,13 @@ class Calls:
                 outcome["error"] = str(error)
             raise
         finally:
-            self.metrics.count_call(method, outcome["status"])
+            self.metrics.count(method, outcome["status"])
             seconds = round(time.perf_counter() - began, 3)
             log("stream", method=method, peer=caller.peer, moves=sent, seconds=seconds, **outcome)
 
 
 def _status(error: BaseException) -> str:
     if isinstance(error, HanoiError):
-        return str(code_of(error).name)
+        return str(code_and_reason(error)[0].name)
     # Once its client has gone, a stream's generator is closed or its task is cancelled.
     return "CANCELLED" if isinstance(error, GeneratorExit | asyncio.CancelledError) else "UNKNOWN"

@@ -43,9 +43,7 @@ class Metrics:
         if not is_stream:
             self._lookup_seconds(method)
 
-    def count_call(self, method: str, status: str) -> None:
+    def count(self, method: str, status: str, lookup_seconds: float | None = None) -> None:
         self._calls(method, status).inc()
-
-    def count_lookup(self, method: str, status: str, seconds: float) -> None:
-        self.count_call(method, status)
-        self._lookup_seconds(method).observe(seconds)
+        if lookup_seconds is not None:
+            self._lookup_seconds(method).observe(lookup_seconds)

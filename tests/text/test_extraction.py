@@ -95,6 +95,7 @@ def test_a_note_names_the_lines():
         (*NUMBERED[:3], "...", *NUMBERED[5:]),
         ("<answer>", *SENTENCES[:3], "[... and so on]", "</answer>"),
         ("<answer>", *SENTENCES[:3], "Move disk 3 from"),
+        ("<answer>", *SENTENCES[:3]),
     ],
 )
 def test_a_list_that_is_cut_short_is_judged_as_far_as_it_goes(lines):
@@ -141,6 +142,7 @@ def test_a_list_that_is_cut_short_is_judged_as_far_as_it_goes(lines):
         ((RIGHT[:-1],), "reach the goal, but the list is cut short"),
         ((RIGHT[:-1] + ", ..., [3, 1, 2]]",), "reach the goal"),
         ((*ARROWS, "..."), "reach the goal"),
+        (("<answer>", *ARROWS), "reach the goal, but the list is cut short"),
         (("...", *ARROWS), "reach the goal"),
         (("[", *(f"{move}," for move in MOVES)), "reach the goal"),
         ((*ARROWS[:3], "...", "No, in full:", *ARROWS), "line 5: cannot read"),

@@ -2,7 +2,7 @@ import shlex
 import sys
 from contextlib import closing
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import click
 from click.core import ParameterSource
@@ -30,10 +30,6 @@ from hanoi_robot.status import read_status
 from hanoi_text.drawing import draw
 
 _SAID_ONCE = ("--observed", "--accept-zero")
-
-
-class _ClosingDriver(Driver, Protocol):
-    def close(self) -> None: ...
 
 
 class _Resuming(Solving):
@@ -147,7 +143,8 @@ def _driver(
     rig_path: Path | None,
     timeout: float,
     accept_zero: tuple[float, ...] | None,
-) -> _ClosingDriver:
+) -> Any:
+    """A `Driver` that has `close`."""
     if sum(choice is not None for choice in (listen, command, port)) + sim != 1:
         raise InvalidInputError("give exactly one of --listen, --exec, --serial and --sim")
     pem_files = listen_cert, listen_key, listen_ca
@@ -190,7 +187,7 @@ def _listening_driver(
     plaintext: bool,
     rig: Rig | None,
     timeout: float,
-) -> _ClosingDriver:
+) -> Driver:
     from hanoi_api.transport.address import parse_address
     from hanoi_api.transport.serving import server_credentials
     from hanoi_robot.drivers.listener import ListeningDriver
