@@ -14,8 +14,8 @@ from hanoi_core.errors import escaped
 from hanoi_core.support.extras import exit_unless_posix
 from hanoi_core.support.words import brief
 
-_LOOKUPS = ["info", "move", "position", "locate"]  # each other command has a module of its own
-_COMMANDS = [*_LOOKUPS, "moves", "export", "verify", "explain", "watch", "play", "demo", "robot"]
+_LOOKUPS = ["info", "move", "position", "locate", "explain"]  # the others have a module each
+_COMMANDS = [*_LOOKUPS, "moves", "export", "verify", "watch", "play", "demo", "robot"]
 _LONGEST_COMPLAINT = 400
 
 

@@ -246,10 +246,9 @@ class Solution(ABC):
     @property
     def __array_interface__(self) -> dict[str, Any]:
         """For `numpy.array`. With `__array__` instead, pandas would lose the columns' names."""
-        import numpy as np
+        from hanoi_core.arrays.columns import move_rows
 
-        columns = self.columns_at(range(1, self.__length_hint__() + 1))
-        rows = np.stack(list(columns.values()), axis=1, dtype=np.int64, casting="unsafe")
+        rows = move_rows(self.columns_at(range(1, self.__length_hint__() + 1)))
         return {**rows.__array_interface__, "data": rows}
 
     def __repr__(self) -> str:

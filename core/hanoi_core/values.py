@@ -53,6 +53,6 @@ class Block:
 
 def _exact_array(move: tuple[int, ...], dtype: Any) -> Array:
     """Left to itself, NumPy makes floats of a list that has numbers on both sides of 2^63."""
-    import numpy as np
+    from hanoi_core.arrays.columns import exact_row
 
-    return np.array(tuple(move), dtype or (np.int64 if move[0] < 2**63 else object))
+    return exact_row(move, dtype)

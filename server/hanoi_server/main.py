@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -33,6 +34,9 @@ def _option(flag: str, **settings: Any) -> Callable[[Callable[..., None]], Calla
     return click.option(flag, envvar=variable, show_envvar=True, show_default=True, **settings)
 
 
+_address_option = partial(_option, type=_parsed(parse_address), metavar="HOST:PORT")
+
+
 def _fail(message: str) -> NoReturn:
     with suppress(OSError):
         click.echo(f"Error: {message}", err=True)
@@ -50,19 +54,9 @@ class _Command(click.Command):
 
 
 @click.command(cls=_Command, context_settings={"help_option_names": ["-h", "--help"]})
-@_option(
-    "--listen",
-    type=_parsed(parse_address),
-    metavar="HOST:PORT",
-    default=DEFAULT_ADDRESS,
-    help="Where to serve; port 0 takes a free one.",
-)
-@_option(
-    "--http-listen",
-    type=_parsed(parse_address),
-    metavar="HOST:PORT",
-    help="Also serve HTTP, and the browser page, here.",
-)
+@_address_option("--listen", default=DEFAULT_ADDRESS, help="For gRPC; port 0 takes a free one.")
+@_address_option("--http-listen", help="Also serve HTTP, and the browser page, here.")
+@_address_option("--metrics-listen", help="Serve Prometheus metrics here, over plain HTTP.")
 @_option(
     "--max-streams",
     type=click.IntRange(1, 100_000),
@@ -90,12 +84,6 @@ class _Command(click.Command):
     metavar="SECONDS",
     default=Options.max_connection_age,
     help="Have clients connect anew this often, so that they find new replicas.",
-)
-@_option(
-    "--metrics-listen",
-    type=_parsed(parse_address),
-    metavar="HOST:PORT",
-    help="Serve Prometheus metrics here, over plain HTTP.",
 )
 @_option("--tls-cert", type=_FILE, help="The server's certificate chain (PEM).")
 @_option("--tls-key", type=_FILE, help="Its private key (PEM).")

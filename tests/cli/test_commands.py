@@ -181,8 +181,9 @@ def test_a_command_imports_only_what_it_uses(typed):
         "grpc",
         "rich",
         "numpy",
+        "pyarrow",
         "sqlite3",
-        "hanoi_robot.runner",
+        "hanoi_robot",
         "hanoi_text.lists",
     }
 
@@ -194,3 +195,22 @@ def test_demo():
     assert "9223372036854775808: disk 64 from A to C" in done.stdout
     assert "10,000,000,000 moves" in done.stdout
     assert " MB crossed the wire" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("position 3 1 --json --format svg", "not both"),
+        ("info 3 --source first", "not a peg"),
+        ("info 3 --server 127.0.0.1:0 --tls-cert me.pem", "go together"),
+        ("robot run 3 --exec true", "--journal is required"),
+        ("robot run 3 --journal j --serial port", "go together"),
+        ("robot run 3 --journal j --exec true --video v.gif", "needs --sim"),
+        ("robot run 3 --journal j --exec '", "cannot split"),
+        ("unknown", "No such command"),
+    ],
+)
+def test_options_that_do_not_go_together(tmp_path, command, words):
+    done = hanoi(*command.split(), cwd=tmp_path)
+    assert (done.returncode, words in done.stderr) == (2, True)
+    assert not list(tmp_path.iterdir())

@@ -1,5 +1,6 @@
 """When the clients try again and give up, on a clock that the tests set."""
 
+import asyncio
 import threading
 
 import grpc
@@ -8,7 +9,7 @@ import pytest
 from hanoi_api.messages import decode_puzzle
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceServicer
-from hanoi_client import Client, ServerError
+from hanoi_client import AsyncClient, Client, ServerError
 from hanoi_client.base import BaseClient
 from hanoi_client.cursor import Cursor
 from hanoi_client.remote import Lookup, RemotePuzzle
@@ -82,6 +83,33 @@ def test_the_watchdog_ends_a_silent_call():
     with stand_in(servicer) as address, Client(address, give_up_after=0.5) as client:
         assert [block.first for block in client.solve(1).blocks()] == [1, 2]
     assert servicer.asked_from == ["1", "2"]
+
+
+@pytest.mark.slow
+def test_the_async_client_ends_a_silent_call_too():
+    async def firsts(address):
+        async with AsyncClient(address, give_up_after=0.5) as client:
+            return [block.first async for block in (await client.solve(1)).blocks()]
+
+    with stand_in(servicer := FallsSilent()) as address:
+        assert asyncio.run(firsts(address)) == [1, 2]
+    assert servicer.asked_from == ["1", "2"]
+
+
+@pytest.mark.parametrize("ending", ["close", "cancel"])
+def test_an_async_stream_that_is_waiting_ends_with_its_client_or_its_task(ending):
+    async def wait_and_end(address):
+        async with AsyncClient(address) as client:
+            blocks = (await client.solve(1)).blocks()
+            await anext(blocks)
+            waiting = asyncio.ensure_future(anext(blocks))
+            await asyncio.sleep(0.1)
+            await client.close() if ending == "close" else waiting.cancel()
+            await waiting
+
+    error = ServerError if ending == "close" else asyncio.CancelledError
+    with stand_in(FallsSilent()) as address, pytest.raises(error):
+        asyncio.run(wait_and_end(address))
 
 
 class Ended(grpc.RpcError):

@@ -36,7 +36,7 @@ def extracted(*lines):
         (RIGHT, "<THINK>", WRONG),
         # 1. A tag or a box.
         ("<answer>A -> B, A -> C</answer>", "Oops.", "<answer>", *SENTENCES, "</answer>", WRONG),
-        ("I will use <answer> tags.", "<answer>" + ARROWS[0], *ARROWS[1:]),
+        ("I will use <answer> tags.", "<answer>" + ARROWS[0], *ARROWS[1:], "</answer>"),
         ("<answer>A -> B</answer>", rf"So $\boxed{{{LATEX}}}$, in \boxed{{2^{{3}} - 1}} moves."),
         (rf"<answer>\boxed{{{LATEX}}}</answer>",),
         (rf"\boxed{{{LATEX}}}".replace(r"\to", r"$\rightarrow$"), r"\boxed{15}"),

@@ -64,7 +64,8 @@ def _write_parts(pool: Executor, write: Callable[[int], None], parts: list[int])
     try:
         with ProgressBar(unit="parts") as bar:
             bar.update(0, len(parts))
-            for done, _ in enumerate(pool.map(write, parts), 1):
+            for done, future in enumerate([pool.submit(write, part) for part in parts], 1):
+                future.result()
                 bar.update(done, len(parts))
     except BaseException as error:
         remark("Stopped. Run the same command again to carry on.")

@@ -11,6 +11,7 @@ from hanoi_core import InvalidInputError, Position, Solution
 from hanoi_core.support.svg import draw_svg
 from hanoi_core.support.words import counted, describe_move
 from hanoi_text.drawing import draw
+from hanoi_text.explanation import explanation
 from hanoi_text.moves_file import MovesFile
 from hanoi_text.notation import parse_number
 from hanoi_text.quantities import duration
@@ -96,3 +97,14 @@ def locate(solution: Solution, position: Position, as_json: bool) -> None:
     report(as_json, location_record(after, moves_to_goal, best_move), text)
     if after is None:
         sys.exit(ExitCode.ANSWER_IS_NO)
+
+
+@click.command(cls=Solving, short_help="Explain the recursion, or why move K is what it is.")
+@click.argument("number", metavar="[K]", required=False)
+def explain(solution: Solution, number: str | None) -> None:
+    """Example: hanoi explain 4 12
+
+    For the classic puzzle. With K, explain that move by its bits, the Gray code and the recursive
+    solver's calls. Without K, show the recursion and why n disks take 2^n - 1 moves.
+    """
+    click.echo(explanation(solution, number, sys.stdout.isatty()))

@@ -50,6 +50,15 @@ def columns_one_by_one(number: Array, move: Callable[[int], tuple[int, int, int]
     return unpacked(number, packed.take(index), moves[:, 0].astype("<u2").take(index))
 
 
+def exact_row(move: tuple[int, ...], dtype: Any) -> Array:
+    return np.array(tuple(move), dtype or (np.int64 if move[0] < 2**63 else object))
+
+
+def move_rows(columns: Columns) -> Array:
+    """A row for each move, of numbers that are known to be small."""
+    return np.stack(list(columns.values()), axis=1, dtype=np.int64, casting="unsafe")
+
+
 def formula_columns(number: Array, stretches: Sequence[Stretch]) -> Columns:
     """`Leg.move` for each number, in a solution that is those stretches in turn."""
     legs = [leg for leg, *_ in stretches]

@@ -30,15 +30,16 @@ class Parameter(NamedTuple):
 
 NUMBER = "written like 1000, 1e18, 2^64-1 or last"
 BOARD = "each peg's stack from bottom to top"
-PUZZLE = {
+PUZZLE = {  # a download's ETag depends on this order
     "disks": Parameter("0 to 10,000.", "3", is_required=True, parse=parse_number),
     "pegs": Parameter("3 to 15.", default="3", parse=parse_number),
-    "rules": Parameter("classic, cyclic, adjacent, or a list like AB,BC,CA.", "cyclic", "classic"),
     "source": Parameter("The tower's first peg: A, or 1, unless given.", parse=parse_peg),
     "target": Parameter("Its last peg: the last, or A if it starts there.", parse=parse_peg),
     "start": Parameter(f"In place of source: {BOARD}, such as 3,2/1/.", parse=Position),
     "goal": Parameter(f"In place of target: {BOARD}.", parse=Position),
+    "rules": Parameter("classic, cyclic, adjacent, or a list like AB,BC,CA.", "cyclic", "classic"),
 }
+_BLAME_ORDER = "disks", "pegs", "rules", "source", "target", "start", "goal"
 # Only after a power or `last`: elsewhere, as in 1+000, it may be a form's space.
 _BARE_PLUS = re.compile(r"((?:\^|%5e|\*\*|%2a%2a)[0-9]++|last)\+(?=[0-9])", re.IGNORECASE)
 
@@ -72,7 +73,7 @@ class Query:
             raise parameter_error(name, f"{error}{hint}") from None
 
     def solution(self, limit: SearchLimit) -> LocalSolution:
-        parts = {key: self.read(key, PUZZLE[key].parse) for key in PUZZLE if key in self.changed}
+        parts = {n: self.read(n, PUZZLE[n].parse) for n in _BLAME_ORDER if n in self.changed}
         try:
             return LocalSolution(make_puzzle(**parts), limit)
         except InvalidInputError:
