@@ -16,7 +16,7 @@ class Options:
     http_listen: Address | None = None
     metrics_listen: Address | None = None
     max_streams: int = 256
-    max_search: int = 40_000_000  # steps: about half a second
+    max_search: int = 40_000_000  # steps: less than half a second
     grace: float = 5.0
     max_connection_age: int = 300
     gzip: bool = False

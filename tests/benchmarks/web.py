@@ -19,7 +19,7 @@ from tests.benchmarks.measuring import (
 )
 from tests.benchmarks.streaming import SEQ, baseline_in_c
 from tests.support.processes import Server, free_port
-from tests.support.web import WITH_HTTP
+from tests.support.web import WITH_HTTP, get
 
 CURL = "curl", "-sf", "--noproxy", "*"
 LOOKUPS = 2_000
@@ -68,3 +68,10 @@ def run(folder):
                 for _ in range(5)
             )
         amount("server's CPU for `/v1/move`, against a bare aiohttp reply", ratio, "times", "< 3")
+
+        before = mib(server.process.pid)
+        for puzzle in ("disks=64", "disks=100&first=2^90", "disks=9000&pegs=4&levels"):
+            for name in ("arrow", "parquet"):
+                get(server.http_address, f"/v1/moves?{puzzle}&count=3e6&format={name}")
+        growth = mib(server.process.pid, "VmHWM") - before
+        amount("server's growth from serving Arrow and Parquet", growth, "MiB", "< 200")
