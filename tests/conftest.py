@@ -34,7 +34,15 @@ def start_server():
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
-    report = yield
+    return failing_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return failing_if_skipped_in_ci((yield))
+
+
+def failing_if_skipped_in_ci(report):
     if report.skipped and os.environ.get("CI"):
         report.outcome = "failed"
         report.longrepr = f"in CI a skip is a failure: {report.longrepr[2]}"
