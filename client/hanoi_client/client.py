@@ -1,5 +1,6 @@
 """The blocking client."""
 
+import math
 import queue
 import time
 from collections.abc import Generator, Iterable
@@ -65,14 +66,10 @@ class Client(BaseClient):
                 return lookup.read(response)
             except grpc.RpcError as error:
                 time.sleep(0 if self._closed else attempts.delay_after_error(error))
-            except ValueError:
-                self._raise_unless_closed()
+            except ValueError:  # gRPC raises it if another thread has just closed the channel
+                if not self._closed:
+                    raise
         raise ServerError(CLOSED)
-
-    def _raise_unless_closed(self) -> None:
-        """gRPC raises ValueError where another thread has just closed the channel."""
-        if not self._closed:
-            raise
 
     def _stream(self, cursor: Cursor) -> Generator[Block, None, None]:
         while not cursor.finished:
@@ -80,10 +77,10 @@ class Client(BaseClient):
                 raise cursor.error(CLOSED)
             try:
                 failure = yield from self._call(cursor)
-            except ValueError:
-                self._raise_unless_closed()
-            if not self._closed:
-                time.sleep(cursor.delay_after(failure))
+                time.sleep(0 if self._closed else cursor.delay_after(failure))
+            except ValueError:  # as in `_ask`
+                if not self._closed:
+                    raise
 
     def _call(self, cursor: Cursor) -> Generator[Block, None, Failure | None]:
         call = self._stub.StreamBlocks(cursor.request())
@@ -91,7 +88,7 @@ class Client(BaseClient):
         try:
             watchdog.arm(cursor.seconds_to_wait())
             for message in call:
-                watchdog.disarm()
+                watchdog.arm(math.inf)  # the reader's own pauses do not count
                 self.bytes_received += message.ByteSize()
                 for block in cursor.accept(message):
                     yield block

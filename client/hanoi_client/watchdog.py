@@ -22,9 +22,6 @@ class Watchdog:
     def arm(self, seconds: float) -> None:
         self._deadline = time.monotonic() + seconds
 
-    def disarm(self) -> None:
-        self._deadline = math.inf
-
     def close(self) -> None:
         self._closed.set()
 

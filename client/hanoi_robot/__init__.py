@@ -1,7 +1,7 @@
 """Feeding a robot from a solution, without repeating or skipping a physical move."""
 
 from hanoi_robot.driver import Driver
-from hanoi_robot.halt import HaltError
+from hanoi_robot.progress import HaltError
 from hanoi_robot.rig import Pose, Rig
 from hanoi_robot.rig_file import load_rig
 from hanoi_robot.runner import run

@@ -1,13 +1,14 @@
-"""How far a run has come, and what an observation of the board changes. No I/O."""
+"""How far a run has come, what an observation changes, and the error for a halt. No I/O."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from hanoi_core import InvalidInputError, PositionLike, Solution
+from hanoi_core import HanoiError, InvalidInputError, Position, PositionLike, Solution
 from hanoi_core.limits import DEFAULT_SEARCH_LIMIT, SearchLimit
 from hanoi_core.puzzle import Puzzle, puzzle_of, rules_for
 from hanoi_core.solution import LocalSolution
+from hanoi_core.support.words import brief, describe_move
 from hanoi_robot.rig import Point
 
 
@@ -105,3 +106,38 @@ class Progress:
                 "the goal: put the disks back as `hanoi robot status` shows them"
             ) from None
         return progress
+
+
+_ABANDONED = "the runner was stopped in mid-move, and the machine was not told to stop"
+
+
+class HaltError(HanoiError):
+    """No move will be sent until the board has been observed.
+
+    `before` is the last board that is certain. `after` is the board after the move that was in
+    flight, if there was one. `observed` is the unplanned board that the driver reported, if any.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        before: Position,
+        after: Position | None,
+        observed: Position | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.before, self.after, self.observed = before, after, observed
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return HaltError, (str(self), self.before, self.after, self.observed)
+
+
+def halt_error(progress: Progress) -> HaltError:
+    plan, number = progress.solve_plan(), progress.done + 1
+    cause = progress.halt or _ABANDONED
+    when, after = f"before move {brief(number)}", None
+    if progress.in_flight:
+        when = f"in move {brief(number)} ({describe_move(*plan.move(number)[1:])})"
+        after = plan.position(number)
+    seen = None if progress.seen is None else progress.puzzle.position(progress.seen)
+    return HaltError(f"halted {when}: {cause}", plan.position(progress.done), after, seen)

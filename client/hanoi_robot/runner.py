@@ -19,9 +19,8 @@ from hanoi_robot.driver import (
     RefusedError,
     SimulatedDriver,
 )
-from hanoi_robot.halt import halt_error
 from hanoi_robot.journal import Journal, open_journal
-from hanoi_robot.progress import HaltCode, Progress
+from hanoi_robot.progress import HaltCode, Progress, halt_error
 from hanoi_robot.rig import Point, Rig
 
 _WILL_RESET = "Once you have cleared the cause, carrying on with --observed resets and homes it."

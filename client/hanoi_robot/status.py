@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hanoi_core import InvalidInputError
-from hanoi_robot.halt import HaltError, halt_error
 from hanoi_robot.journal import read_journal
 from hanoi_robot.lock import is_locked
-from hanoi_robot.progress import Progress
+from hanoi_robot.progress import HaltError, Progress, halt_error
 
 _POLL_SECONDS = 0.1
 _MOST_FAILED_READS = 20  # in a row

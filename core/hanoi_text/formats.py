@@ -46,8 +46,6 @@ FORMATS = {
     "arrow": Format("application/vnd.apache.arrow.stream", ".arrows", ArrowStream, is_table=True),
     "parquet": Format("application/vnd.apache.parquet", ".parquet", Parquet, is_table=True),
 }
-# The formats that `hanoi verify` can read back.
-FORMAT_NAMES = tuple(name for name, form in FORMATS.items() if not form.is_table)
 
 
 def available_formats() -> dict[str, Format]:

@@ -5,6 +5,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -136,6 +137,26 @@ def test_the_workers_end_with_the_command(tmp_path, how):
     if how == "Ctrl-C":
         assert process.returncode == 130
         assert stderr == "Stopped. Run the same command again to carry on.\n"
+
+
+@pytest.mark.slow
+def test_ctrl_c_reaches_no_worker_even_while_it_starts(tmp_path):
+    pytest.importorskip("pyarrow")
+    # Each Python runs this as it starts. A worker stays there until after the Ctrl-C.
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys, time\n"
+        "if '--multiprocessing-fork' in sys.argv: open('starting', 'w').close(); time.sleep(20)"
+    )
+    command = [HANOI, "export", "64", "parts", "--count", "2e9", "--workers", "1"]
+    options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path)}, "text": True}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, process_group=0, **options) as process:
+        wait_until((tmp_path / "starting").exists)
+        process.send_signal(signal.SIGSTOP)  # so that it cannot end the worker first
+        os.killpg(process.pid, signal.SIGINT)
+        time.sleep(0.5)
+        process.send_signal(signal.SIGCONT)
+        stderr = process.communicate(timeout=10)[1]
+    assert stderr == "Stopped. Run the same command again to carry on.\n"
 
 
 @pytest.mark.slow

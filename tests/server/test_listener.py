@@ -187,6 +187,20 @@ def test_no_client_takes_a_cut_download_for_whole(start_server, authority, end):
     assert re.findall(r"status=(\w+)", server.log) == ["UNAVAILABLE"] * 3 * (end != "killed")
 
 
+def test_under_tls_no_record_ends_between_two_chunks(tmp_path):
+    """There, and only there, `for line in urlopen(...)` would take a cut for the end."""
+    authority, path = Authority(tmp_path / "ours"), "/v1/moves?disks=16&format=pairs"
+    with in_process(authority) as address:
+        with connect(address, authority, request(path)) as client:
+            records = [client.recv(2**20)]  # each reading gives one TLS record
+            while not records[-1].endswith(b"0\r\n\r\n"):
+                records.append(client.recv(2**20))
+        with open_url(authority, address, path) as download:
+            assert list(download) == [b"%d %d\n" % move[2:] for move in solve(16)]
+    assert len(records) > 10
+    assert not any(record.endswith(b"\r\n") for record in records[1:-2])
+
+
 def test_under_tls_only_a_long_download_goes_without_its_length(tmp_path):
     authority, long = Authority(tmp_path / "ours"), "/v1/moves?disks=16&format=packed"
     with in_process(authority) as address:

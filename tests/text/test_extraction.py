@@ -138,6 +138,13 @@ def test_a_list_that_is_cut_short_is_judged_as_far_as_it_goes(lines):
         (("A -> B", "A -> B", "### Second try", *ARROWS), "more than one list"),
         ((*ARROWS, r"\boxed{\text{A} \to \text{B}}"), "line 8: cannot read"),
         ((rf"\boxed{{{LATEX}}}".replace(r"\to", r"\mapsto"),), "no list|cannot read"),
+        # A move in a heading, a title or a sum; or in another form, with words beside it.
+        (("<answer>", *ARROWS, "### Step 8: B -> A", "</answer>"), "line 9: cannot read"),
+        (("### Step 1: Move disk 1 from A to C", *ARROWS[1:]), "line 1: cannot read"),
+        (("<answer>", "Key move B -> C:", "from,to", "A,C", "</answer>"), "line 2: cannot read"),
+        ((f"{RIGHT} + [[1, 2, 1]]",), "line 1"),
+        *(((*ARROWS, last), "line 8: ") for last in ("B - A (once)", "2 1 on", "8. B, A")),
+        (("Goal: A -> C", *ARROWS), "first line is a title"),
         # A gap, or a cut.
         ((RIGHT[:-1],), "reach the goal, but the list is cut short"),
         ((RIGHT[:-1] + ", ..., [3, 1, 2]]",), "reach the goal"),
@@ -176,3 +183,21 @@ def test_text_past_the_limit_is_not_read_to_its_end(monkeypatch):
     with pytest.raises(InvalidInputError, match="up to 1,000 characters"):
         verify_text(solve(3), file, extract=True)
     assert file.tell() == 1_001
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (("<answer>", *ARROWS), "lacks a closing bracket or tag"),
+        (("Task: A to C", *ARROWS), "first line is a title"),
+        ([f"Move {disk} to {target - 1}" for disk, _, target in MOVES], "a target from 0"),
+    ],
+)
+def test_these_are_refused_without_extract_too(lines, words):
+    with pytest.raises(InvalidInputError, match=words):
+        verify_text(solve(3), "\n".join(lines))
+
+
+@pytest.mark.parametrize("heading", ["Disk moved", "ring"])
+def test_a_column_of_disks_is_checked_under_its_other_names(heading):
+    assert verify_text(solve(2), f"{heading},From,To\n2,A,B").illegal.reason == "not the top disk"

@@ -57,7 +57,7 @@ def test_a_plus_is_a_plus(site, typed):
         ("move?disks=4", "number", "number is required"),
         ("info?disk=4", "disk", "'disk' is not a parameter"),
         ("info?%1B%7F%C2%9B=4", r"\x1b\x7f\x9b", r"'\x1b\x7f\x9b' is not a parameter"),
-        ("info?disks=4&disks=5", "disks", "given 2 times"),
+        ("info?disks=4&disks=5", "disks", "given more than once"),
         ("info?disks=", "disks", "is missing"),
         ("info?disks=10001&pegs=4", "disks", "0 to 10,000"),
         ("info?disks=5&pegs=2", "pegs", "3 to 15"),

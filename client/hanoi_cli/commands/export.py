@@ -1,3 +1,4 @@
+import signal
 from collections.abc import Callable
 from concurrent.futures import Executor
 from functools import partial
@@ -6,8 +7,7 @@ from typing import Any
 
 import click
 
-from hanoi_cli.exporting.folder import begin, finish, missing_parts
-from hanoi_cli.exporting.job import Job, checked_part_moves
+from hanoi_cli.exporting.folder import Job, begin, checked_part_moves, finish, missing_parts
 from hanoi_cli.exporting.workers import dask_workers, local_workers, write_part
 from hanoi_cli.options import NUMBER, levels_option
 from hanoi_cli.progress_bar import ProgressBar
@@ -64,7 +64,11 @@ def _write_parts(pool: Executor, write: Callable[[int], None], parts: list[int])
     try:
         with ProgressBar(unit="parts") as bar:
             bar.update(0, len(parts))
-            for done, future in enumerate([pool.submit(write, part) for part in parts], 1):
+            # Workers start here. They inherit the blocked signal, and so leave Ctrl-C to us.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            futures = [pool.submit(write, part) for part in parts]
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+            for done, future in enumerate(futures, 1):
                 future.result()
                 bar.update(done, len(parts))
     except BaseException as error:

@@ -8,7 +8,7 @@ from hanoi_cli.options import json_option
 from hanoi_cli.reporting import ExitCode, remark, report, wants_colour
 from hanoi_cli.solving import Solving
 from hanoi_core import InvalidInputError, Solution
-from hanoi_text.formats import FORMAT_NAMES
+from hanoi_text.formats import FORMATS
 from hanoi_text.records import verdict_record
 from hanoi_text.verdicts import describe_verdict, verify_packed, verify_text
 
@@ -26,7 +26,7 @@ from hanoi_text.verdicts import describe_verdict, verify_packed, verify_text
 @click.option(
     "--format",
     "format_name",
-    type=click.Choice(FORMAT_NAMES),
+    type=click.Choice([name for name, form in FORMATS.items() if not form.is_table]),
     help="Needed only for packed; text in any form is recognised.",
 )
 @json_option

@@ -1,4 +1,4 @@
-"""An export's folder: the record of its job, its parts, and the mark that it is finished.
+"""An export's folder: its job, the record of that job, its parts, and the mark that it is finished.
 
 Readers of tables pass over names that begin with `_` or `.`, so only whole parts have other names.
 """
@@ -7,16 +7,59 @@ import json
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from hanoi_cli.exporting.job import Job
 from hanoi_cli.whole_file import give_name
 from hanoi_core import InvalidInputError
 from hanoi_core.support.words import brief
+from hanoi_text.formats import FORMATS
 
 RECORD = "_export.json"
 _VERSION = 1
 _FINISHED = "_SUCCESS"
 _PARTIALS = ".hanoi-*.partial"
+_MOST_PARTS = 100_000  # each takes memory in the scheduler while it waits
+_USUAL_PART_MOVES = 1 << 24
+_USUAL_MOST_PARTS = 10_000
+
+
+class Job(NamedTuple):
+    """What an export writes. It travels to the workers."""
+
+    puzzle: dict[str, Any]  # the arguments of `solve`
+    first: int
+    last: int
+    part_moves: int
+    format: str
+    levels: bool
+
+    def record(self) -> dict[str, object]:
+        """Move numbers and counts are strings, so that no reader of JSON rounds them."""
+        numbers = {name: str(getattr(self, name)) for name in ("first", "last", "part_moves")}
+        return {**self.puzzle, **numbers, "format": self.format, "levels": self.levels}
+
+    @property
+    def parts(self) -> range:
+        """Their numbers. An empty range has one part too, which gives the columns."""
+        return range(1, max(0, self.last - self.first) // self.part_moves + 2)
+
+    def name(self, part: int) -> str:
+        return f"part-{part:06}{FORMATS[self.format].ending}"
+
+    def ends(self, part: int) -> tuple[int, int]:
+        first = self.first + (part - 1) * self.part_moves
+        return first, min(first + self.part_moves - 1, self.last)
+
+
+def checked_part_moves(asked: int | None, moves: int) -> int:
+    if asked is None:
+        return _USUAL_PART_MOVES * (moves // (_USUAL_PART_MOVES * _USUAL_MOST_PARTS) + 1)
+    if asked < (fewest := max(1, -(-moves // _MOST_PARTS))):
+        raise InvalidInputError(
+            f"--part-moves must be {brief(fewest)} or more: "
+            f"a folder holds up to {_MOST_PARTS:,} parts"
+        )
+    return asked
 
 
 def missing_parts(folder: Path, job: Job) -> list[int]:

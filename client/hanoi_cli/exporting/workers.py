@@ -3,7 +3,6 @@
 import logging
 import multiprocessing
 import os
-import signal
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
@@ -11,8 +10,7 @@ from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from hanoi_cli.exporting.folder import RECORD, write_whole
-from hanoi_cli.exporting.job import Job
+from hanoi_cli.exporting.folder import RECORD, Job, write_whole
 from hanoi_cli.reporting import remark
 from hanoi_core import HanoiError, InvalidInputError, solve
 from hanoi_core.support.extras import require_extra
@@ -45,14 +43,13 @@ def local_workers(count: int | None) -> Iterator[Executor]:
 
 
 def _start_worker() -> None:
-    """A worker leaves Ctrl-C to the command, and ends with it even if that is killed."""
+    """A worker ends with the command, even if that is killed."""
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 

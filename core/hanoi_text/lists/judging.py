@@ -60,7 +60,8 @@ def _judge(
     if objection and objection.reason == "not the top disk" and naming.leads_with_disks:
         parser.notes.append("the leading numbers do not count the moves, so they are disks")
     if fails_early := objection and parser.moves <= EARLY_MOVES:
-        check_other_readings(chain(list(parser.latest), rest), naming)
+        first_line = opening[0][1] if replay.legal_moves else ""  # a title names a legal move
+        check_other_readings(chain(list(parser.latest), rest), naming, first_line)
     elif parser.has_gap:
         # A list with a gap must not pass. But the gap may leave nothing out, and then to fail the
         # list would be wrong too.

@@ -6,9 +6,9 @@ from typing import Literal
 
 from hanoi_core import InvalidInputError
 from hanoi_text.lists.items import Header, Line, Mark, Unread, WrittenBoard, WrittenMove
-from hanoi_text.lists.plain import plain
+from hanoi_text.lists.phrases import plain
 
-# A "maybe" is a bare move among words, or two digits that may be a count. A "frame" is a bracket,
+# A "maybe" is a bare move after words, or two digits that may be a count. A "frame" is a bracket,
 # a header or a gap.
 Holds = Literal["move", "bare move", "maybe", "board", "frame", "nothing", "prose"]
 MOVES = ("move", "bare move")
@@ -18,7 +18,7 @@ _TAGS = rf"(?:{TAG}|```(?:\w*+$)?|[ .}}])*+"
 _LABELS = rf'{_TAGS}(?:(?:\{{ ?)?"?(?:\w++ ?){{1,3}}"?[:=]{_TAGS}){{0,2}}[-*•]?'
 # A move in none of the forms, or a part of one. It cannot be read, but must not be overlooked.
 _BROKEN_MOVE = re.compile(
-    r"(?:\b\w|\})\W? ?(?:-+>|→)|^[\W0-9]*+move dis[ck] [0-9]"
+    r"(?:\b\w|\})\W? ?(?:-+>|→)|^[\W0-9]*+(?:move dis[ck] [0-9]|[a-d] \u2013 [a-d]$)|^\d+[.)]$"
     r"|\bdis[ck]\b[\w ]{0,30} (?:on)?to (?:\w+ )?(?:[a-d]|[0-4][a-z]*)[.!]?$"
 )
 
@@ -26,10 +26,6 @@ _BROKEN_MOVE = re.compile(
 def is_wrapping(words: str, may_be_label: bool = True) -> bool:
     """Whether the words are only tags, code fences and short labels."""
     return bool(re.fullmatch(_LABELS if may_be_label else _TAGS, words))
-
-
-def is_heading(line: Line) -> bool:
-    return type(line[2][-1]) is Unread and plain(line[1][-100:]).rstrip().endswith(":")
 
 
 def words_in(line: Line) -> list[str]:
@@ -42,7 +38,7 @@ def moves_in(lines: Iterable[Line]) -> list[WrittenMove]:
 
 def holds(line: Line) -> Holds:
     items = line[2]
-    if type(items[0]) is WrittenMove and items[0].form == "clear":
+    if type(items[0]) is WrittenMove and (items[0].form == "clear" or words_in(line)):
         return "move"
     words, moves = words_in(line), moves_in([line])
     if any(move.form == "clear" for move in moves) or any(map(_BROKEN_MOVE.search, words)):
@@ -70,7 +66,7 @@ def extent(lines: Iterable[Line]) -> tuple[int, int, range]:
             held += ["nothing"] * (number - len(held))
         if number == len(held) or held[-1] not in MOVES:  # a long line comes in parts
             held[number:] = [holds(line)]
-        if is_heading(line):
+        if type(line[2][-1]) is Unread and plain(line[1][-100:]).rstrip().endswith(":"):
             headings.add(number)
     numbers = range(len(held))
     # `8 - 1` in a sentence counts as a move only where the list's own moves are as bare.

@@ -1,5 +1,6 @@
 """A list may fail only because it was misread. These checks refuse such a list."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
@@ -11,6 +12,8 @@ from hanoi_text.lists.naming import Naming
 from hanoi_text.lists.parser import A_PART
 
 _ITS_PEG = -9  # as a move's source: whichever peg its disk is on
+_TITLE = "its first line is a title, such as 'Goal: A -> C': remove that line"
+_LABEL = re.compile(r"[^\d:>]+:")
 
 
 def check_pegs(named: set[int], naming: Naming) -> None:
@@ -45,12 +48,14 @@ def check_opening(opening: Sequence[Item], naming: Naming) -> None:
         raise InvalidInputError("these rows seem to give each disk's peg: write moves, or boards")
 
 
-def check_other_readings(moves: Iterable[ParsedMove], naming: Naming) -> None:
-    """Refuses a list that solves the puzzle when its numbers are read in another way."""
+def check_other_readings(moves: Iterable[ParsedMove], naming: Naming, first_line: str) -> None:
+    """Refuses a list that solves the puzzle when it is read in another way."""
     boards = {cause: Board(naming.puzzle) for cause in _readings(0, 0, 0, 0, naming)}
     for place, (source, target, disk) in enumerate(moves, 1):
         readings = _readings(place, disk or 0, source, target, naming)
         for cause, board in list(boards.items()):
+            if cause == _TITLE and place == 1 and _LABEL.match(first_line):
+                continue
             s, t, d = readings[cause]
             if board.move((board.peg_of(d) or 0) if s == _ITS_PEG else s, t, d):
                 del boards[cause]
@@ -71,6 +76,7 @@ def _readings(k: int, d: int, s: int, t: int, naming: Naming) -> dict[str, Parse
         "disk 1 is its largest: give --pattern, with {} for the disk": (s, t, disks + 1 - d),
         "each move starts with its number: give --pattern": (s, t, None if starts_with_k else 0),
         "it counts disks from 0: add --zero-based-disks": (s, t, d + 1),
+        _TITLE: (s, t, d or None),
     }
     shift, unless_k = from_0 - disks_from_0, None if t - from_0 == k else 0
     only_disk = s - shift if disks > 2 else 0  # with fewer disks, a mere slip can look like this
@@ -79,6 +85,7 @@ def _readings(k: int, d: int, s: int, t: int, naming: Naming) -> dict[str, Parse
         "each move has its disk between its pegs: give --pattern": (d + shift, t, s - shift),
         "each move ends with its number: give --pattern": (d + shift, s, unless_k),
         "each move is a disk and its target: give --pattern": (_ITS_PEG, t, only_disk),
+        "each is a disk and a target from 0: give --pattern": (_ITS_PEG, t + 1, only_disk),
         "it counts pegs from 0: add --zero-based": (s + 1, t + 1, 0 if from_0 else d or None),
     }
     return readings | reordered if naming.is_numeric else readings

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from hanoi_text.lists.items import Entry, Header, Item, Line, Mark, Unread, WrittenMove
-from hanoi_text.lists.lines import MOVES, TAG, holds, is_heading, is_wrapping
+from hanoi_text.lists.lines import MOVES, TAG, holds, is_wrapping
 
 _DEEPEST_NESTING, _MOST_TITLE_LINES = 4, 10
 _TWO_LISTS = Unread(fault="there is more than one list: keep one, or mark it for --extract")
 _TOO_DEEP = Unread(fault=f"lists nest deeper than the limit of {_DEEPEST_NESTING}")
-_CUT_SHORT = Unread(fault="the list has a gap or lacks a closing bracket: add --extract")
+_CUT_SHORT = Unread(fault="the list has a gap or lacks a closing bracket or tag: add --extract")
 
 
 def entries_of(lines: Iterator[Line], may_be_cut: bool = False) -> Iterator[Entry]:
@@ -18,7 +18,10 @@ def entries_of(lines: Iterator[Line], may_be_cut: bool = False) -> Iterator[Entr
     gap = Mark.GAP if may_be_cut else _CUT_SHORT
     number, typed, depth, gap_line = 0, "", 0, 0
     has_begun = is_over = False  # a closing bracket, a tag or a second header ends the list
+    is_in_tag = False
     for number, typed, items in _past_titles(lines):
+        if "answer>" in typed:
+            is_in_tag = "</answer>" not in typed
         if len(items) > 1 and Mark.GAP in items:
             gap_line = number
         for item in items:
@@ -44,7 +47,7 @@ def entries_of(lines: Iterator[Line], may_be_cut: bool = False) -> Iterator[Entr
                 is_over |= has_begun and not (before and depth)
                 if depth > _DEEPEST_NESTING:
                     yield number, typed, _TOO_DEEP
-    if depth:
+    if depth or is_in_tag:
         yield number, typed, gap
     if number:
         yield number, typed, Mark.END
@@ -62,6 +65,6 @@ def _past_titles(lines: Iterator[Line]) -> Iterator[Line]:
         if isinstance(line[2][0], Header):
             return chain([line], lines)
         opening.append(line)
-        if holds(line) in (*MOVES, "board") and not is_heading(line):
+        if holds(line) in (*MOVES, "board"):
             break
     return chain(opening, lines)

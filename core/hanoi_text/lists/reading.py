@@ -9,8 +9,7 @@ from typing import TextIO
 from hanoi_core.support.caches import MIB, cached
 from hanoi_text.lists.forms import COUNT
 from hanoi_text.lists.items import LONGEST_MOVE, Header, Item, Line, Mark, Unread, WrittenMove
-from hanoi_text.lists.phrases import ANY_NUMBER, fields_of, number_in
-from hanoi_text.lists.plain import is_comment, plain
+from hanoi_text.lists.phrases import ANY_NUMBER, fields_of, is_comment, number_in, plain
 from hanoi_text.lists.template import read_by_pattern
 from hanoi_text.lists.tokens import scan
 from hanoi_text.lists.values import read_header, read_table_row
@@ -117,7 +116,10 @@ def _read_line(typed: str, layout: _Layout) -> tuple[Item, ...]:
     items = tuple(scan(text, pegs, len(text))[0])
     # `//3,2,1` is a board, and a pattern may begin as a comment does.
     if is_comment(text) and Unread in map(type, items[:1]) and not is_comment(pattern or ""):
-        return (Mark.IGNORED,)
+        # But in `### Step 8: B -> A`, a Markdown heading, the move must not be overlooked.
+        inside = scan(text.lstrip("# "), pegs, len(text))[0] if text.startswith("##") else []
+        has_move = any(type(item) is WrittenMove and item.form == "clear" for item in inside)
+        return (Unread("##"), *inside) if has_move else (Mark.IGNORED,)
     if pattern and {Unread, WrittenMove} & set(map(type, items)):
         return read_by_pattern(typed, pattern, whole=False) or (Unread(text),)
     return items or (Mark.IGNORED,)

@@ -23,6 +23,7 @@ _CALLED_MOVES = re.compile(rf"{_NAME}\[(?!\s*+\[dis[ck][a-z_ ]*+,)(?=(\])?)", re
 _HALF_ROW, _HALF_OBJECT = r'[\[(] ?"?\w{1,4}(?:"?, ?"?\w?){0,2}', r'\{ ?"[^][{}]{0,200}+'
 _HALF_SENTENCE = r"^ ?move( disk ?\d*+( from( peg)? ?\w?( to( peg)?)?)?)?"
 _HALF_MOVE = re.compile(rf"(?:{_HALF_ROW}|{_HALF_OBJECT}|{_HALF_SENTENCE})\s*+\Z", re.I | re.M)
+_PLUS = re.compile(r" *+\+.*")
 _BRACES = re.compile(r"(\{)|(\})")
 _BRACKETS = re.compile(r"(\[)|(\])|(?:#(?![0-9])|//).*")  # a comment may hold either
 _TWO_ANSWERS = "other moves follow 'moves = [...]': keep one list, or put one in <answer> tags"
@@ -82,6 +83,7 @@ class Reply:
             return None
         closer = _closer(_BRACKETS, text, inside)
         start, end = inside - 1, closer.end() if closer else len(text)
+        end = plus.end() if (plus := _PLUS.match(text, end)) else end  # so that the + is refused
         if runs := _runs(self._lines(end, len(text))):
             self._check_repeats(list(self._lines(start, end)), runs)
         return start, end

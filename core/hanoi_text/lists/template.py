@@ -11,8 +11,7 @@ from hanoi_core import InvalidInputError
 from hanoi_core.support.caches import MIB, cached
 from hanoi_core.support.words import brief
 from hanoi_text.lists.items import LONGEST_MOVE, Item, Unread
-from hanoi_text.lists.phrases import fields_of, move_of, phrase
-from hanoi_text.lists.plain import plain
+from hanoi_text.lists.phrases import fields_of, move_of, phrase, plain
 
 LONGEST_PATTERN = 500
 _FIELDS = {"number", "disk", "source", "target"}

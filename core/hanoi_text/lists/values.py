@@ -9,13 +9,14 @@ from hanoi_text.lists.phrases import ANY_NUMBER, BEFORE_PEG, PEG_NAME, PEG_NOUN,
 
 _WHOLE = r"([0-9]{1,4000}+)(?:[.,]00?)?"  # spreadsheets write 1 as 1.0
 _PEG = re.compile(rf"{BEFORE_PEG}(?::?({PEG_NAME})(?: {PEG_NOUN})?|(-)?{_WHOLE})")
+_DISK = re.compile(rf"(?:dis[ck] ?)?{_WHOLE}")
 _GROUPED = "[0-9]{1,3}(?:[ ,.][0-9]{3}){1,20}"
 _NUMBER = re.compile(rf"(?:(?:step|move) ?)?#?(?:({ANY_NUMBER}|{_GROUPED})|{_WHOLE})[.:)]?")
 # For each column that we read: its headings, what its cells are, and their form.
 _COLUMNS = {
     "source": (r"(source|src|from)(peg|rod|pole|tower)?", "a peg", _PEG),
     "target": (r"(target|destination|dest|dst|to)(peg|rod|pole|tower)?", "a peg", _PEG),
-    "disk": (r"dis[ck](number|no|id|size)?", "a disk", re.compile(rf"(?:dis[ck] ?)?{_WHOLE}")),
+    "disk": (r"(dis[ck]|ring)(number|no|id|size|moved)?", "a disk", _DISK),
     "number": (r"(move|step)?number", "a move's number", _NUMBER),
     "step": (r"(move|step)(no)?|no|#", "a move's number", _NUMBER),
     "pick": ("picklevel", "a level", re.compile(_WHOLE)),

@@ -86,20 +86,31 @@ class Connection:
 
     async def _stream(self, request: BaseRequest, response: StreamResponse, chunks: Chunks) -> None:
         self._reset_on_close(True)
+        owed = b""
         try:
             async with aclosing(chunks):
                 if request.transport:  # so that `drain` waits until the kernel has everything
                     request.transport.set_write_buffer_limits(1)
                 await response.prepare(request)
+                is_tls_chunked = request.secure and "Transfer-Encoding" in response.headers
                 async for chunk in chunks:
                     for begin in range(0, len(chunk), _WRITE_BYTES):
                         self.waiting_since = time.monotonic()
-                        await response.write(memoryview(chunk)[begin : begin + _WRITE_BYTES])
+                        part = memoryview(chunk)[begin : begin + _WRITE_BYTES]
+                        if is_tls_chunked and request.transport:
+                            # Python's `readline` would take a cut between two chunks for the end.
+                            # So the line break that ends a chunk waits for the next write.
+                            request.transport.write(owed + b"%x\r\n" % len(part) + part)
+                            owed = b"\r\n"
+                        else:
+                            await response.write(part)
                         await request.writer.drain()
                         if self._cut_for:
                             await chunks.athrow(self._cut_for)  # for the stream's line in the log
                     self.waiting_since = math.inf
             self.waiting_since = time.monotonic()
+            if request.transport:
+                request.transport.write(owed)
             await response.write_eof()
             self._reset_on_close(False)
         except Exception as error:

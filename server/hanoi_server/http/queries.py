@@ -97,7 +97,6 @@ def _split(text: str, names: Collection[str]) -> dict[str, str]:
         if name not in names:
             raise parameter_error(name, f"{brief(name)} is not a parameter of this route")
         if name in given:
-            times = sum(other == name for other, _ in pairs)
-            raise parameter_error(name, f"{brief(name)} is given {times} times: give it once")
+            raise parameter_error(name, f"{brief(name)} is given more than once: give it once")
         given[name] = value
     return given
