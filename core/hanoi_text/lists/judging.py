@@ -20,7 +20,7 @@ from hanoi_text.lists.reading import parts_of, read
 from hanoi_text.lists.span import Reply
 from hanoi_text.lists.template import check_pattern
 
-_FEWEST_MOVES_SKIPPED = 2_000  # fewer are read faster than ours can be written
+_FEWEST_MOVES_SKIPPED = 500  # fewer are read about as fast as ours can be written
 _OPENING_ITEMS = 40  # enough to settle the naming on 15 pegs, with a board after each move
 _MOST_READ_ON = 1 << 20  # moves past an illegal one: the input may never end
 
