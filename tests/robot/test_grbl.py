@@ -71,6 +71,20 @@ def test_a_halt_in_any_motion_empties_the_queue_and_keeps_the_grip(gantry, fault
     assert (gantry.status.progress.done, "\x18" in grbl.received) == (0, False)
 
 
+@pytest.mark.parametrize("pins", ["|Pn:H", "|Pn:XPH"])
+def test_the_hold_button_halts_a_jog_that_grblhal_would_finish(gantry, pins):
+    grbl = gantry.fit(Grbl, hal=True)
+    grbl.on("G1 X280", lambda: setattr(grbl, "pins", pins))
+    assert "the hold button was pressed" in gantry.halt()
+    assert (grbl.queue, gantry.machine.at, gantry.machine.held) == ([], (60, 100, 126), (1, 1))
+
+
+def test_other_pins_do_not_halt_a_jog(gantry):
+    grbl = gantry.fit(Grbl, hal=True)
+    grbl.pins = "|Pn:ZPS|H:1"
+    gantry.finish()
+
+
 def test_a_jog_that_has_yet_to_begin_is_cancelled_too(gantry):
     grbl = gantry.fit(Grbl)
 

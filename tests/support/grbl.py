@@ -7,6 +7,7 @@ class Grbl(Firmware):
     """`locked` is a critical alarm, in which Grbl is silent and grblHAL refuses."""
 
     home = HOME  # what it believes of the switches
+    pins = ""  # the report's field for the switches and buttons that are pressed
     soft_limits = None  # the lowest and the highest of each axis
     _braking = 0  # the reports that will still say Hold:1
     jog_reports = 2  # how many reports a jog lasts for
@@ -105,7 +106,7 @@ class Grbl(Firmware):
         if self.settings["10"] == "0":
             place = f"WPos:{self._spelt(plus(self.believed, self.offset, -1))}"
         offset = "" if self._reports % 10 else f"|WCO:{self._spelt(self.offset)}"
-        self.say(f"<{state}|{place}|FS:0,0{offset}>")
+        self.say(f"<{state}|{place}|FS:0,0{self.pins}{offset}>")
         self._reports += 1
         self._starting, self._braking = False, self._braking - 1
         if self.state == "Hold:1" and not self._braking:

@@ -154,6 +154,8 @@ class Grbl(FirmwareProtocol):
             if (state := state_of(report)) == "Idle":
                 self._has_gcode_motion = False
                 return report
+            if state == "Jog" and re.search(r"\|Pn:\w*H", report):  # grblHAL would jog on
+                raise DriverError("the hold button was pressed")
             if not state.startswith(("Jog", "Hold", "Run")):
                 break
             for line in self._link.listen(_POLL_SECONDS):
