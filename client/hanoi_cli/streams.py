@@ -33,9 +33,12 @@ def open_stream(path: Path) -> Iterator[int]:
 
 
 def _descriptor_of(path: Path) -> int | None:
-    """The descriptor, if our caller opened this file for us to write, as with /dev/stderr."""
+    """The descriptor, if the path leads to one that our caller opened for us to write."""
     if str(path) == "-":
         return sys.stdout.fileno()
+    if path.parent.name != "fd":
+        is_link = path.is_symlink() and path.exists()  # a loop of links does not exist
+        return _descriptor_of(path.absolute().parent / path.readlink()) if is_link else None
     for descriptor in map(int, os.listdir("/dev/fd")):
         with suppress(OSError):
             is_writable = fcntl.fcntl(descriptor, fcntl.F_GETFL) & (os.O_WRONLY | os.O_RDWR)

@@ -109,6 +109,14 @@ def test_a_file_that_is_open_already_is_added_to(tmp_path, output):
     assert (tmp_path / "log").read_text() == "KEEP\n1 2\n1 3\n2 3\n"
 
 
+@pytest.mark.parametrize("output", ["log 3<>log", "log 3>>log", "log >>log", "link 3<>log"])
+def test_a_file_that_is_not_named_as_a_descriptor_is_protected_though_open(tmp_path, output):
+    (tmp_path / "link").symlink_to("log")
+    done = shell(f"echo KEEP > log; hanoi moves 2 -o {output}", tmp_path)
+    assert (done.returncode, (tmp_path / "log").read_text()) == (2, "KEEP\n")
+    assert "--force" in done.stderr
+
+
 @pytest.mark.parametrize(
     ("script", "code", "words"),
     [
