@@ -88,7 +88,7 @@ def locate(solution: Solution, position: Position, as_json: bool) -> None:
     Exits 1 if the solution does not pass through it.
     """
     after, moves_to_goal = solution.locate(position), solution.moves_to_goal(position)
-    best_move = solution.best_move(position) if moves_to_goal else None
+    best_move = solution.best_move(position) if as_json and moves_to_goal else None
     text = "This board is not on the solution."
     if after is not None:
         text = f"This is the board after {counted(after, 'move')}."
