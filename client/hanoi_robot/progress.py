@@ -11,6 +11,8 @@ from hanoi_core.solution import LocalSolution
 from hanoi_core.support.words import brief, describe_move
 from hanoi_robot.rig import Point
 
+_ABANDONED = "the runner was stopped in mid-move, and the machine was not told to stop"
+
 
 class HaltCode(StrEnum):
     """What a halt's message told its reader. Recovery goes by this, never by the words."""
@@ -106,9 +108,6 @@ class Progress:
                 "the goal: put the disks back as `hanoi robot status` shows them"
             ) from None
         return progress
-
-
-_ABANDONED = "the runner was stopped in mid-move, and the machine was not told to stop"
 
 
 class HaltError(HanoiError):

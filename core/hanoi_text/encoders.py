@@ -14,7 +14,7 @@ from hanoi_core.puzzle import Puzzle
 from hanoi_core.support.caches import MIB, cached
 from hanoi_core.support.words import peg_name
 from hanoi_text.digits import marked, padded, padding_tables, spliced, without_blanks
-from hanoi_text.sheet import Column, Part, Sheet, numbers_alike
+from hanoi_text.sheet import Column, RecordPart, Sheet, numbers_alike
 
 # Some bytes of the output, and how many moves they complete.
 Chunk = tuple[bytes, int]
@@ -176,10 +176,10 @@ class Lines(LineEncoder):
         text = self._sheet.fill(self._parts(block, padded(disks)), count)
         return bytes(without_blanks(text, count))
 
-    def _parts(self, block: Block, disk: list[Column]) -> list[Part]:
-        moves, parts = Column(block.packed), list[Part]()
+    def _parts(self, block: Block, disk: list[Column]) -> list[RecordPart]:
+        moves, parts = Column(block.packed), list[RecordPart]()
         number = self._sheet.numbers(block.first, len(moves))
-        fields: dict[str, Sequence[Part]] = {"number": number, "disk": disk}
+        fields: dict[str, Sequence[RecordPart]] = {"number": number, "disk": disk}
         if self._heights is not None:
             picks, places, self._heights = _levels(block, self._heights)
             fields |= {"pick_level": padded(picks), "place_level": padded(places)}

@@ -15,7 +15,7 @@ from hanoi_core.support.caches import KIB, cached
 # One byte for each record. A bytearray, because those translate three times as fast as bytes.
 Column = bytearray
 # A record is described by its parts: bytes that every record has, and columns.
-Part = bytes | Column
+RecordPart = bytes | Column
 
 _LOW_DIGITS = 4
 _PAGE: int = 10**_LOW_DIGITS  # the numbers of one page differ only in their low digits
@@ -41,7 +41,7 @@ class Sheet:
         self._model, self._records = b"", bytearray()
         self._written: dict[int, Column] = {}
 
-    def numbers(self, first: int, count: int) -> list[Part]:
+    def numbers(self, first: int, count: int) -> list[RecordPart]:
         """As `low_digits`, but all of the digits."""
         # Spelling a number of 3,000 digits would take longer than filling the sheet.
         if (page := first // _PAGE) != self._page:
@@ -53,7 +53,7 @@ class Sheet:
             *low_digits(first, count),
         ]
 
-    def fill(self, parts: Sequence[Part], count: int) -> bytearray:
+    def fill(self, parts: Sequence[RecordPart], count: int) -> bytearray:
         """`count` records, in a buffer that the next call writes over."""
         model, columns = b"", {}
         for part in parts:

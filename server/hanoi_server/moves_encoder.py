@@ -8,7 +8,7 @@ import re
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import Block
 from hanoi_core.packing import SOURCES, TARGETS
-from hanoi_text.sheet import Column, Part, Sheet, low_digits, numbers_alike
+from hanoi_text.sheet import Column, RecordPart, Sheet, low_digits, numbers_alike
 
 _DISK_TAG, _SOURCE_TAG, _TARGET_TAG = b"\x10", b"\x18", b"\x20"
 _CONTINUED = bytes(byte | 128 for byte in range(256))
@@ -34,7 +34,7 @@ def _varint_columns(disks: bytes) -> tuple[Column, Column]:
 
 
 def _run(first: int, packed: Column, low: Column, high: Column) -> bytearray:
-    parts: list[Part] = [  # the last bytes of a record, one part for each
+    parts: list[RecordPart] = [  # the last bytes of a record, one part for each
         *low_digits(first, len(packed)),
         _DISK_TAG,
         *((low.translate(_CONTINUED), high) if high[0] else (low,)),

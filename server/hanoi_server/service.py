@@ -27,7 +27,6 @@ from hanoi_core.solution import LocalSolution
 from hanoi_server.compressed import LEAST_BYTES, compressed_messages
 from hanoi_server.moves_encoder import encode_moves
 
-Parts = Iterable[slice]
 Messages = Iterator[tuple[bytes, int]]
 
 _MOVES_MESSAGE_BYTES = 32 << 10
@@ -67,7 +66,7 @@ def locate_position(
 
 
 def batch_get_moves(
-    request: pb.BatchGetMovesRequest, solution: LocalSolution, parts: Parts
+    request: pb.BatchGetMovesRequest, solution: LocalSolution, parts: Iterable[slice]
 ) -> pb.BatchGetMovesResponse:
     texts = (text for part in parts for text in request.numbers[part])
     moves = (solution.move(decode_number(text, "each of numbers")) for text in texts)
@@ -75,7 +74,7 @@ def batch_get_moves(
 
 
 def batch_get_columns(
-    request: pb.BatchGetColumnsRequest, solution: LocalSolution, parts: Parts
+    request: pb.BatchGetColumnsRequest, solution: LocalSolution, parts: Iterable[slice]
 ) -> pb.BatchGetColumnsResponse:
     from hanoi_api.columns import decode_numbers, encode_columns
 
@@ -85,7 +84,7 @@ def batch_get_columns(
 
 
 def batch_get_placements(
-    request: pb.BatchGetPlacementsRequest, solution: LocalSolution, parts: Parts
+    request: pb.BatchGetPlacementsRequest, solution: LocalSolution, parts: Iterable[slice]
 ) -> pb.BatchGetPlacementsResponse:
     from hanoi_api.columns import decode_numbers
 
@@ -95,7 +94,7 @@ def batch_get_placements(
 
 
 def batch_get_best_moves(
-    request: pb.BatchGetBestMovesRequest, solution: LocalSolution, parts: Parts
+    request: pb.BatchGetBestMovesRequest, solution: LocalSolution, parts: Iterable[slice]
 ) -> pb.BatchGetBestMovesResponse:
     from hanoi_api.columns import decode_boards, encode_best_moves
 

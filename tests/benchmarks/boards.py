@@ -12,7 +12,7 @@ from tests.benchmarks.measuring import amount, amounts, compare, comparisons, py
 from tests.support.processes import ROOT
 
 DISKS, ROWS = 20, 10**6
-HOPS = list(permutations((1, 2, 3), 2))
+PEG_PAIRS = list(permutations((1, 2, 3), 2))
 SEARCH = """
 import sys, time
 from hanoi_core import Position, solve
@@ -73,12 +73,12 @@ class HandWritten:
             tops[peg := self.placement[disk]] = disk
             if peg != wanted:
                 self.distance, wanted = self.distance + (1 << disk), 6 - peg - wanted
-        self.tops, self.mask = tops, [tops[source] < tops[target] for source, target in HOPS]
+        self.tops, self.mask = tops, [tops[source] < tops[target] for source, target in PEG_PAIRS]
 
     def step(self, action):
         before, reward = self.distance, -1
         if self.mask[action]:
-            source, target = HOPS[action]
+            source, target = PEG_PAIRS[action]
             self.placement[self.tops[source]] = target
             self._look()
             reward = before - self.distance

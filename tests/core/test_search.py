@@ -29,7 +29,7 @@ def scattered(disks, pegs, rng):
 
 
 def distances_to(goal, allowed=None):
-    return distances(goal, allowed and tuple(hop[::-1] for hop in allowed))
+    return distances(goal, allowed and tuple(pair[::-1] for pair in allowed))
 
 
 def puzzles():

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from hanoi_cli.exporting.folder import Job, begin, checked_part_moves, finish, missing_parts
+from hanoi_cli.exporting.folder import ExportJob, begin, checked_part_moves, finish, missing_parts
 from hanoi_cli.exporting.workers import dask_workers, local_workers, write_part
 from hanoi_cli.options import NUMBER, levels_option
 from hanoi_cli.progress_bar import ProgressBar
@@ -47,7 +47,7 @@ def export(
         raise InvalidInputError("give --workers or --scheduler, not both")
     puzzle = {name: getattr(solution, name) for name in ("disks", "pegs", "rules")}
     puzzle |= {"start": str(solution.start), "goal": str(solution.goal)}
-    job = Job(puzzle, first, last, checked_part_moves(part_moves, last - first + 1), **layout)
+    job = ExportJob(puzzle, first, last, checked_part_moves(part_moves, last - first + 1), **layout)
     whole = format_moves(solution, first, last, **layout)
     if missing := missing_parts(folder, job):
         nearest = next(path for path in (folder, *folder.parents) if path.exists())

@@ -23,7 +23,7 @@ _USUAL_PART_MOVES = 1 << 24
 _USUAL_MOST_PARTS = 10_000
 
 
-class Job(NamedTuple):
+class ExportJob(NamedTuple):
     """What an export writes. It travels to the workers."""
 
     puzzle: dict[str, Any]  # the arguments of `solve`
@@ -62,7 +62,7 @@ def checked_part_moves(asked: int | None, moves: int) -> int:
     return asked
 
 
-def missing_parts(folder: Path, job: Job) -> list[int]:
+def missing_parts(folder: Path, job: ExportJob) -> list[int]:
     """Refuses a folder that holds anything but this job."""
     found = {path.name for path in folder.glob("*") if not path.match(_PARTIALS)}
     parts = {job.name(part): part for part in job.parts}
@@ -78,7 +78,7 @@ def missing_parts(folder: Path, job: Job) -> list[int]:
     return [part for name, part in parts.items() if name not in found]
 
 
-def _check_record(folder: Path, job: Job) -> None:
+def _check_record(folder: Path, job: ExportJob) -> None:
     try:
         record = json.loads((folder / RECORD).read_bytes())
         version = record["version"]
@@ -97,7 +97,7 @@ def _check_record(folder: Path, job: Job) -> None:
             )
 
 
-def begin(folder: Path, job: Job) -> None:
+def begin(folder: Path, job: ExportJob) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     if not (folder / RECORD).exists():
         record = json.dumps({"version": _VERSION, **job.record()}, indent=2)
@@ -121,7 +121,7 @@ def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
         partial.unlink(missing_ok=True)
 
 
-def finish(folder: Path, job: Job) -> None:
+def finish(folder: Path, job: ExportJob) -> None:
     if missing := missing_parts(folder, job):
         raise InvalidInputError(
             f"{folder / job.name(missing[0])} was written, but is not there: "

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from hanoi_cli.exporting.folder import RECORD, Job, write_whole
+from hanoi_cli.exporting.folder import RECORD, ExportJob, write_whole
 from hanoi_cli.reporting import remark
 from hanoi_core import HanoiError, InvalidInputError, solve
 from hanoi_core.support.extras import require_extra
@@ -19,7 +19,7 @@ from hanoi_text.moves_file import Listing, MovesFile
 _CONNECT_SECONDS = 10
 
 
-def write_part(folder: Path, job: Job, part: int, connect: Callable[[], Any] | None) -> None:
+def write_part(folder: Path, job: ExportJob, part: int, connect: Callable[[], Any] | None) -> None:
     """Runs on a worker. `connect` gives a client, where the moves come from a server."""
     if not (folder / RECORD).exists():
         raise InvalidInputError(f"a worker cannot see {folder}: all need it under that same path")

@@ -18,14 +18,13 @@ from itertools import permutations, product
 
 from hanoi_core.limits import MAX_RESTRICTED_DISKS
 from hanoi_core.position import tower_peg
-from hanoi_core.rules import Allowed
+from hanoi_core.rules import Allowed, PegPair
 from hanoi_core.solvers.parts import NO_MOVES, ONE_MOVE, SAME_PEGS, Part, renaming
 from hanoi_core.solvers.tree import Tree
 from hanoi_core.support.caches import KIB, MIB, cached
 
-# Where a part begins and where it ends: a tower's peg, or _BOARD for the start or the goal.
-Ends = tuple[int, int]
-Parts = dict[Ends, Part]
+# By where each part begins and ends: a tower's peg, or _BOARD for the start or the goal.
+Parts = dict[PegPair, Part]
 
 _BOARD = 0
 _PEGS = (1, 2, 3)
@@ -53,7 +52,7 @@ def restricted(allowed: Allowed, start: bytes, goal: bytes) -> Tree:
 
 
 def _shortest(
-    smaller: Parts, moves: Parts, ends: Ends, source: int, target: int, shape: Hashable = None
+    smaller: Parts, moves: Parts, ends: PegPair, source: int, target: int, shape: Hashable = None
 ) -> Part:
     """The part whose largest disk goes from `source` to `target`, by the `moves` that it has."""
     if source == target:
@@ -94,7 +93,7 @@ def _transfers(allowed: Allowed, most_disks: int) -> list[tuple[Parts, Parts]]:
 def _standard_form(allowed: Allowed) -> tuple[Allowed, bytes, bytes]:
     """With their pegs renamed, the 17 rules are only four. Also the renaming, and its reverse."""
 
-    def renamed(names: bytes) -> list[tuple[int, int]]:
+    def renamed(names: bytes) -> list[PegPair]:
         return sorted((names[source], names[target]) for source, target in allowed)
 
     names = min((renaming(*order) for order in permutations(_PEGS)), key=renamed)

@@ -19,7 +19,7 @@ from hanoi_server.http.routes import ROUTES, json_document
 from hanoi_server.options import Options
 
 Chunks = AsyncGenerator[bytes, None]
-Answer = tuple[StreamResponse, Chunks | None]  # a stream has its body still to be made
+HttpAnswer = tuple[StreamResponse, Chunks | None]  # a stream has its body still to be made
 
 _DESCRIPTION = "/v1/openapi.json"
 _METHODS = ("GET", "HEAD")
@@ -45,7 +45,7 @@ class App:
         for path, route in ROUTES.items():
             calls.metrics.declare(path, is_stream=not route.lookup)
 
-    async def answer(self, request: BaseRequest, caller: Caller) -> Answer:
+    async def answer(self, request: BaseRequest, caller: Caller) -> HttpAnswer:
         try:
             response, chunks = await self._route(request, caller)
         except Exception as error:
@@ -53,7 +53,7 @@ class App:
         response.headers.update(self._headers)
         return response, chunks
 
-    async def _route(self, request: BaseRequest, caller: Caller) -> Answer:
+    async def _route(self, request: BaseRequest, caller: Caller) -> HttpAnswer:
         path, calls, policy = request.path or "/", self._calls, self._policy
         route = ROUTES.get(path)
         document = self._page.get(path) or self._page.get(ANY_DIGEST.sub("", path))
