@@ -10,9 +10,9 @@ import click
 
 from hanoi_cli.reporting import ExitCode, abandon, remark
 from hanoi_core import HanoiError, InvalidInputError, OutOfRangeError
-from hanoi_core.errors import escaped
-from hanoi_core.support.extras import exit_unless_posix
-from hanoi_core.support.words import brief
+from hanoi_support.errors import escaped
+from hanoi_support.extras import exit_unless_posix
+from hanoi_support.words import brief
 
 _LOOKUPS = ["info", "move", "position", "locate", "explain"]  # the others have a module each
 _COMMANDS = [*_LOOKUPS, "moves", "export", "verify", "watch", "play", "demo", "robot"]

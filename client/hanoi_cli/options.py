@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from hanoi_core import InvalidInputError, Position
-from hanoi_core.support.words import parse_peg
+from hanoi_core.internal import parse_peg
 from hanoi_text.formats import FORMATS
 from hanoi_text.notation import parse_amount, parse_number
 

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Self
 
-from hanoi_core.limits import SearchLimit
+from hanoi_core.internal import (
+    watching_searches,
+)
 from hanoi_text.quantities import duration
 
 if TYPE_CHECKING:
@@ -64,8 +66,8 @@ class ProgressBar:
 
 
 @contextmanager
-def showing_searches() -> Iterator[SearchLimit]:
-    """Each search under this limit gets a bar of its own, which goes when the search ends."""
+def showing_searches() -> Iterator[None]:
+    """Gives each search a bar of its own, which goes when the search ends."""
     bar = ProgressBar(wanted=False)
 
     def watch(_search: object, done: int, steps: int) -> None:
@@ -76,5 +78,5 @@ def showing_searches() -> Iterator[SearchLimit]:
         if done == steps:
             shown.close()
 
-    with ExitStack() as shown:
-        yield SearchLimit(watch=watch)
+    with ExitStack() as shown, watching_searches(watch):
+        yield

@@ -9,7 +9,7 @@ from typing import TextIO
 
 import click
 
-from hanoi_core.errors import escaped
+from hanoi_support.errors import escaped
 
 
 class ExitCode(IntEnum):

@@ -11,6 +11,7 @@ from click import Option
 from hanoi_cli.options import FILE, NUMBER, PEG, POSITION, SECONDS
 from hanoi_cli.progress_bar import showing_searches
 from hanoi_core import InvalidInputError, Solution, solve
+from hanoi_core.internal import numbering_of
 from hanoi_text.notation import parse_number
 
 _RANGE = [
@@ -71,8 +72,8 @@ class Solving(click.Command):
             return {name: ctx.params.pop(name) for name in (str(one.name) for one in options)}
 
         disks, puzzle, ctx.obj = ctx.params.pop("disks"), take(_PUZZLE), _connector(take(_SERVER))
-        with ctx.obj() if ctx.obj else nullcontext() as client, showing_searches() as limit:
-            solution = (client.solve if client else solve)(disks, **puzzle).limited(limit)
+        with ctx.obj() if ctx.obj else nullcontext() as client, showing_searches():
+            solution = (client.solve if client else solve)(disks, **puzzle)
             if self._is_ranged:
                 ctx.params["first"], ctx.params["last"] = _read_range(solution, **take(_RANGE))
             ctx.params["solution"] = solution
@@ -111,6 +112,6 @@ def _read_range(
     if last is not None and count is not None:
         raise InvalidInputError("give --last or --count, not both")
     total = solution.total_moves
-    return solution.numbering.range(
+    return numbering_of(solution).range(
         parse_number(first, total), None if last is None else parse_number(last, total), count
     )

@@ -18,7 +18,7 @@ from hanoi_cli.progress_bar import ProgressBar
 from hanoi_cli.reporting import remark
 from hanoi_cli.streams import write_all
 from hanoi_core import InvalidInputError
-from hanoi_core.support.interrupts import shielding
+from hanoi_support.interrupts import shielding
 from hanoi_text import Listing
 from hanoi_text.quantities import size
 

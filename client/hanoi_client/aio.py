@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
 from itertools import islice
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn, Self, SupportsIndex
 
 import grpc
 
@@ -13,10 +13,8 @@ from hanoi_client.cursor import Cursor
 from hanoi_client.remote import Lookup, RemotePuzzle, T
 from hanoi_client.retry import SILENCE, Attempts, failure_of
 from hanoi_core import Block, Columns, InvalidInputError, Move, Position, PositionLike, Step
-from hanoi_core.packing import heights_of, moves_of, steps_of
-from hanoi_core.puzzle import make_puzzle
-from hanoi_core.solution import LocalSolution
-from hanoi_core.support.words import counted
+from hanoi_core.internal import LocalSolution, heights_of, make_puzzle, moves_of, steps_of
+from hanoi_support.words import counted
 
 _MOVES_BETWEEN_PAUSES = 1_000
 
@@ -140,17 +138,19 @@ class AsyncSolution:
         self.best_move, self.best_moves = local.best_move, local.best_moves
         self.placements_at = local.placements_at
 
-    def shards(self, count: int, first: int = 1, last: int | None = None) -> list[tuple[int, int]]:
+    def shards(
+        self, count: SupportsIndex, first: SupportsIndex = 1, last: SupportsIndex | None = None
+    ) -> list[tuple[int, int]]:
         return self._remote.numbering.shards(count, first, last)
 
-    async def move(self, number: int) -> Move:
+    async def move(self, number: SupportsIndex) -> Move:
         return await self._client._ask(self._remote.move(number))
 
-    async def moves_at(self, numbers: Iterable[int]) -> list[Move]:
+    async def moves_at(self, numbers: Iterable[SupportsIndex]) -> list[Move]:
         batches = self._remote.batches(numbers)
         return [move for batch in batches for move in await self._client._ask(batch)]
 
-    async def columns_at(self, numbers: Iterable[int]) -> Columns:
+    async def columns_at(self, numbers: Iterable[SupportsIndex]) -> Columns:
         from hanoi_client.columns import filling, unfilled_columns
 
         columns = unfilled_columns(self._remote, numbers)
@@ -158,7 +158,7 @@ class AsyncSolution:
             await self._client._ask(lookup)
         return columns
 
-    async def position(self, after: int) -> Position:
+    async def position(self, after: SupportsIndex) -> Position:
         return await self._client._ask(self._remote.position(after))
 
     async def locate(self, position: PositionLike) -> int | None:
@@ -167,15 +167,19 @@ class AsyncSolution:
     async def moves_to_goal(self, position: PositionLike) -> int | None:
         return await self._client._ask(self._remote.locate(position, "moves_to_goal"))
 
-    def moves(self, first: int = 1, last: int | None = None) -> AsyncGenerator[Move, None]:
+    def moves(
+        self, first: SupportsIndex = 1, last: SupportsIndex | None = None
+    ) -> AsyncGenerator[Move, None]:
         return self._unpacked(self.blocks(first, last, with_disks=True))
 
-    def steps(self, first: int = 1, last: int | None = None) -> AsyncGenerator[Step, None]:
+    def steps(
+        self, first: SupportsIndex = 1, last: SupportsIndex | None = None
+    ) -> AsyncGenerator[Step, None]:
         first, last = self._remote.numbering.range(first, last)
         return self._unpacked(self.blocks(first, last, with_disks=True), steps_after=first - 1)
 
     def blocks(
-        self, first: int = 1, last: int | None = None, with_disks: bool = False
+        self, first: SupportsIndex = 1, last: SupportsIndex | None = None, with_disks: bool = False
     ) -> AsyncGenerator[Block, None]:
         cursor = Cursor(self._client, self._remote, first, last, with_disks)
         return self._client._stream(cursor)

@@ -10,8 +10,8 @@ from hanoi_api.transport.address import DEFAULT_ADDRESS, Address, parse_address
 from hanoi_api.transport.keepalive import KEEPALIVE
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_core import HanoiError, InvalidInputError
-from hanoi_core.limits import number_between
-from hanoi_core.support.words import brief
+from hanoi_core.internal import number_between
+from hanoi_support.words import brief
 
 _LONGEST_TIMEOUT = 86_400  # gRPC's deadlines overflow
 CLOSED = "the client is closed"

@@ -4,7 +4,7 @@ import math
 import queue
 import time
 from collections.abc import Generator, Iterable
-from typing import Any, Self
+from typing import Any, Self, SupportsIndex
 
 import grpc
 
@@ -14,7 +14,7 @@ from hanoi_client.remote import Lookup, RemotePuzzle, T
 from hanoi_client.retry import SILENCE, Attempts, Failure, failure_of
 from hanoi_client.watchdog import Watchdog
 from hanoi_core import Block, Columns, Move, Position, PositionLike, Solution
-from hanoi_core.puzzle import make_puzzle
+from hanoi_core.internal import LocalSolution, make_puzzle
 
 
 class Client(BaseClient):
@@ -126,14 +126,14 @@ class _RemoteSolution(Solution):
     def total_moves(self) -> int:
         return self._remote.numbering.total_moves
 
-    def move(self, number: int) -> Move:
+    def move(self, number: SupportsIndex) -> Move:
         return self._client._ask(self._remote.move(number))
 
-    def moves_at(self, numbers: Iterable[int]) -> list[Move]:
+    def moves_at(self, numbers: Iterable[SupportsIndex]) -> list[Move]:
         batches = self._remote.batches(numbers)
         return [move for batch in batches for move in self._client._ask(batch)]
 
-    def columns_at(self, numbers: Iterable[int]) -> Columns:
+    def columns_at(self, numbers: Iterable[SupportsIndex]) -> Columns:
         from hanoi_client.columns import filling, unfilled_columns
 
         columns = unfilled_columns(self._remote, numbers)
@@ -141,7 +141,10 @@ class _RemoteSolution(Solution):
             self._client._ask(lookup)
         return columns
 
-    def position(self, after: int) -> Position:
+    def placements_at(self, numbers: Iterable[SupportsIndex]) -> Any:
+        return LocalSolution(self.puzzle).placements_at(numbers)
+
+    def position(self, after: SupportsIndex) -> Position:
         return self._client._ask(self._remote.position(after))
 
     def locate(self, position: PositionLike) -> int | None:
@@ -151,7 +154,7 @@ class _RemoteSolution(Solution):
         return self._client._ask(self._remote.locate(position, "moves_to_goal"))
 
     def blocks(
-        self, first: int = 1, last: int | None = None, with_disks: bool = False
+        self, first: SupportsIndex = 1, last: SupportsIndex | None = None, with_disks: bool = False
     ) -> Generator[Block, None, None]:
         cursor = Cursor(self._client, self._remote, first, last, with_disks)
         return self._client._stream(cursor)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator
 from functools import partial
+from typing import SupportsIndex
 
 import numpy as np
 
@@ -12,14 +13,13 @@ from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_client.base import BaseClient
 from hanoi_client.remote import Lookup, RemotePuzzle
 from hanoi_core import Columns, InvalidInputError
-from hanoi_core.arrays.checks import number_column
 
 _FIRST_CALL_BYTES = 16 << 10
 _MOST_CALL_BYTES = 1_048_000  # just under 1 MiB, past which protobuf would double its buffer
 
 
-def unfilled_columns(remote: RemotePuzzle, numbers: Iterable[int]) -> Columns:
-    number = number_column(numbers, remote.numbering)
+def unfilled_columns(remote: RemotePuzzle, numbers: Iterable[SupportsIndex]) -> Columns:
+    number = remote.numbering.move_column(numbers)
     types = {"disk": np.uint16, "source": np.uint8, "target": np.uint8}
     return {"number": number, **{name: np.empty(len(number), kind) for name, kind in types.items()}}
 

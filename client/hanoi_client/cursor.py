@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
+from typing import SupportsIndex
 
 import grpc
 
@@ -13,7 +14,7 @@ from hanoi_client.base import BaseClient, ServerError
 from hanoi_client.remote import RemotePuzzle
 from hanoi_client.retry import FIRST_CONTACT_SECONDS, Deadline, Failure
 from hanoi_core import Block, InvalidInputError
-from hanoi_core.support.words import brief
+from hanoi_support.words import brief
 
 _SHORTEST_WAIT = 2.0  # seconds that any call gets for a message, however little time is left
 
@@ -23,8 +24,8 @@ class Cursor:
         self,
         client: BaseClient,
         remote: RemotePuzzle,
-        first: int,
-        last: int | None,
+        first: SupportsIndex,
+        last: SupportsIndex | None,
         with_disks: bool,
     ) -> None:
         self._client, self._puzzle, self._with_disks = client, remote.puzzle, bool(with_disks)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, SupportsIndex, TypeVar
 
 from hanoi_api.limits import MAX_BATCH
 from hanoi_api.messages import (
@@ -16,9 +16,7 @@ from hanoi_api.messages import (
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_client.base import ServerError
 from hanoi_core import InvalidInputError, Move, Position, PositionLike
-from hanoi_core.numbering import Numbering
-from hanoi_core.puzzle import Puzzle
-from hanoi_core.solution import LocalSolution
+from hanoi_core.internal import LocalSolution, Numbering, Puzzle
 
 T = TypeVar("T")
 
@@ -55,12 +53,12 @@ class RemotePuzzle:
         request = pb.GetSolutionRequest(puzzle=encode_puzzle(puzzle))
         return Lookup([puzzle], request, partial(cls, puzzle))
 
-    def move(self, number: int) -> Lookup[Move]:
+    def move(self, number: SupportsIndex) -> Lookup[Move]:
         number = self.numbering.move(number)
         request = pb.GetMoveRequest(puzzle=self.message, number=str(number))
         return Lookup([self.puzzle], request, lambda answer: _moves([answer.move], [number])[0])
 
-    def batches(self, numbers: Iterable[int]) -> Iterator[Lookup[list[Move]]]:
+    def batches(self, numbers: Iterable[SupportsIndex]) -> Iterator[Lookup[list[Move]]]:
         checked = self.numbering.moves(numbers)
         return (self._batch(checked[i : i + MAX_BATCH]) for i in range(0, len(checked), MAX_BATCH))
 
@@ -68,7 +66,7 @@ class RemotePuzzle:
         request = pb.BatchGetMovesRequest(puzzle=self.message, numbers=map(str, numbers))
         return Lookup([self.puzzle], request, lambda answer: _moves(answer.moves, numbers))
 
-    def position(self, after: int) -> Lookup[Position]:
+    def position(self, after: SupportsIndex) -> Lookup[Position]:
         after = self.numbering.position(after)
         request = pb.GetPositionRequest(puzzle=self.message, after=str(after))
         return Lookup([self.puzzle], request, lambda answer: decode_position(answer.position))

@@ -12,8 +12,7 @@ from hanoi_api.statuses import CALLER_ERRORS
 from hanoi_client.base import BaseClient, ServerError
 from hanoi_client.remote import Lookup
 from hanoi_core import InvalidInputError
-from hanoi_core.limits import MAX_SEARCH_STEPS, search_steps
-from hanoi_core.puzzle import Puzzle
+from hanoi_core.internal import MAX_SEARCH_STEPS, Puzzle, search_steps
 
 _Code = grpc.StatusCode
 # A proxy that loses its backend in mid-stream reports any of these, not only UNAVAILABLE.

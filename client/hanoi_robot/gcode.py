@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from hanoi_core import Step
-from hanoi_core.support.words import brief, describe_move
+from hanoi_core.internal import describe_move
 from hanoi_robot.rig import Commands, Pose, Rig
+from hanoi_support.words import brief
 
 
 @dataclass(frozen=True)

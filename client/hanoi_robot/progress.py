@@ -5,11 +5,15 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from hanoi_core import HanoiError, InvalidInputError, Position, PositionLike, Solution
-from hanoi_core.limits import DEFAULT_SEARCH_LIMIT, SearchLimit
-from hanoi_core.puzzle import Puzzle, puzzle_of, rules_for
-from hanoi_core.solution import LocalSolution
-from hanoi_core.support.words import brief, describe_move
+from hanoi_core.internal import (
+    LocalSolution,
+    Puzzle,
+    describe_move,
+    puzzle_of,
+    rules_for,
+)
 from hanoi_robot.rig import Point
+from hanoi_support.words import brief
 
 _ABANDONED = "the runner was stopped in mid-move, and the machine was not told to stop"
 
@@ -57,22 +61,22 @@ class Progress:
     def puzzle(self) -> Puzzle:
         return Puzzle(rules_for(self.pegs, self.rules), self.start, self.goal)
 
-    def solve_plan(self, limit: SearchLimit = DEFAULT_SEARCH_LIMIT) -> Solution:
-        return LocalSolution(replace(self.puzzle, start=self.plan_start), limit)
+    def solve_plan(self) -> Solution:
+        return LocalSolution(replace(self.puzzle, start=self.plan_start))
 
     def after_move(self) -> "Progress":
         return replace(self, done=self.done + 1, in_flight=False, moves_made=self.moves_made + 1)
 
-    def after_observing(self, board: PositionLike, limit: SearchLimit) -> "Progress":
+    def after_observing(self, board: PositionLike) -> "Progress":
         position = self.puzzle.fitting(board, "the observed board")
-        placement, plan = self.puzzle.placement(position), self.solve_plan(limit)
+        placement, plan = self.puzzle.placement(position), self.solve_plan()
         if position == plan.position(self.done):
             progress = self
         elif self.in_flight and position == plan.position(self.done + 1):
             progress = self.after_move()
         else:
             self._refuse_stale(placement)
-            progress = self.replanned(placement, limit)
+            progress = self.replanned(placement)
         return replace(
             progress,
             in_flight=False,
@@ -93,15 +97,15 @@ class Progress:
                 "board really shows this, give the same observation with a new journal"
             )
 
-    def replanned(self, placement: bytes, limit: SearchLimit) -> "Progress":
+    def replanned(self, placement: bytes) -> "Progress":
         """The shortest way on from another board."""
         if self.pegs > 3:  # a new plan might need a search, so keep this one if it has the board
-            done = self.solve_plan(limit).locate(self.puzzle.position(placement))
+            done = self.solve_plan().locate(self.puzzle.position(placement))
             if done is not None:
                 return replace(self, done=done)
         progress = replace(self, plan=self.plan + 1, plan_start=placement, done=0)
         try:
-            progress.solve_plan(limit)
+            progress.solve_plan()
         except InvalidInputError as error:
             raise InvalidInputError(
                 f"{error}. This run can carry on only from a board of its solution, or one nearer "

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from hanoi_core import InvalidInputError, Position, Step
-from hanoi_core.support.words import peg_name
+from hanoi_core.internal import peg_name
 
 Commands = tuple[str, ...]
 Point = tuple[float, ...]  # X, Y and Z

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from hanoi_core import InvalidInputError
-from hanoi_core.support.words import brief
 from hanoi_robot.rig import Rig
 from hanoi_robot.rig_keys import readers
+from hanoi_support.words import brief
 
 BUILT_IN_RIG = Path(__file__).with_name("rig.toml")
 _LONGEST_FILE = 1_000_000

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from hanoi_core.support.words import brief
+from hanoi_support.words import brief
 
 Reader = Callable[[Any], Any]
 

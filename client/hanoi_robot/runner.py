@@ -8,9 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hanoi_core import HanoiError, InvalidInputError, Position, PositionLike, Solution, Step
-from hanoi_core.limits import whole_number
-from hanoi_core.support.interrupts import Shield, shielding
-from hanoi_core.support.words import brief, counted
+from hanoi_core.internal import whole_number
 from hanoi_robot.driver import (
     Driver,
     DriverError,
@@ -22,6 +20,8 @@ from hanoi_robot.driver import (
 from hanoi_robot.journal import Journal, open_journal
 from hanoi_robot.progress import HaltCode, Progress, halt_error
 from hanoi_robot.rig import Point, Rig
+from hanoi_support.interrupts import Shield, shielding
+from hanoi_support.words import brief, counted
 
 _WILL_RESET = "Once you have cleared the cause, carrying on with --observed resets and homes it."
 
@@ -57,7 +57,7 @@ def run(
                 f"rules {progress.rules}: see `hanoi robot status`, or name a new journal"
             )
         if observed is not None:
-            progress = progress.after_observing(observed, solution.search_limit)
+            progress = progress.after_observing(observed)
             opened.save(progress := replace(progress, geometry=_geometry_of(driver)))
         if progress.in_flight or progress.halt is not None:
             raise halt_error(progress)
@@ -76,7 +76,7 @@ class _Runner:
 
     def __post_init__(self) -> None:
         # Local, so that no server is asked while a move is in doubt.
-        self.plan = self.progress.solve_plan(self.solution.search_limit)
+        self.plan = self.progress.solve_plan()
         self.geometry = _geometry_of(self.driver)
         self.simulated = isinstance(self.driver, SimulatedDriver)
 
@@ -172,11 +172,11 @@ class _Runner:
             self.progress = replace(self.progress, seen=placement)  # a halt will record it
             if not self.replans_left:
                 raise DriverError(surprise)
-            progress = planned.replanned(placement, self.solution.search_limit)
+            progress = planned.replanned(placement)
         except InvalidInputError as error:
             raise DriverError(f"{surprise}: {error}") from None
         self._record(progress)
-        self.plan = progress.solve_plan(self.solution.search_limit)
+        self.plan = progress.solve_plan()
         self.replans_left -= 1
         logging.getLogger(__name__).warning("Planning again: %s.", surprise)
         return False

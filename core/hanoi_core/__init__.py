@@ -2,10 +2,12 @@
 
 from hanoi_core.arrays import Columns
 from hanoi_core.errors import HanoiError, InvalidInputError, OutOfRangeError
+from hanoi_core.local import solve
 from hanoi_core.position import Position, PositionLike
-from hanoi_core.replay import IllegalMove, Verdict, verify
-from hanoi_core.solution import Solution, solve
+from hanoi_core.replay import verify
+from hanoi_core.solution import Solution
 from hanoi_core.values import Block, Move, Step
+from hanoi_core.verdict import IllegalMove, Verdict
 
 __all__ = [
     "Block",

@@ -35,6 +35,11 @@ def pegs_of(k: int, disks: int, source: int, target: int, spare: int) -> tuple[i
     return pegs[(k & (k - 1)) % 3], pegs[((k | (k - 1)) + 1) % 3]
 
 
+def third_peg(one: int, other: int) -> int:
+    """Of the pegs 1, 2 and 3, returns the one that is neither of these two."""
+    return 6 - one - other
+
+
 def peg_order(disks: int, source: int, target: int, spare: int) -> tuple[int, int, int]:
     """The pegs that 0, 1 and 2 stand for: an odd tower ends on 2, and an even one on 1."""
     return (source, spare, target) if disks % 2 else (source, target, spare)

@@ -1,15 +1,16 @@
 """The limits of the puzzle, and the check that every number passes on its way in."""
 
 import operator
-from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from itertools import islice
 from math import comb
-from typing import NamedTuple, SupportsIndex, cast
+from typing import Any, SupportsIndex, cast
 
 from hanoi_core.errors import InvalidInputError
-from hanoi_core.support.caches import KIB, cached
-from hanoi_core.support.words import brief, no_such_peg
+from hanoi_core.names import no_such_peg
+from hanoi_support.caches import KIB, cached
+from hanoi_support.words import brief
 
 MAX_DISKS = 10_000
 MAX_RESTRICTED_DISKS = 1_000  # they take up to 3^n moves, and 3^10000 has too many digits
@@ -21,24 +22,7 @@ MAX_DIGITS = 4_000  # the largest move number, 2^10000 - 1, has 3,011
 MAX_LISTED_MOVES = 1 << 24
 MAX_ARRAY_ROWS = 1 << 27  # made from a range or a generator; an array may be of any length
 MAX_SHARDS, MAX_SHARD_DIGITS = 10_000_000, 200_000_000
-
-
-class SearchLimit(NamedTuple):
-    """How large a search may be, and who watches it.
-
-    `watch(search, done, steps)` is called before a search begins, with 0 steps done, and then about
-    every millisecond. Whatever it raises ends the search. Equal searches make the same table.
-    """
-
-    steps: int = MAX_SEARCH_STEPS
-    watch: Callable[[Hashable, int, int], None] | None = None
-
-    def most_disks(self, pegs: int) -> int:
-        """How many disks may move, in a search on that many pegs."""
-        return _most_disks(pegs, min(self.steps, MAX_SEARCH_STEPS))
-
-
-DEFAULT_SEARCH_LIMIT = SearchLimit()
+_NUMBERS_A_PART = 1 << 15
 
 
 def search_steps(disks: int, pegs: int) -> int:
@@ -48,7 +32,9 @@ def search_steps(disks: int, pegs: int) -> int:
 
 
 @cached(16 * KIB)
-def _most_disks(pegs: int, steps: int) -> int:
+def most_searched_disks(pegs: int, max_search: int) -> int:
+    """Returns how many disks may move in a search of at most `max_search` steps."""
+    steps = min(max_search, MAX_SEARCH_STEPS)
     return next(disks for disks in range(64) if search_steps(disks + 1, pegs) > steps)
 
 
@@ -81,3 +67,21 @@ def checked_placement(pegs_of_disks: Iterable[int], pegs: int) -> bytes:
         if not 1 <= peg <= pegs:
             raise InvalidInputError(no_such_peg(peg, pegs))
     return bytes(placement)
+
+
+def in_parts(
+    numbers: Iterable[Any], most: int, check: Callable[[int], int]
+) -> Iterator[Sequence[int]]:
+    """Lets its caller check the first numbers before the rest, which may be endless, are read."""
+    if not isinstance(numbers, Iterable):
+        raise InvalidInputError(f"expected a list of move numbers, not {brief(numbers)}")
+    too_many = InvalidInputError(f"one call looks up at most {most:,} numbers: ask in parts")
+    if isinstance(numbers, range) and numbers[most:]:
+        for number in numbers[:_NUMBERS_A_PART]:
+            check(number)
+        raise too_many
+    rest, count = iter(numbers), 0
+    while part := list(islice(rest, _NUMBERS_A_PART)):
+        if (count := count + len(part)) > most:
+            raise too_many
+        yield part

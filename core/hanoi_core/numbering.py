@@ -1,20 +1,20 @@
 """Which move numbers a solution has. Both ends of the wire check with this, so errors match."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from typing import SupportsIndex
 
+from hanoi_core.arrays import Array
 from hanoi_core.errors import InvalidInputError, OutOfRangeError
 from hanoi_core.limits import (
     MAX_LISTED_MOVES,
     MAX_SHARD_DIGITS,
     MAX_SHARDS,
+    in_parts,
     number_between,
     whole_number,
 )
-from hanoi_core.support.words import brief, counted
-
-_NUMBERS_A_PART = 1 << 15
+from hanoi_support.words import brief, counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,23 +22,37 @@ class Numbering:
     disks: int
     total_moves: int
 
-    def move(self, number: int) -> int:
+    def move(self, number: SupportsIndex) -> int:
         number = whole_number(number, "a move number")
         if not 1 <= number <= self.total_moves:
             raise self._missing("move", number, lowest=1)
         return number
 
-    def moves(self, numbers: Iterable[int]) -> list[int]:
+    def moves(self, numbers: Iterable[SupportsIndex]) -> list[int]:
         parts = in_parts(numbers, MAX_LISTED_MOVES, self.move)
         return [self.move(number) for part in parts for number in part]
 
-    def position(self, after: int) -> int:
+    def position(self, after: SupportsIndex) -> int:
         after = whole_number(after, "a position's number")
         if not 0 <= after <= self.total_moves:
             raise self._missing("position", after, lowest=0)
         return after
 
-    def range(self, first: int, last: int | None, count: int | None = None) -> tuple[int, int]:
+    def move_column(self, numbers: Iterable[SupportsIndex]) -> Array:
+        """Returns move numbers in a new array: of uint64 if all fit, or else of Python's ints."""
+        from hanoi_core.arrays.checks import number_column
+
+        return number_column(numbers, range(1, self.total_moves + 1), self.move)
+
+    def position_column(self, numbers: Iterable[SupportsIndex]) -> Array:
+        """Returns the numbers of positions, which count from 0, as `move_column` does."""
+        from hanoi_core.arrays.checks import number_column
+
+        return number_column(numbers, range(self.total_moves + 1), self.position)
+
+    def range(
+        self, first: SupportsIndex, last: SupportsIndex | None, count: int | None = None
+    ) -> tuple[int, int]:
         """The first and last move of a range, which is empty where `last == first - 1`."""
         first = whole_number(first, "first")
         if not 1 <= first <= self.total_moves + 1:
@@ -54,13 +68,17 @@ class Numbering:
             )
         return first, last
 
-    def shards(self, count: int, first: int, last: int | None) -> list[tuple[int, int]]:
+    def shards(
+        self, count: SupportsIndex, first: SupportsIndex, last: SupportsIndex | None
+    ) -> list[tuple[int, int]]:
         digits = len(str(self.range(first, last)[1]))
         most = min(MAX_SHARDS, MAX_SHARD_DIGITS // digits)
         count = number_between(count, "the number of shards", 1, most)
         return [self.shard(part, count, first, last) for part in range(1, count + 1)]
 
-    def shard(self, part: int, count: int, first: int, last: int | None) -> tuple[int, int]:
+    def shard(
+        self, part: int, count: int, first: SupportsIndex, last: SupportsIndex | None
+    ) -> tuple[int, int]:
         """One part of `count`, however many there are. Their lengths differ by one at most."""
         first, last = self.range(first, last)
         length = last - first + 1
@@ -73,21 +91,3 @@ class Numbering:
             f"take{'s' if self.disks == 1 else ''} {brief(self.total_moves)} "
             f"move{'' if self.total_moves == 1 else 's'}"
         )
-
-
-def in_parts(
-    numbers: Iterable[int], most: int, check: Callable[[int], int]
-) -> Iterator[Sequence[int]]:
-    """Lets its caller check the first numbers before the rest, which may be endless, are read."""
-    if not isinstance(numbers, Iterable):
-        raise InvalidInputError(f"expected a list of move numbers, not {brief(numbers)}")
-    too_many = InvalidInputError(f"one call looks up at most {most:,} numbers: ask in parts")
-    if isinstance(numbers, range) and numbers[most:]:
-        for number in numbers[:_NUMBERS_A_PART]:
-            check(number)
-        raise too_many
-    rest, count = iter(numbers), 0
-    while part := list(islice(rest, _NUMBERS_A_PART)):
-        if (count := count + len(part)) > most:
-            raise too_many
-        yield part

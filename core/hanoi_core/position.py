@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import MAX_DISKS, MAX_PEGS, MIN_PEGS, checked_placement, number_between
-from hanoi_core.support.svg import MAX_DRAWN_DISKS, draw_svg
-from hanoi_core.support.words import brief, parse_peg, peg_name
+from hanoi_core.names import parse_peg, peg_name
+from hanoi_core.svg import MAX_DRAWN_DISKS, draw_svg
+from hanoi_support.words import brief
 
 T = TypeVar("T")
 Stacks = tuple[tuple[int, ...], ...]

@@ -1,9 +1,12 @@
 """A checked puzzle: what `solve` makes of its arguments."""
 
 from dataclasses import dataclass
+from typing import SupportsIndex
 
+from hanoi_core.arrays import Array
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import MAX_DISKS, number_between, whole_number
+from hanoi_core.names import no_such_peg
 from hanoi_core.position import (
     Position,
     PositionLike,
@@ -13,9 +16,7 @@ from hanoi_core.position import (
     tower_peg,
 )
 from hanoi_core.rules import CLASSIC, Rules, rules_for
-from hanoi_core.support.words import brief, counted, no_such_peg
-
-__all__ = ["Puzzle", "Rules", "make_puzzle", "puzzle_of", "rules_for"]
+from hanoi_support.words import brief, counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,15 +66,21 @@ class Puzzle:
         """`board`, which must have this puzzle's disks and pegs."""
         return _fitting(board, len(self.start), self.rules.pegs, name)
 
+    def placement_rows(self, placements: object, name: str) -> Array:
+        """Returns many boards of this puzzle, checked, as a uint8 array with a row for each."""
+        from hanoi_core.arrays.checks import placement_rows
+
+        return placement_rows(placements, self.disks, self.pegs, name)
+
     def placement(self, board: PositionLike, name: str = "the position") -> bytes:
         return placement_of(_fitting(board, len(self.start), self.rules.pegs, name))
 
 
 def make_puzzle(
-    disks: int,
-    pegs: int = 3,
-    source: int | None = None,
-    target: int | None = None,
+    disks: SupportsIndex,
+    pegs: SupportsIndex = 3,
+    source: SupportsIndex | None = None,
+    target: SupportsIndex | None = None,
     start: PositionLike | None = None,
     goal: PositionLike | None = None,
     rules: str = CLASSIC,
@@ -82,7 +89,9 @@ def make_puzzle(
     checked_rules = rules_for(pegs, rules)
     pegs = checked_rules.pegs
 
-    def end(peg: int | None, board: PositionLike | None, default: int, *names: str) -> bytes:
+    def end(
+        peg: SupportsIndex | None, board: PositionLike | None, default: int, *names: str
+    ) -> bytes:
         peg_word, board_word = names
         if board is None:
             return bytes([default if peg is None else _peg(peg, pegs, peg_word)]) * disks
@@ -119,7 +128,7 @@ def _fitting(board: PositionLike, disks: int, pegs: int, name: str) -> Position:
     return position
 
 
-def _peg(value: int, pegs: int, name: str) -> int:
+def _peg(value: SupportsIndex, pegs: int, name: str) -> int:
     peg = whole_number(value, name)
     if not 1 <= peg <= pegs:
         raise InvalidInputError(f"{name} {no_such_peg(peg, pegs)}")

@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 from itertools import permutations
+from typing import SupportsIndex
 
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import MAX_PEGS, MIN_PEGS, number_between
-from hanoi_core.support.caches import KIB, cached, lazy
-from hanoi_core.support.words import brief, peg_name
+from hanoi_core.names import peg_name
+from hanoi_support.caches import KIB, cached, lazy
+from hanoi_support.words import brief
 
 PegPair = tuple[int, int]  # a source and a target
 Allowed = frozenset[PegPair]
@@ -41,7 +43,7 @@ class Rules:
         return 600 + 200 * len(self.allowed)
 
 
-def rules_for(pegs: int, text: str = CLASSIC) -> Rules:
+def rules_for(pegs: SupportsIndex, text: str = CLASSIC) -> Rules:
     pegs = number_between(pegs, "the number of pegs", MIN_PEGS, MAX_PEGS)
     if not isinstance(text, str) or len(text) > _LONGEST_TEXT_A_PEG * pegs:
         raise _unknown_rules(text)

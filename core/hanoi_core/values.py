@@ -5,6 +5,9 @@ from typing import Any, NamedTuple
 
 from hanoi_core.arrays import Array, Columns
 
+# Makes a named tuple without its own constructor, which is written in Python and is slower.
+new_tuple = tuple.__new__
+
 
 class Move(NamedTuple):
     """Move `number` takes `disk` (1 is the smallest) from peg `source` to peg `target`."""

@@ -9,8 +9,8 @@ Values come as a block has its disks: one little-endian uint16 each.
 
 from struct import unpack
 
-from hanoi_core.limits import MAX_DISKS
-from hanoi_core.support.caches import KIB, cached
+from hanoi_core.internal import MAX_DISKS
+from hanoi_support.caches import KIB, cached
 from hanoi_text.sheet import Column
 
 _BLANK = b"\0"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from hanoi_core import Position
-from hanoi_core.support.svg import MAX_DRAWN_DISKS, disk_colour
-from hanoi_core.support.words import counted, peg_name
+from hanoi_core.internal import MAX_DRAWN_DISKS, disk_colour, peg_name
+from hanoi_support.words import counted
 
 _MOST_RUNS = 24
 

@@ -8,11 +8,8 @@ from struct import Struct
 from typing import NamedTuple
 
 from hanoi_core import Block, InvalidInputError, Move, Step
-from hanoi_core.limits import MAX_DISKS
-from hanoi_core.packing import SOURCES, TARGETS, pack_move
-from hanoi_core.puzzle import Puzzle
-from hanoi_core.support.caches import MIB, cached
-from hanoi_core.support.words import peg_name
+from hanoi_core.internal import MAX_DISKS, SOURCES, TARGETS, Puzzle, move_byte, peg_name
+from hanoi_support.caches import MIB, cached
 from hanoi_text.digits import marked, padded, padding_tables, spliced, without_blanks
 from hanoi_text.sheet import Column, RecordPart, Sheet, numbers_alike
 
@@ -94,7 +91,7 @@ class Packed(LineEncoder):
         self._widest = len(self.line(Move(1, 1, pegs, pegs)))
 
     def line(self, move: Move | Step) -> bytes:
-        return pack_move(move.source, move.target)
+        return move_byte(move.source, move.target)
 
     def block_moves(self, most_bytes: int) -> int:
         return min(max(most_bytes, 1 << 12), 1 << 18)  # more would leave the processor's cache

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from hanoi_core import InvalidInputError, Move, Solution
-from hanoi_core.formula import peg_order, pegs_of
-from hanoi_core.puzzle import puzzle_of
-from hanoi_core.support.words import counted, describe_move, grouped, peg_name
+from hanoi_core.internal import describe_move, peg_name, peg_order, pegs_of, puzzle_of
+from hanoi_support.words import counted, grouped
 from hanoi_text.drawing import binary
 from hanoi_text.notation import parse_number
 

@@ -6,13 +6,17 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 
 from hanoi_core import Block, InvalidInputError, Solution
-from hanoi_core.limits import whole_number
-from hanoi_core.packing import heights_of
-from hanoi_core.puzzle import puzzle_of
-from hanoi_core.solution import LocalSolution
-from hanoi_core.support.caches import MIB, Cache
-from hanoi_core.support.extras import require_extra
-from hanoi_core.support.words import brief
+from hanoi_core.internal import (
+    LocalSolution,
+    heights_of,
+    numbering_of,
+    puzzle_of,
+    sized_blocks,
+    whole_number,
+)
+from hanoi_support.caches import MIB, Cache
+from hanoi_support.extras import require_extra
+from hanoi_support.words import brief
 from hanoi_text.encoders import Chunk, Encoder, Request
 from hanoi_text.formats import FORMATS
 
@@ -39,7 +43,7 @@ def format_moves(
     [b'1 2\\n1 3\\n', b'2 3\\n']
     """
     puzzle_of(solution)
-    first, last = solution.numbering.range(first, last)
+    first, last = numbering_of(solution).range(first, last)
     if (chunk_bytes := whole_number(chunk_bytes, "chunk_bytes")) < 1:
         raise InvalidInputError(f"chunk_bytes must be 1 or more, not {brief(chunk_bytes)}")
     return Listing(MovesFile(solution, first, last, format, levels, chunk_bytes))
@@ -85,8 +89,8 @@ class MovesFile:
             return
         size = encoder.block_moves(self.chunk_bytes)
         aligned = min(first + -first % size, last + 1) if encoder.numbered else first
-        yield from solution.sized_blocks(first, aligned - 1, with_disks, size)
-        yield from solution.sized_blocks(aligned, last, with_disks, size)
+        yield from sized_blocks(solution, first, aligned - 1, with_disks, size)
+        yield from sized_blocks(solution, aligned, last, with_disks, size)
 
     def sizes(self) -> Iterator[int]:
         """The bytes so far, after each chunk, so that a server can do other work in between."""

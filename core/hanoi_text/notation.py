@@ -4,8 +4,8 @@ import math
 import re
 
 from hanoi_core import InvalidInputError
-from hanoi_core.limits import MAX_DIGITS
-from hanoi_core.support.words import brief
+from hanoi_core.internal import MAX_DIGITS
+from hanoi_support.words import brief
 
 _DECIMAL = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*"
 _TERM = re.compile(

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from hanoi_core import Move, Position, Solution, Verdict
-from hanoi_core.support.words import move_record
+from hanoi_core.internal import move_record
 
 Record = dict[str, object]
 

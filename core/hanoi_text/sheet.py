@@ -10,7 +10,7 @@ b'41:a 42:b 43:c '
 
 from collections.abc import Sequence
 
-from hanoi_core.support.caches import KIB, cached
+from hanoi_support.caches import KIB, cached
 
 # One byte for each record. A bytearray, because those translate three times as fast as bytes.
 Column = bytearray

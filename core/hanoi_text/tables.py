@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from hanoi_core import Block, Move
-from hanoi_core.packing import resized
+from hanoi_core.internal import batch_rows, record_batches, resized, schema_for
 from hanoi_text.encoders import Chunk, Encoder, Request
 
 
@@ -23,22 +23,20 @@ class _Table(Encoder):
     _batches_a_write: int
 
     def __init__(self, request: Request) -> None:
-        from hanoi_core.arrays import arrow
-
-        self._request, self._arrow = request, arrow
-        self._schema = arrow.schema_for(request.highest, request.heights is not None)
+        self._request = request
+        self._schema = schema_for(request.highest, request.heights is not None)
         self._has_text_numbers = self._schema.types[0] == "string"
 
     @abstractmethod
     def _writer(self, sink: BytesIO) -> Any: ...
 
     def block_moves(self, most_bytes: int) -> int:
-        return self._arrow.batch_rows(self._request.highest)
+        return batch_rows(self._request.highest)
 
     def encode(self, blocks: Iterator[Block], most_bytes: int) -> Iterator[Chunk]:
         _, first, highest, heights = self._request
         blocks = resized(blocks, first, self.block_moves(most_bytes))
-        batches = self._arrow.record_batches(blocks, highest, heights)
+        batches = record_batches(blocks, highest, heights)
         with self._writer(sink := BytesIO()) as writer:
             while moves := self._write(writer, list(islice(batches, self._batches_a_write))):
                 yield from _taken(sink, moves, most_bytes)

@@ -7,10 +7,8 @@ from itertools import chain
 from typing import BinaryIO, TextIO
 
 from hanoi_core import InvalidInputError, Solution, Verdict
-from hanoi_core.puzzle import puzzle_of
-from hanoi_core.replay import Replay
-from hanoi_core.solution import LocalSolution
-from hanoi_core.support.words import brief, counted, grouped, peg_name
+from hanoi_core.internal import LocalSolution, Replay, peg_name, puzzle_of
+from hanoi_support.words import brief, counted, grouped
 from hanoi_text.drawing import draw
 
 

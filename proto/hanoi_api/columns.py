@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from hanoi_api.limits import MAX_NUMBER_BYTES
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import Columns, InvalidInputError, Solution
-from hanoi_core.arrays.checks import placement_rows
-from hanoi_core.limits import number_between
+from hanoi_core.internal import (
+    number_between,
+)
 
 
 def number_bytes(numbers: NDArray[Any]) -> int:
@@ -33,7 +34,7 @@ def decode_numbers(data: bytes, size: int) -> NDArray[Any]:
 
 
 def decode_boards(data: bytes, solution: Solution, field: str) -> NDArray[Any]:
-    return placement_rows(_rows(data, solution.disks, field), solution.disks, solution.pegs, field)
+    return solution.puzzle.placement_rows(_rows(data, solution.disks, field), field)
 
 
 def _rows(data: bytes, size: int, field: str) -> NDArray[Any]:

@@ -9,8 +9,13 @@ from typing import Any, NamedTuple
 
 from hanoi_api.limits import MAX_BATCH, MAX_BOARD_BYTES, MAX_PACKED_BATCH
 from hanoi_api.v1 import hanoi_pb2 as pb
-from hanoi_core.limits import DEFAULT_SEARCH_LIMIT, MAX_DISKS, SearchLimit
-from hanoi_core.puzzle import Rules, rules_for
+from hanoi_core.internal import (
+    MAX_DISKS,
+    MAX_SEARCH_STEPS,
+    Rules,
+    most_searched_disks,
+    rules_for,
+)
 
 TRIVIAL = 500  # up to here, a look-up takes about as long as its call does
 CHEAP = 100_000  # up to here, a few milliseconds: any single look-up, and small batches
@@ -38,7 +43,7 @@ def search_cost(steps: int) -> int:
     return steps + 100_000
 
 
-def price_of(request: Any, limit: SearchLimit = DEFAULT_SEARCH_LIMIT) -> Price:
+def price_of(request: Any, max_search: int = MAX_SEARCH_STEPS) -> Price:
     puzzle, kind = request.puzzle, type(request)
     rules = rules_for(puzzle.pegs or 3, puzzle.rules or "classic")
     disks = min(max(puzzle.disks, 1), MAX_DISKS)
@@ -49,7 +54,7 @@ def price_of(request: Any, limit: SearchLimit = DEFAULT_SEARCH_LIMIT) -> Price:
     if kind is pb.BatchGetPlacementsRequest:
         return _numbers(request, rules, disks, board_bytes=disks)
     if kind is pb.BatchGetBestMovesRequest:
-        return _best_moves(request, rules, disks, limit)
+        return _best_moves(request, rules, disks, max_search)
     return Price(cost(rules, disks))
 
 
@@ -63,10 +68,10 @@ def _numbers(request: Any, rules: Rules, disks: int, board_bytes: int) -> Price:
     return Price(work + rows * board_bytes // 8, rows, most, most)
 
 
-def _best_moves(request: Any, rules: Rules, disks: int, limit: SearchLimit) -> Price:
+def _best_moves(request: Any, rules: Rules, disks: int, max_search: int) -> Price:
     rows, one, most = len(request.placements) // disks, cost(rules, disks), _most_rows(disks)
     is_formula = rules.is_classic and rules.pegs == 3 and disks <= 64
-    if is_formula or (rules.pegs > 3 and disks <= limit.most_disks(rules.pegs)):
+    if is_formula or (rules.pegs > 3 and disks <= most_searched_disks(rules.pegs, max_search)):
         price = Price(one + 8 * rows, rows, most, most)
     else:  # each board is a puzzle to solve
         price = _row_by_row(rows, one * (16 if rules.is_classic else 64), most)

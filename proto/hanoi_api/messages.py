@@ -4,10 +4,8 @@ from typing import Any
 
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import InvalidInputError, Move, Position, Step
-from hanoi_core.limits import MAX_DIGITS
-from hanoi_core.numbering import Numbering
-from hanoi_core.puzzle import Puzzle, make_puzzle, rules_for
-from hanoi_core.support.words import brief
+from hanoi_core.internal import MAX_DIGITS, Numbering, Puzzle, make_puzzle, rules_for
+from hanoi_support.words import brief
 
 
 def decode_number(text: str, field: str) -> int:

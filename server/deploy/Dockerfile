@@ -1,4 +1,4 @@
-# From the top of the repository: docker build -f server/deploy/Dockerfile -t hanoi-stream:0.4.0 .
+# From the top of the repository: docker build -f server/deploy/Dockerfile -t hanoi-stream:0.5.0 .
 FROM python:3.13-slim
 
 COPY pyproject.toml README.md /src/

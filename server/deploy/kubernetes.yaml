@@ -15,7 +15,7 @@ spec:
       terminationGracePeriodSeconds: 15  # over the preStop pause and the grace together
       containers:
         - name: server
-          image: hanoi-stream:0.4.0  # built from the Dockerfile; name your own registry
+          image: hanoi-stream:0.5.0  # built from the Dockerfile; name your own registry
           env:
             # Kubernetes' gRPC probes do not speak TLS: leave that to an ingress or a mesh.
             - {name: HANOI_SERVER_PLAINTEXT, value: "true"}

@@ -20,13 +20,17 @@ from typing import NoReturn, TypeVar
 from hanoi_api.costs import CHEAP, TRIVIAL, search_cost
 from hanoi_api.statuses import code_and_reason
 from hanoi_core import HanoiError
-from hanoi_core.limits import MAX_SEARCH_STEPS, SearchLimit
+from hanoi_core.internal import (
+    MAX_SEARCH_STEPS,
+    SearchWatcher,
+    watching_searches,
+)
 from hanoi_server.admission import MOST_WAITING, Caller, Job, LoopSlot, StreamLimiter, WorkQueue
 from hanoi_server.log import log
 from hanoi_server.metrics import Metrics
 
 T = TypeVar("T")
-Work = Callable[[SearchLimit], T]
+Work = Callable[[], T]
 Messages = Iterator[tuple[T, int]]  # each message, with the number of moves in it
 
 _QUEUE_LIMITS = {"single look-ups": 256, "cheap batches": 256, "costly batches": 32, "searches": 32}
@@ -43,10 +47,15 @@ def _postpone_search(search: Hashable, _done: int, steps: int) -> NoReturn:
     raise _SearchNeededError(search, steps)
 
 
+def _watched(work: Work[T], watch: SearchWatcher = _postpone_search) -> T:
+    with watching_searches(watch):
+        return work()
+
+
 class Calls:
     def __init__(self, max_streams: int, max_search: int) -> None:
         self.streams = StreamLimiter(max_streams)
-        self.search_limit = SearchLimit(min(max_search, MAX_SEARCH_STEPS), _postpone_search)
+        self.max_search = min(max_search, MAX_SEARCH_STEPS)
         queues = [WorkQueue(kind, limit) for kind, limit in _QUEUE_LIMITS.items()]
         self._singles, self._cheap, self._costly, self._searches = queues
         # Streams make one message at a time: gRPC's under this lock, and HTTP's in this slot.
@@ -67,7 +76,7 @@ class Calls:
 
     def compute(self, caller: Caller, cost: int, work: Work[T], is_batch: bool) -> T:
         """A look-up's work, which waits only for others of its own kind."""
-        first_try = partial(work, self.search_limit)
+        first_try = partial(_watched, work)
         try:
             if cost <= TRIVIAL:
                 return first_try()
@@ -81,7 +90,7 @@ class Calls:
 
     async def compute_async(self, caller: Caller, cost: int, work: Work[T]) -> T:
         self.streams.check_serving()  # HTTP has no health check to tell a proxy
-        first_try = partial(work, self.search_limit)
+        first_try = partial(_watched, work)
         try:
             if cost <= TRIVIAL:
                 return first_try()
@@ -96,7 +105,7 @@ class Calls:
         with self._open_stream(method, caller) as count_sent:
             try:
                 with self._stream_lock:
-                    messages, made = begin(self.search_limit)
+                    messages, made = _watched(begin)
             except _SearchNeededError as needed:
                 messages, made = self._searches.run(*self._as_search(caller, needed, begin))
             while made:
@@ -111,7 +120,7 @@ class Calls:
         begin, run = partial(self._begin, caller, start), self._stream_slot.run
         with self._open_stream(method, caller) as count_sent:
             try:
-                (messages, made), _ = await run(partial(begin, self.search_limit))
+                (messages, made), _ = await run(partial(_watched, begin))
             except _SearchNeededError as needed:
                 queued = self._as_search(caller, needed, begin)
                 messages, made = await self._searches.run_async(*queued)
@@ -138,14 +147,14 @@ class Calls:
                 caller.check_waiting()
 
         job = self._job(caller, search_cost(needed.steps))._replace(search=needed.search)
-        return job, partial(work, self.search_limit._replace(watch=watch))
+        return job, partial(_watched, work, watch)
 
     def _begin(
-        self, caller: Caller, start: Work[Messages[T]], limit: SearchLimit
+        self, caller: Caller, start: Work[Messages[T]]
     ) -> tuple[Messages[T], tuple[T, int] | None]:
         """Any search comes before the first message, since that needs the solver."""
         caller.check_waiting()
-        messages = start(limit)
+        messages = start()
         return messages, self._next(caller, messages)
 
     def _next(self, caller: Caller, messages: Messages[T]) -> tuple[T, int] | None:

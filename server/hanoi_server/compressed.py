@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from hanoi_api.transport.frames import checksum, compress
 from hanoi_api.v1 import hanoi_pb2 as pb
-from hanoi_core.packing import Pattern, Piece, join_pieces
-from hanoi_core.support.caches import MIB, Cache
+from hanoi_core.internal import Pattern, Piece, join_pieces
+from hanoi_support.caches import MIB, Cache
 
 LEAST_BYTES = 16 << 10  # in smaller messages, frames would not pay for themselves
 _MESSAGE_BYTES = 8 << 10  # of frames: about 16 million classic moves

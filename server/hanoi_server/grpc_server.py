@@ -19,13 +19,14 @@ from hanoi_api.statuses import status_of
 from hanoi_api.transport.serving import SERVER_OPTIONS, enable_reflection
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import HanoiError, InvalidInputError
-from hanoi_core.limits import SearchLimit
-from hanoi_core.solution import LocalSolution
-from hanoi_core.support.caches import KIB, cached
+from hanoi_core.internal import (
+    LocalSolution,
+)
 from hanoi_server import service
 from hanoi_server.admission import Caller
 from hanoi_server.calls import LOOKUP_THREADS, Calls
 from hanoi_server.options import Options
+from hanoi_support.caches import KIB, cached
 
 SERVICE = pb.DESCRIPTOR.services_by_name["HanoiService"]
 _REQUESTS = {one.name: getattr(pb, one.input_type.name) for one in SERVICE.methods}
@@ -81,9 +82,9 @@ def _caller(context: grpc.ServicerContext) -> Caller:
 
 
 @cached(16 * KIB)  # a few dozen solutions, each of a few kilobytes
-def _solve_small(puzzle: bytes, limit: SearchLimit) -> LocalSolution:
+def _solve_small(puzzle: bytes, max_search: int) -> LocalSolution:
     """Reading and solving the puzzle would be half the work of a trivial look-up."""
-    return LocalSolution(decode_puzzle(pb.Puzzle.FromString(puzzle)), limit)
+    return LocalSolution(decode_puzzle(pb.Puzzle.FromString(puzzle)), max_search)
 
 
 def _parts(price: Price, check: Callable[[], None]) -> Iterator[slice]:
@@ -97,11 +98,11 @@ def _lookup(calls: Calls, method: str, data: bytes, context: grpc.ServicerContex
     answer: Callable[..., Message] = _ANSWERS[method]
     is_batch = method.startswith("Batch")
 
-    def work(limit: SearchLimit) -> Message:
-        if price.cost <= TRIVIAL and limit is calls.search_limit:
-            solution = _solve_small(request.puzzle.SerializeToString(), limit)
+    def work() -> Message:
+        if price.cost <= TRIVIAL:
+            solution = _solve_small(request.puzzle.SerializeToString(), calls.max_search)
         else:
-            solution = LocalSolution(decode_puzzle(request.puzzle), limit)
+            solution = LocalSolution(decode_puzzle(request.puzzle), calls.max_search)
         if is_batch:
             return answer(request, solution, _parts(price, partial(calls.check_wanted, caller)))
         return answer(request, solution)
@@ -109,7 +110,7 @@ def _lookup(calls: Calls, method: str, data: bytes, context: grpc.ServicerContex
     try:
         with calls.lookup(method):
             request, caller = _decode(method, data), _caller(context)
-            price = price_of(request, calls.search_limit)
+            price = price_of(request, calls.max_search)
             if price.rows > price.most_rows:
                 raise InvalidInputError(
                     f"this batch may hold at most {price.most_rows:,} numbers or boards, "
@@ -124,9 +125,11 @@ def _lookup(calls: Calls, method: str, data: bytes, context: grpc.ServicerContex
 def _stream(
     calls: Calls, method: str, data: bytes, context: grpc.ServicerContext
 ) -> Iterator[bytes]:
-    def messages(limit: SearchLimit) -> Iterator[tuple[bytes, int]]:
+    def messages() -> Iterator[tuple[bytes, int]]:
         request = _decode(method, data)
-        made = _ANSWERS[method](request, LocalSolution(decode_puzzle(request.puzzle), limit))
+        made = _ANSWERS[method](
+            request, LocalSolution(decode_puzzle(request.puzzle), calls.max_search)
+        )
         rules = rules_field(_RESPONSES[method], request.puzzle)
         return starmap(lambda message, moves: (message + rules, moves), made)
 

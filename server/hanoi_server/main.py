@@ -11,9 +11,9 @@ import click
 
 from hanoi_api.transport.address import DEFAULT_ADDRESS, parse_address
 from hanoi_core import InvalidInputError
-from hanoi_core.support.extras import exit_unless_posix
 from hanoi_server.log import log, start_logging
 from hanoi_server.options import Options
+from hanoi_support.extras import exit_unless_posix
 from hanoi_text.notation import parse_number
 
 _FILE = click.Path(dir_okay=False, path_type=Path)

@@ -7,7 +7,7 @@ import re
 
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import Block
-from hanoi_core.packing import SOURCES, TARGETS
+from hanoi_core.internal import SOURCES, TARGETS
 from hanoi_text.sheet import Column, RecordPart, Sheet, low_digits, numbers_alike
 
 _DISK_TAG, _SOURCE_TAG, _TARGET_TAG = b"\x10", b"\x18", b"\x20"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hanoi_api.transport.address import Address
 from hanoi_core import InvalidInputError
-from hanoi_core.support.extras import require_extra
+from hanoi_support.extras import require_extra
 
 _LONGEST_GRACE = 3_600
 

@@ -21,9 +21,18 @@ from hanoi_api.messages import (
 from hanoi_api.transport.frames import HAS_ZSTD
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import Block, InvalidInputError
-from hanoi_core.limits import SearchLimit, search_steps
-from hanoi_core.puzzle import Puzzle
-from hanoi_core.solution import LocalSolution
+from hanoi_core.internal import (
+    LocalSolution,
+    Puzzle,
+    SearchWatcher,
+    most_searched_disks,
+    numbering_of,
+    pieces_of,
+    search_steps,
+    search_watcher,
+    sized_blocks,
+    watching_searches,
+)
 from hanoi_server.compressed import LEAST_BYTES, compressed_messages
 from hanoi_server.moves_encoder import encode_moves
 
@@ -108,46 +117,49 @@ def batch_get_best_moves(
             f"{len(boards):,}, not {len(goals):,}"
         )
     if solution.pegs > 3:
-        solution = solution.limited(_limit_for_all(solution, map(bytes, boards), map(bytes, goals)))
+        with watching_searches(_watcher_for_all(solution, map(bytes, boards), map(bytes, goals))):
+            return encode_best_moves([solution.best_moves(boards[p], goals[p]) for p in parts])
     return encode_best_moves([solution.best_moves(boards[part], goals[part]) for part in parts])
 
 
-def _limit_for_all(
+def _watcher_for_all(
     solution: LocalSolution, boards: Iterable[bytes], goals: Iterable[bytes]
-) -> SearchLimit:
+) -> SearchWatcher:
     """Each distinct goal needs a search. They are limited, and queued, as one search of their sum.
 
     Cached tables count too, so that a request is refused either always or never.
     """
-    limit, rules, searches = solution.search_limit, solution.puzzle.rules, dict[bytes, int]()
-    reach = limit.most_disks(rules.pegs)
+    max_search, rules, searches = solution._max_search, solution.puzzle.rules, dict[bytes, int]()
+    reach = most_searched_disks(rules.pegs, max_search)
     for board, goal in zip(boards, goals, strict=True):
         if searches.get(goal, 0) < (disks := Puzzle(rules, board, goal).moving_disks) <= reach:
             searches[goal] = disks
     steps = sum(search_cost(search_steps(disks, rules.pegs)) for disks in searches.values())
-    if len(searches) > 1 and steps > limit.steps:
+    if len(searches) > 1 and steps > max_search:
         raise InvalidInputError(
             f"these {len(searches):,} distinct goals need searches of {steps:,} steps in all, but "
-            f"the server's --max-search is {limit.steps:,}: ask about fewer goals at a time"
+            f"the server's --max-search is {max_search:,}: ask about fewer goals at a time"
         )
 
-    def watch(search: Hashable, done: int, _: int) -> None:
-        if limit.watch:
-            limit.watch(search, done, steps)
+    outer = search_watcher.get()
 
-    return limit._replace(watch=watch)
+    def watch(search: Hashable, done: int, _: int) -> None:
+        if outer:
+            outer(search, done, steps)
+
+    return watch
 
 
 def stream_moves(request: pb.StreamMovesRequest, solution: LocalSolution) -> Messages:
-    first, last = decode_range(request.range, solution.numbering)
+    first, last = decode_range(request.range, numbering_of(solution))
     room = _MOVES_MESSAGE_BYTES - len(rules_field(pb.StreamMovesResponse, request.puzzle))
     batch_size = room // (len(str(last)) + _FRAMING_BYTES)
-    for block in solution.sized_blocks(first, last, True, batch_size):
+    for block in sized_blocks(solution, first, last, True, batch_size):
         yield encode_moves(block), len(block.packed)
 
 
 def stream_blocks(request: pb.StreamBlocksRequest, solution: LocalSolution) -> Messages:
-    first, last = decode_range(request.range, solution.numbering)
+    first, last = decode_range(request.range, numbering_of(solution))
     if request.max_bytes < 0:
         raise InvalidInputError(
             f"max_bytes must be 0 to {MAX_BLOCK_BYTES:,}, not {request.max_bytes}"
@@ -157,7 +169,7 @@ def stream_blocks(request: pb.StreamBlocksRequest, solution: LocalSolution) -> M
     room = max_bytes - len(str(last)) - _FRAMING_BYTES - len(rules)
     bytes_a_move = 3 if request.with_disks else 1
     if request.accept_zstd and HAS_ZSTD and max_bytes >= LEAST_BYTES:
-        pieces = solution.pieces(first, last, request.with_disks)
+        pieces = pieces_of(solution, first, last, request.with_disks)
         frame_bytes = max_bytes if request.max_bytes else MAX_BLOCK_BYTES
         yield from compressed_messages(
             pieces, first, frame_bytes // bytes_a_move, room, solution.pegs
@@ -165,7 +177,7 @@ def stream_blocks(request: pb.StreamBlocksRequest, solution: LocalSolution) -> M
         return
     size = max(1, room // bytes_a_move)
     # A loop's variables would keep two more copies of the block while a reader is stalled.
-    yield from map(_plain_message, solution.sized_blocks(first, last, request.with_disks, size))
+    yield from map(_plain_message, sized_blocks(solution, first, last, request.with_disks, size))
 
 
 def _plain_message(block: Block) -> tuple[bytes, int]:
@@ -176,7 +188,7 @@ def _plain_message(block: Block) -> tuple[bytes, int]:
 
 
 def stream_steps(request: pb.StreamStepsRequest, solution: LocalSolution) -> Messages:
-    for step in solution.steps(*decode_range(request.range, solution.numbering)):
+    for step in solution.steps(*decode_range(request.range, numbering_of(solution))):
         message = pb.StreamStepsResponse(
             move=encode_move(step), pick_level=step.pick_level, place_level=step.place_level
         )

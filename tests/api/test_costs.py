@@ -2,7 +2,6 @@ import pytest
 
 from hanoi_api.costs import CHEAP, TRIVIAL, price_of
 from hanoi_api.v1 import hanoi_pb2 as pb
-from hanoi_core.limits import SearchLimit
 
 
 def columns(count=500, **puzzle):
@@ -27,4 +26,4 @@ def test_no_single_lookup_is_costly_and_every_puzzle_takes_1024_numbers(disks, p
 
 def test_best_moves_are_cheap_only_within_the_servers_limit_on_searches():
     request = pb.BatchGetBestMovesRequest(puzzle={"disks": 11, "pegs": 4}, placements=bytes(11_000))
-    assert price_of(request).cost <= CHEAP < price_of(request, SearchLimit(0)).cost
+    assert price_of(request).cost <= CHEAP < price_of(request, 0).cost

@@ -7,7 +7,7 @@ import pytest
 
 from hanoi_core import solve
 from hanoi_core.solvers import lookups
-from hanoi_core.support.caches import KIB, Cache
+from hanoi_support.caches import KIB, Cache
 from tests.support.oracles import ADJACENT, CYCLIC, board, distances, random_board
 
 MANY = 2_500  # enough to be worth the tables

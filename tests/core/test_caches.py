@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hanoi_core.support.caches import KIB, Cache, cached, lazy
+from hanoi_support.caches import KIB, Cache, cached, lazy
 
 
 def test_the_oldest_entries_go_to_keep_keys_and_values_within_the_bound():

@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 from hanoi_core import InvalidInputError, Position, solve, verify
-from hanoi_core.limits import SearchLimit, search_steps
+from hanoi_core.limits import MAX_SEARCH_STEPS, most_searched_disks, search_steps
+from hanoi_core.local import LocalSolution
 from hanoi_core.puzzle import make_puzzle
-from hanoi_core.solution import LocalSolution
+from hanoi_core.search_watcher import watching_searches
 from hanoi_core.solvers.search import board_number, table_for
 from tests.core.test_rules import text
 from tests.support.oracles import all_boards, board, distances, legal_moves, play, triples
@@ -46,12 +47,12 @@ def refuse_to_search(*_):
     raise AssertionError("it searched")
 
 
-def unsearched(*arguments, **options):
-    return solve(*arguments, **options).limited(SearchLimit(watch=refuse_to_search))
+def never_searching():
+    return watching_searches(refuse_to_search)
 
 
 def searched_distance(puzzle, placement):
-    table = table_for(puzzle.rules, puzzle.goal, puzzle.disks, SearchLimit())
+    table = table_for(puzzle.rules, puzzle.goal, puzzle.disks, MAX_SEARCH_STEPS)
     return table[board_number(bytes(placement), puzzle.pegs)]
 
 
@@ -133,7 +134,7 @@ def test_the_search_agrees_with_the_formulas_on_three_pegs(rules):
 @pytest.mark.slow
 @pytest.mark.parametrize("pegs", range(4, 16))
 def test_frame_stewart_is_shortest_as_far_as_the_search_reaches(pegs):
-    disks = SearchLimit().most_disks(pegs)
+    disks = most_searched_disks(pegs, MAX_SEARCH_STEPS)
     puzzle = solve(disks, pegs=pegs).puzzle
     for moving in range(1, disks + 1):  # the larger disks are at the goal already
         start = bytes([1] * moving + [pegs] * (disks - moving))
@@ -154,13 +155,14 @@ def test_the_moves_never_change():
 
 
 @pytest.mark.parametrize(("disks", "pegs"), [(12, 4), (10, 5), (8, 6), (8, 7), (6, 11), (5, 15)])
+@never_searching()
 def test_the_limit(disks, pegs):
     start = board([2] + [1] * (disks - 1) + [3], pegs)
-    assert unsearched(disks, pegs=pegs, rules="cyclic").disks == disks
+    assert solve(disks, pegs=pegs, rules="cyclic").disks == disks
     for beyond in ({"rules": "cyclic"}, {"start": start}, {"goal": start}):
         with pytest.raises(InvalidInputError, match=f"Disk {disks + 1} has .* {disks} smallest"):
             solve(disks + 1, pegs=pegs, **beyond)
-    towers = unsearched(disks + 1, pegs=pegs)
+    towers = solve(disks + 1, pegs=pegs)
     assert towers.moves_to_goal(start) is None
     for ask in (towers.best_move, lambda one: towers.best_moves([Position(one).placement])):
         with pytest.raises(InvalidInputError, match=f"{disks} smallest disks"):
@@ -168,15 +170,16 @@ def test_the_limit(disks, pegs):
 
 
 @pytest.mark.parametrize("disks", [11, 30, 300])
+@never_searching()
 def test_on_four_pegs_the_solution_needs_no_search(disks):
-    solution = unsearched(disks, pegs=4, target=2)
+    solution = solve(disks, pegs=4, target=2)
     total = solution.total_moves
     for after in (0, 1, total // 3, total // 2, total - 5):
         position = solution.position(after)
         assert solution.moves_to_goal(position) == total - after
         assert solution.best_move(position)[1:] == solution.move(after + 1)[1:]
         assert solution.best_moves([position.placement])["moves_to_goal"] == [total - after]
-        rest = unsearched(disks, pegs=4, start=position, target=2)
+        rest = solve(disks, pegs=4, start=position, target=2)
         assert triples(rest.moves(1, 5)) == triples(solution.moves(after + 1, after + 5))
         assert rest.locate(solution.position(after + 3)) == 3
         assert rest.locate(solution.start) == (None if after else 0)
@@ -185,9 +188,10 @@ def test_on_four_pegs_the_solution_needs_no_search(disks):
 
 
 @pytest.mark.parametrize(("disks", "pegs"), [(11, 4), (9, 5), (120, 4)])
+@never_searching()
 def test_a_list_as_short_as_the_solution_needs_no_search(disks, pegs):
     swapped = {2: 3, 3: 2}
-    solution = unsearched(disks, pegs=pegs)
+    solution = solve(disks, pegs=pegs)
     moves = [(swapped.get(a, a), swapped.get(b, b)) for _, _, a, b in solution]
     verdict = verify(solution, moves)
     assert (verdict.optimal, verdict.first_wasted, verdict.moves_to_goal) == (True, None, 0)
@@ -208,40 +212,35 @@ def test_one_table_serves_a_goal_and_a_stopped_search_leaves_nothing():
         if 2 * done > steps:
             raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt):
-        solution.limited(SearchLimit(watch=stop_half_way)).move(1)
-    total = solution.limited(
-        SearchLimit(watch=lambda _, *report: reports.append(report))
-    ).total_moves
+    with pytest.raises(KeyboardInterrupt), watching_searches(stop_half_way):
+        solution.move(1)
+    with watching_searches(lambda _, *report: reports.append(report)):
+        total = solution.total_moves
     steps = search_steps(7, 4)
     assert (reports[0], reports[-1]) == ((0, steps), (steps, steps))
-    assert (
-        unsearched(7, pegs=4, source=2, goal=solution.goal).moves_to_goal(solution.start) == total
-    )
     nearer = solution.position(total - 3)
-    assert unsearched(7, pegs=4, start=nearer, goal=solution.goal).total_moves == 3
-    lower = SearchLimit(steps - 1)
-    assert (
-        solve(7, pegs=4, start=nearer, goal=solution.goal)
-        .limited(lower)
-        .moves_to_goal(solution.start)
-        is None
-    )
+    with never_searching():
+        assert solve(7, pegs=4, source=2, goal=solution.goal).moves_to_goal(solution.start) == total
+        from_nearer = solve(7, pegs=4, start=nearer, goal=solution.goal)
+        assert from_nearer.total_moves == 3
+    lower = steps - 1
+    assert LocalSolution(from_nearer.puzzle, lower).moves_to_goal(solution.start) is None
     with pytest.raises(InvalidInputError, match=r"Disk 7 has to move, .* 6 smallest"):
         LocalSolution(solution.puzzle, lower)
 
 
 def test_no_limit_passes_the_largest_search():
-    assert SearchLimit(2**60).most_disks(4) == 12
+    assert most_searched_disks(4, 2**60) == 12
     with pytest.raises(InvalidInputError, match="12 smallest"):
-        LocalSolution(make_puzzle(13, 4, None, None, None, None, "cyclic"), SearchLimit(2**60))
+        LocalSolution(make_puzzle(13, 4, None, None, None, None, "cyclic"), 2**60)
 
 
 @pytest.mark.slow
 def test_the_largest_table_is_kept():
     rules = "AB,BC,CD,DA"  # its distances pass 255, so each takes two bytes
     assert solve(12, pegs=4, rules=rules).moves_to_goal(solve(12, pegs=4).start) > 255
-    assert unsearched(12, pegs=4, rules=rules, source=2, target=4).total_moves > 255
+    with never_searching():
+        assert solve(12, pegs=4, rules=rules, source=2, target=4).total_moves > 255
 
 
 @pytest.mark.parametrize(("disks", "pegs", "goal", "allowed"), list(puzzles()))

@@ -12,6 +12,7 @@ import pytest
 
 from hanoi_api.costs import CHEAP, TRIVIAL
 from hanoi_api.statuses import CallerGoneError, QueueFullError, ServerFullError
+from hanoi_core.search_watcher import search_watcher
 from hanoi_server.admission import MOST_WAITING, Caller, Job, WorkQueue
 from hanoi_server.calls import Calls
 from tests.support.processes import wait_until
@@ -91,11 +92,12 @@ def test_a_search_goes_on_until_the_last_of_its_callers_has_left(protocol):
     calls, searches = Calls(max_streams=1, max_search=0), []
     first_left, second_left = threading.Event(), threading.Event()
 
-    def search(limit):
-        limit.watch("table", 0, 1)
+    def search():
+        watch = search_watcher.get()
+        watch("table", 0, 1)
         searches.append(progress := [])
         while True:
-            limit.watch("table", 1, 1)
+            watch("table", 1, 1)
             progress.append(first_left.is_set())
             time.sleep(0.001)
 
@@ -169,7 +171,7 @@ def test_no_kind_of_call_waits_for_another():
     calls = Calls(max_streams=1, max_search=0)
 
     def stream(work):
-        list(calls.stream("test", PATIENT, lambda _: ((work(), 1) for _ in range(1))))
+        list(calls.stream("test", PATIENT, lambda: ((work(), 1) for _ in range(1))))
 
     with ExitStack() as stack:
         stack.enter_context(at_work(stream))
@@ -181,7 +183,7 @@ def test_no_kind_of_call_waits_for_another():
 def test_a_caller_who_leaves_after_the_last_message_was_served():
     calls, left = Calls(max_streams=1, max_search=0), threading.Event()
     caller = Caller("test", lambda: not left.is_set())
-    for _ in calls.stream("test", caller, lambda _: iter([("only", 1)])):
+    for _ in calls.stream("test", caller, lambda: iter([("only", 1)])):
         left.set()
     labels = {"method": "test", "status": "OK"}
     assert calls.metrics.registry.get_sample_value("hanoi_calls_total", labels) == 1
@@ -192,18 +194,16 @@ def test_on_the_event_loop_only_calls_at_work_hold_a_thread():
 
     def open_stream():
         messages = ((may_end.wait(), 1) for _ in range(1))
-        return anext(calls.stream_async("test", PATIENT, lambda _: messages))
+        return anext(calls.stream_async("test", PATIENT, lambda: messages))
 
     async def crowd():
         before = threading.active_count()
-        lookups = [
-            calls.compute_async(PATIENT, CHEAP, lambda _: may_end.wait()) for _ in range(100)
-        ]
+        lookups = [calls.compute_async(PATIENT, CHEAP, lambda: may_end.wait()) for _ in range(100)]
         waiting = asyncio.gather(*lookups, *(open_stream() for _ in range(100)))
         try:
             await asyncio.sleep(0.1)
             assert threading.active_count() <= before + 2
-            here = await calls.compute_async(PATIENT, TRIVIAL, lambda _: threading.current_thread())
+            here = await calls.compute_async(PATIENT, TRIVIAL, lambda: threading.current_thread())
             assert here is threading.current_thread()
             with pytest.raises(ServerFullError):
                 await open_stream()

@@ -8,7 +8,7 @@ import pytest
 from hanoi_api.messages import decode_puzzle, encode_move
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import solve
-from hanoi_core.solution import LocalSolution
+from hanoi_core.local import LocalSolution
 from hanoi_server import compressed
 from hanoi_server.moves_encoder import encode_moves
 from hanoi_server.service import stream_blocks

@@ -151,12 +151,12 @@ def test_a_full_stdout_is_one_message(flag):
 
 def test_the_sizing_rule_covers_every_cache():
     program = """
-import gc, importlib, pkgutil, hanoi_api.columns, hanoi_core, hanoi_server.http.app
+import gc, importlib, pkgutil, hanoi_api.columns, hanoi_core, hanoi_support.caches, hanoi_server.http.app
 import hanoi_server.server
 for module in pkgutil.walk_packages(hanoi_core.__path__, "hanoi_core."):
     if not module.name.endswith("arrow"):  # it has no cache, and needs an extra
         importlib.import_module(module.name)
-Cache = hanoi_core.support.caches.Cache
+Cache = hanoi_support.caches.Cache
 print(sum(one.most_bytes for one in gc.get_objects() if type(one) is Cache))
 """
     allowed = re.search(r"all its caches.*\| (\d+) MiB", (ROOT / "docs/operating.md").read_text())

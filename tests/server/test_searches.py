@@ -16,7 +16,7 @@ from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client import Client
 from hanoi_core import InvalidInputError, Position, solve
-from hanoi_core.limits import SearchLimit
+from hanoi_core.limits import most_searched_disks
 from tests.support.processes import wait_until
 from tests.support.requests import ONE_MOVE, SHORT, Health, code_of, health
 from tests.support.web import WITH_HTTP, get
@@ -132,7 +132,7 @@ def test_hundreds_of_callers_wait_for_one_search(start_server):
 
 
 def test_max_search_is_capped(start_server):
-    assert SearchLimit(10**12).most_disks(4) == 12
+    assert most_searched_disks(4, 10**12) == 12
     server = start_server("--max-search", "1e12")
     two_goals = {
         "placements": bytes([1] * 24),

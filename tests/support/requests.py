@@ -8,7 +8,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from hanoi_api.messages import decode_puzzle
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceServicer
-from hanoi_core.solution import LocalSolution
+from hanoi_core.local import LocalSolution
 from hanoi_server import service
 
 ONE_MOVE = pb.GetMoveRequest(puzzle={"disks": 3}, number="4")

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from hanoi_core import InvalidInputError
-from hanoi_core.support.extras import require_extra
+from hanoi_support.extras import require_extra
 
 
 def test_an_extra_that_is_there_is_no_error():

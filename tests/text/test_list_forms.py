@@ -12,7 +12,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from hanoi_core import InvalidInputError, solve, verify
-from hanoi_core.replay import Board
+from hanoi_core.board import Board
 from hanoi_text import format_moves, verify_text
 from hanoi_text.lists.judging import read_move
 from hanoi_text.verdicts import verify_packed

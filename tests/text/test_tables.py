@@ -67,9 +67,9 @@ def test_every_table_has_the_steps_and_the_types(case, levels):
 
 
 def test_to_arrow_is_lazy_and_small_but_checks_at_the_call():
-    batch = solve(10_000).to_arrow().read_next_batch()
+    batch = next(iter(solve(10_000).to_arrow()))
     assert batch["number"][:2].to_pylist() == ["1", "2"]
-    assert solve(10_000).to_arrow(2**9999).read_next_batch().nbytes < 1 << 20
+    assert next(iter(solve(10_000).to_arrow(2**9999))).nbytes < 1 << 20
     with pytest.raises(OutOfRangeError):
         solve(3).to_arrow(last=8)
 

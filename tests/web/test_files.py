@@ -6,12 +6,11 @@ import pytest
 from aiohttp.test_utils import make_mocked_request
 
 from hanoi_core import solve
-from hanoi_core.limits import SearchLimit
-from hanoi_core.support.caches import Cache
 from hanoi_server.http.caching import Policy
 from hanoi_server.http.moves import moves_answer
 from hanoi_server.http.queries import Query
 from hanoi_server.http.routes import ROUTES
+from hanoi_support.caches import Cache
 from hanoi_text import format_moves, moves_file
 from hanoi_text.moves_file import MovesFile
 from tests.support.oracles import recursive
@@ -101,7 +100,7 @@ def test_parts_that_are_refused_or_ignored(site):
 def test_the_widest_lines_come_in_small_chunks_and_measuring_lets_others_go_on():
     query = Query("disks=10000&first=2^9999&count=1e3&format=csv", ROUTES["/v1/moves"].parameters)
     request = make_mocked_request("GET", "/")
-    answer = moves_answer(request, query, Policy(True, False), SearchLimit(0))
+    answer = moves_answer(request, query, Policy(True, False), 0)
     items = [item for item, _ in answer]
     assert items[:4] == [None] * 4
     assert 3_011 < max(len(item) for item in items if isinstance(item, bytes)) <= 320 << 10

@@ -15,8 +15,8 @@ from hanoi_cli.reporting import remark
 from hanoi_cli.solving import Solving
 from hanoi_cli.whole_file import check_space
 from hanoi_core import HanoiError, InvalidInputError, Solution
-from hanoi_core.support.interrupts import shielding
-from hanoi_core.support.words import counted
+from hanoi_support.interrupts import shielding
+from hanoi_support.words import counted
 from hanoi_text import format_moves
 from hanoi_text.formats import FORMATS
 

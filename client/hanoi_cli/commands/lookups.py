@@ -8,8 +8,8 @@ from hanoi_cli.options import POSITION, RATE, check_format, format_option, json_
 from hanoi_cli.reporting import ExitCode, report, wants_colour
 from hanoi_cli.solving import Solving
 from hanoi_core import InvalidInputError, Position, Solution
-from hanoi_core.support.svg import draw_svg
-from hanoi_core.support.words import counted, describe_move
+from hanoi_core.internal import describe_move, draw_svg
+from hanoi_support.words import counted
 from hanoi_text.drawing import draw
 from hanoi_text.explanation import explanation
 from hanoi_text.moves_file import MovesFile

@@ -24,7 +24,8 @@ from hanoi_cli.solving import Solving
 from hanoi_cli.streams import is_stream, open_stream, write_all
 from hanoi_cli.whole_file import check_replaceable, holds, partial_path, resumed
 from hanoi_core import HanoiError, Solution
-from hanoi_core.support.interrupts import shielding
+from hanoi_core.internal import numbering_of
+from hanoi_support.interrupts import shielding
 from hanoi_text.formats import FORMATS
 from hanoi_text.moves_file import DEFAULT_CHUNK_BYTES, Listing, MovesFile
 from hanoi_text.notation import parse_shard
@@ -61,7 +62,7 @@ def moves(
     Stream a range of moves, by default all of them, in constant memory. With -o, run the same
     command again to carry on after an interruption.
     """
-    begin, end = solution.numbering.shard(*shard or (1, 1), first, last)
+    begin, end = numbering_of(solution).shard(*shard or (1, 1), first, last)
     if click.get_current_context().get_parameter_source("format_name") is ParameterSource.DEFAULT:
         format_name = _format_of(output)
     file = MovesFile(solution, begin, end, format_name, levels, highest=last)

@@ -6,8 +6,8 @@ import click
 from hanoi_cli.reporting import ExitCode, wants_colour
 from hanoi_cli.solving import Solving
 from hanoi_core import InvalidInputError, Solution
-from hanoi_core.replay import Board
-from hanoi_core.support.words import brief, counted, describe_move, grouped
+from hanoi_core.internal import Board, describe_move
+from hanoi_support.words import brief, counted, grouped
 from hanoi_text.drawing import draw
 from hanoi_text.lists.judging import read_move
 

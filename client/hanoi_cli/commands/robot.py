@@ -12,8 +12,8 @@ from hanoi_cli.commands.robot_run import describe_halt, run
 from hanoi_cli.options import FILE, json_option
 from hanoi_cli.reporting import wants_colour
 from hanoi_cli.terminal import full_screen, paint, read_keys
-from hanoi_core.support.words import counted, grouped
 from hanoi_robot.status import RunStatus, read_status, watch_status
+from hanoi_support.words import counted, grouped
 from hanoi_text.drawing import draw
 from hanoi_text.records import json_number, rules_record
 

@@ -8,10 +8,10 @@ import click
 
 from hanoi_cli.options import FILE, Typed
 from hanoi_core import InvalidInputError, Position
-from hanoi_core.support.extras import require_extra
-from hanoi_core.support.words import brief
 from hanoi_robot.rig import Rig
 from hanoi_robot.rig_file import load_rig
+from hanoi_support.extras import require_extra
+from hanoi_support.words import brief
 from hanoi_text.notation import parse_amount
 
 if TYPE_CHECKING:

@@ -18,11 +18,11 @@ from hanoi_cli.commands.robot_options import (
 from hanoi_cli.reporting import ExitCode, remark
 from hanoi_cli.solving import Solving
 from hanoi_core import Solution
-from hanoi_core.support.interrupts import shielding
-from hanoi_core.support.words import peg_name
+from hanoi_core.internal import peg_name
 from hanoi_robot.driver import DriverError
 from hanoi_robot.gcode import DIALECTS, program
 from hanoi_robot.rig_file import BUILT_IN_RIG
+from hanoi_support.interrupts import shielding
 
 
 @click.command(short_help="Print the built-in rig, to edit.")

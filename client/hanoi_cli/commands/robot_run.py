@@ -21,12 +21,12 @@ from hanoi_cli.reporting import ExitCode, remark
 from hanoi_cli.solving import Solving
 from hanoi_cli.whole_file import check_replaceable
 from hanoi_core import InvalidInputError, Position, Solution
-from hanoi_core.support.extras import require_extra
-from hanoi_core.support.words import counted, grouped
 from hanoi_robot import Driver, HaltError, Rig, load_rig
 from hanoi_robot.drivers.program import ProgramDriver
 from hanoi_robot.rig_file import BUILT_IN_RIG
 from hanoi_robot.status import read_status
+from hanoi_support.extras import require_extra
+from hanoi_support.words import counted, grouped
 from hanoi_text.drawing import draw
 
 _SAID_ONCE = ("--observed", "--accept-zero")

@@ -10,8 +10,8 @@ from hanoi_cli.reporting import wants_colour
 from hanoi_cli.solving import Solving
 from hanoi_cli.terminal import full_screen, paint, read_keys
 from hanoi_core import InvalidInputError, Solution
-from hanoi_core.formula import disk_of
-from hanoi_core.support.words import describe_move, grouped
+from hanoi_core.internal import describe_move, disk_of
+from hanoi_support.words import grouped
 from hanoi_text.drawing import binary, draw
 from hanoi_text.quantities import duration
 

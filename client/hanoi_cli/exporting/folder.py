@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from hanoi_cli.whole_file import give_name
 from hanoi_core import InvalidInputError
-from hanoi_core.support.words import brief
+from hanoi_support.words import brief
 from hanoi_text.formats import FORMATS
 
 RECORD = "_export.json"

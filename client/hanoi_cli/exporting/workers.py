@@ -13,7 +13,7 @@ from typing import Any
 from hanoi_cli.exporting.folder import RECORD, ExportJob, write_whole
 from hanoi_cli.reporting import remark
 from hanoi_core import HanoiError, InvalidInputError, solve
-from hanoi_core.support.extras import require_extra
+from hanoi_support.extras import require_extra
 from hanoi_text.moves_file import Listing, MovesFile
 
 _CONNECT_SECONDS = 10

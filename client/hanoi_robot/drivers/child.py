@@ -8,9 +8,9 @@ import sys
 import time
 from contextlib import suppress
 
-from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, RefusedError
 from hanoi_robot.drivers.controller import GoneError
+from hanoi_support.words import brief
 
 _EXIT_SECONDS = 2
 _AWAIT_HANG_UP = "import select; p = select.poll(); p.register(0, select.POLLHUP); p.poll()"

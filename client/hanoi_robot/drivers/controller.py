@@ -9,10 +9,10 @@ from contextlib import suppress
 from typing import Any
 
 from hanoi_core import InvalidInputError, Position, Step
-from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, MachineDriver, Stopped
 from hanoi_robot.drivers.lines import ANSWER_SECONDS, LineReader, countdown
 from hanoi_robot.rig import Rig
+from hanoi_support.words import brief
 
 Answer = list[str]  # its first two words, and then the rest
 

@@ -6,7 +6,6 @@ by a reset, which also switches the gripper off and drops the disk.
 
 import re
 
-from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, Handover, RefusedError, Stopped
 from hanoi_robot.drivers import grbl_reports as reports
 from hanoi_robot.drivers.complaints import advice
@@ -22,6 +21,7 @@ from hanoi_robot.drivers.protocol import (
 )
 from hanoi_robot.progress import HaltCode
 from hanoi_robot.rig import Commands, Point, Span
+from hanoi_support.words import brief
 
 # These act at once, ahead of any line, and get no `ok`.
 _ASK, _HOLD, _RESET, _CANCEL_JOG = "?", "!", "\x18", "\x85"

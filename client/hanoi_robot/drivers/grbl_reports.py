@@ -3,10 +3,10 @@
 import math
 import re
 
-from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError
 from hanoi_robot.drivers.protocol import ORIGIN, find_point
 from hanoi_robot.rig import UNLIMITED, Commands, Point, Span
+from hanoi_support.words import brief
 
 
 def state_of(line: str) -> str:

@@ -4,9 +4,9 @@ import re
 
 import serial
 
-from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, RefusedError
 from hanoi_robot.drivers.lines import LineReader
+from hanoi_support.words import brief
 
 BOOT_SECONDS = 4.0
 QUIET_SECONDS = 0.3

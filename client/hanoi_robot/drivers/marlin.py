@@ -2,12 +2,12 @@
 
 import re
 
-from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, Handover, Stopped
 from hanoi_robot.drivers.lines import ANSWER_SECONDS
 from hanoi_robot.drivers.marlin_homing import check_homing, homed_axes, parse_command
 from hanoi_robot.drivers.protocol import ORIGIN, FirmwareProtocol, find_point, minus
 from hanoi_robot.rig import Commands, Point, Span
+from hanoi_support.words import brief
 
 _SETS_ZERO = re.compile("G92|G5[3-9]|M206|M428|SET_GCODE_OFFSET", re.IGNORECASE)
 # A sound board may start by complaining of its SD card or its EEPROM, or that it is not homed.

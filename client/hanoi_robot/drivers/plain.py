@@ -10,11 +10,11 @@ It says `boot` as it starts, and any line that begins with # is a remark.
 import re
 
 from hanoi_core import Position, Step
-from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError
 from hanoi_robot.drivers.controller import Answer, ControllerDriver, board_in, read_answer
 from hanoi_robot.drivers.lines import countdown
 from hanoi_robot.drivers.link import Link
+from hanoi_support.words import brief
 
 _BOOT = re.compile(r"^(?!#|fault )(.*\W)?boot$")  # line noise may come before it
 

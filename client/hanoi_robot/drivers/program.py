@@ -4,12 +4,13 @@ import json
 import shlex
 
 from hanoi_core import InvalidInputError, Position, Step
-from hanoi_core.support.words import brief, move_record
+from hanoi_core.internal import move_record
 from hanoi_robot.driver import Stopped
 from hanoi_robot.drivers.child import Child
 from hanoi_robot.drivers.controller import Answer, ControllerDriver, read_answer
 from hanoi_robot.drivers.lines import LineReader
 from hanoi_robot.rig import Rig
+from hanoi_support.words import brief
 
 _LONGEST_ANSWER = 200_000  # a board of 10,000 disks takes about 60,000 bytes
 

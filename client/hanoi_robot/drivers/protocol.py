@@ -8,13 +8,13 @@ import re
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-from hanoi_core.support.words import brief
 from hanoi_robot.driver import DriverError, Handover, Stopped
 from hanoi_robot.drivers.complaints import COMPLAINT, advice
 from hanoi_robot.drivers.lines import ANSWER_SECONDS, countdown
 from hanoi_robot.drivers.link import Link
 from hanoi_robot.progress import HaltCode
 from hanoi_robot.rig import Commands, Point, Rig, Span
+from hanoi_support.words import brief
 
 ORIGIN = (0.0, 0.0, 0.0)
 _LONGEST_BUSY_SECONDS = 600

@@ -3,7 +3,7 @@
 import math
 
 from hanoi_core import Position
-from hanoi_core.support.svg import disk_colour
+from hanoi_core.internal import disk_colour
 from hanoi_robot.rig import Rig
 
 MM = 0.001

@@ -1,56 +1,32 @@
-"""Moves as Arrow record batches.
-
->>> from hanoi_core import solve
->>> blocks = solve(100).blocks(2**64 - 1, 2**64, with_disks=True)
->>> next(record_batches(blocks, 2**64, None)).to_pydict()["number"]
-['18446744073709551615', '18446744073709551616']
-"""
-
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+"""Packed moves as an Arrow record batch. It needs pyarrow, so import it on first use."""
 
 import numpy as np
 import pyarrow as pa
 
 from hanoi_core.arrays import Array
-
-if TYPE_CHECKING:
-    from hanoi_core import Block
+from hanoi_core.packed import unpack_move
 
 _TYPES = {"disk": pa.uint16(), "source": pa.uint8(), "target": pa.uint8()}
 _LEVEL_TYPES = {"pick_level": pa.uint16(), "place_level": pa.uint16()}
 _COUNTING = np.arange(1 << 15, dtype=np.uint64)  # as long as the longest batch
-_MOST_DIGITS = 20 << 15  # in one batch, so that long numbers take no more memory than short ones
 _PAGE = 10**18  # the numbers of one page differ only in digits that a uint64 holds
 
 
-def schema_for(highest: int, levels: bool) -> pa.Schema:
-    number = pa.uint64() if highest < 2**64 else pa.string()
+def schema(has_text_numbers: bool, levels: bool) -> pa.Schema:
+    number = pa.string() if has_text_numbers else pa.uint64()
     types = {"number": number, **_TYPES, **(_LEVEL_TYPES if levels else {})}
     return pa.schema([pa.field(name, kind, nullable=False) for name, kind in types.items()])
 
 
-def batch_rows(highest: int) -> int:
-    return min(len(_COUNTING), _MOST_DIGITS // len(str(highest)))
-
-
-def record_batches(
-    blocks: Iterator["Block"], highest: int, heights: Sequence[int] | None
-) -> Iterator[pa.RecordBatch]:
-    """A batch for each block, which holds at most `batch_rows` moves.
-
-    `highest` is the move number that decides the type of that column. `heights` is the size of
-    each stack before the first move, or None where levels are not wanted.
-    """
-    heights = list(heights or ())
-    schema = schema_for(highest, bool(heights))
-    for block in blocks:
-        pegs = np.frombuffer(block.packed, np.uint8)
-        disk = np.frombuffer(block.disks or b"", "<u2").astype(np.uint16, copy=False)
-        source, target = pegs >> 4, pegs & 15
-        columns = [disk, source, target, *(_levels(source, target, heights) if heights else ())]
-        number = _numbers(block.first, len(pegs), as_text=highest >= 2**64)
-        yield pa.record_batch([number, *map(_array, columns)], schema=schema)
+def record_batch(
+    schema: pa.Schema, first: int, packed: bytes, disks: bytes, heights: list[int]
+) -> pa.RecordBatch:
+    pegs = np.frombuffer(packed, np.uint8)
+    disk = np.frombuffer(disks, "<u2").astype(np.uint16, copy=False)
+    source, target = unpack_move(pegs)
+    columns = [disk, source, target, *(_levels(source, target, heights) if heights else ())]
+    number = _numbers(first, len(pegs), as_text=schema.types[0] == pa.string())
+    return pa.record_batch([number, *map(_array, columns)], schema=schema)
 
 
 def _numbers(first: int, count: int, as_text: bool = True) -> pa.Array:

@@ -12,7 +12,7 @@ import numpy as np
 
 from hanoi_core.arrays import Array, BestMove, Columns
 from hanoi_core.arrays.columns import chunks, copy_rows, disk_of
-from hanoi_core.support.caches import MIB, cached
+from hanoi_support.caches import MIB, cached
 
 _TYPES = {"moves_to_goal": np.uint64, "disk": np.uint16, "source": np.uint8, "target": np.uint8}
 _CHUNK = 1 << 13

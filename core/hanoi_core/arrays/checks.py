@@ -10,22 +10,11 @@ import numpy as np
 
 from hanoi_core.arrays import Array
 from hanoi_core.errors import InvalidInputError
-from hanoi_core.limits import MAX_ARRAY_ROWS, checked_placement
-from hanoi_core.numbering import Numbering, in_parts
-from hanoi_core.support.words import brief, counted
+from hanoi_core.limits import MAX_ARRAY_ROWS, checked_placement, in_parts
+from hanoi_support.words import brief, counted
 
 
-def number_column(numbers: Iterable[int], numbering: Numbering) -> Array:
-    """Move numbers, in a new array: uint64 where all fit, and Python's ints otherwise."""
-    return _column(numbers, range(1, numbering.total_moves + 1), numbering.move)
-
-
-def after_column(numbers: Iterable[int], numbering: Numbering) -> Array:
-    """The same for the numbers of positions, which count from 0."""
-    return _column(numbers, range(numbering.total_moves + 1), numbering.position)
-
-
-def _column(numbers: Iterable[int], valid: range, check: Callable[[int], int]) -> Array:
+def number_column(numbers: Iterable[Any], valid: range, check: Callable[[int], int]) -> Array:
     if not hasattr(numbers, "__array__"):
         parts = in_parts(numbers, MAX_ARRAY_ROWS, check)
         # With any Python int among them, the uint64s become Python's ints too.
@@ -38,7 +27,7 @@ def _column(numbers: Iterable[int], valid: range, check: Callable[[int], int]) -
     is_whole = found.dtype.kind in "iu" and found.size
     if is_whole and int(found.min()) in valid and int(found.max()) in valid:
         return found.astype(np.uint64)
-    return _column(found.tolist(), valid, check)
+    return number_column(found.tolist(), valid, check)
 
 
 def _listed(numbers: Sequence[int], valid: range, check: Callable[[int], int]) -> Array:

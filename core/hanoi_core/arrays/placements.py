@@ -13,7 +13,7 @@ from hanoi_core.arrays import Array
 from hanoi_core.arrays.columns import copy_rows, in_legs
 from hanoi_core.formula import peg_order, placement_after
 from hanoi_core.leg import Stretch
-from hanoi_core.support.caches import KIB, cached
+from hanoi_support.caches import KIB, cached
 
 _BYTES_A_CHUNK = 1 << 21
 _ENTRIES = 3 * 256  # of one table: the higher bytes modulo 3, and then this byte

@@ -10,7 +10,7 @@ from functools import partial
 from hanoi_core.arrays import BestMove
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.leg import Leg
-from hanoi_core.limits import MAX_RESTRICTED_DISKS, SearchLimit
+from hanoi_core.limits import MAX_RESTRICTED_DISKS, most_searched_disks
 from hanoi_core.position import largest_misplaced, tower_peg
 from hanoi_core.puzzle import Puzzle
 from hanoi_core.rules import Rules
@@ -20,15 +20,15 @@ from hanoi_core.solvers.frame_stewart import FrameStewart, is_proven_shortest, r
 from hanoi_core.solvers.restricted import restricted
 from hanoi_core.solvers.search import Listed, searched_best
 from hanoi_core.solvers.solver import Solver
-from hanoi_core.support.caches import MIB, Cache
+from hanoi_support.caches import MIB, Cache
 
 _searched = Cache[Puzzle, Listed](2 * MIB)
 
 
-def check_solvable(puzzle: Puzzle, limit: SearchLimit) -> None:
+def check_solvable(puzzle: Puzzle, max_search: int) -> None:
     """Refuses a puzzle that `solver_for` cannot solve. This never searches."""
-    if puzzle.is_searched and not is_known(puzzle.rules, puzzle.start, puzzle.goal, limit):
-        raise past_the_limit(puzzle.rules, puzzle.start, puzzle.goal, limit)
+    if puzzle.is_searched and not is_known(puzzle.rules, puzzle.start, puzzle.goal, max_search):
+        raise past_the_limit(puzzle.rules, puzzle.start, puzzle.goal, max_search)
     if puzzle.disks > MAX_RESTRICTED_DISKS and puzzle.pegs == 3 and not puzzle.rules.is_classic:
         raise InvalidInputError(
             f"the rules {puzzle.rules.name} allow up to {MAX_RESTRICTED_DISKS:,} disks, "
@@ -37,7 +37,7 @@ def check_solvable(puzzle: Puzzle, limit: SearchLimit) -> None:
         )
 
 
-def solver_for(puzzle: Puzzle, limit: SearchLimit) -> Solver:
+def solver_for(puzzle: Puzzle, max_search: int) -> Solver:
     rules, start, goal = puzzle.rules, puzzle.start, puzzle.goal
     source, target = tower_peg(start), tower_peg(goal)
     if rules.is_classic and source and target and source != target:
@@ -49,17 +49,33 @@ def solver_for(puzzle: Puzzle, limit: SearchLimit) -> Solver:
     return (
         _searched.get(puzzle)
         or _rest(rules, start, goal)
-        or _searched.keep(puzzle, Listed(start, goal, partial(best, rules, goal=goal, limit=limit)))
+        or _searched.keep(
+            puzzle, Listed(start, goal, partial(best, rules, goal=goal, max_search=max_search))
+        )
     )
 
 
-def is_known(rules: Rules, board: bytes, goal: bytes, limit: SearchLimit) -> bool:
+def is_known(rules: Rules, board: bytes, goal: bytes, max_search: int) -> bool:
     """Whether `best` has an answer. This never searches."""
-    is_in_reach = rules.pegs == 3 or largest_misplaced(board, goal) <= limit.most_disks(rules.pegs)
+    is_in_reach = rules.pegs == 3 or largest_misplaced(board, goal) <= most_searched_disks(
+        rules.pegs, max_search
+    )
     return is_in_reach or _rest(rules, board, goal) is not None
 
 
-def best(rules: Rules, board: bytes, goal: bytes, limit: SearchLimit) -> BestMove:
+def is_proven(puzzle: Puzzle) -> bool:
+    """Returns whether our solution of a puzzle is proven shortest."""
+    return puzzle.is_searched or is_proven_shortest(puzzle.moving_disks, puzzle.pegs)
+
+
+def distance(rules: Rules, board: bytes, goal: bytes, max_search: int) -> int | None:
+    """Returns the fewest moves from a board to the goal, or None if that is not known."""
+    if not is_known(rules, board, goal, max_search):
+        return None
+    return best(rules, board, goal, max_search)[0]
+
+
+def best(rules: Rules, board: bytes, goal: bytes, max_search: int) -> BestMove:
     """The distance from a board to the goal, and the first move of the shortest way."""
     if rules.pegs == 3 and rules.is_classic and (target := tower_peg(goal)):
         return best_to_tower(board, target)
@@ -67,13 +83,15 @@ def best(rules: Rules, board: bytes, goal: bytes, limit: SearchLimit) -> BestMov
         return 0, 0, 0, 0
     is_three = rules.pegs == 3
     solver = (
-        solver_for(Puzzle(rules, board, goal), limit) if is_three else _rest(rules, board, goal)
+        solver_for(Puzzle(rules, board, goal), max_search)
+        if is_three
+        else _rest(rules, board, goal)
     )
     if solver:
         return solver.total_moves, *solver.move(1)
-    if largest_misplaced(board, goal) > limit.most_disks(rules.pegs):
-        raise past_the_limit(rules, board, goal, limit)
-    return searched_best(rules, board, goal, limit)
+    if largest_misplaced(board, goal) > most_searched_disks(rules.pegs, max_search):
+        raise past_the_limit(rules, board, goal, max_search)
+    return searched_best(rules, board, goal, max_search)
 
 
 def proven_tower(rules: Rules, goal: bytes) -> int | None:
@@ -90,10 +108,8 @@ def _rest(rules: Rules, board: bytes, goal: bytes) -> Solver | None:
     return rest_from(board, rules.pegs, target) if target and board != goal else None
 
 
-def past_the_limit(
-    rules: Rules, board: bytes, goal: bytes, limit: SearchLimit
-) -> InvalidInputError:
-    most = limit.most_disks(rules.pegs)
+def past_the_limit(rules: Rules, board: bytes, goal: bytes, max_search: int) -> InvalidInputError:
+    most = most_searched_disks(rules.pegs, max_search)
     reach = f"a search is limited to the {most} smallest disks" if most else "searches are off"
     return InvalidInputError(
         f"on {rules.pegs} pegs only a search finds this shortest way. Disk "

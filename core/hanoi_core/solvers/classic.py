@@ -3,8 +3,9 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 
+from hanoi_core.blocks import Piece
 from hanoi_core.leg import Leg, Stretch
-from hanoi_core.packing import Piece, pack_disk, pack_move
+from hanoi_core.packed import disk_bytes, move_byte
 from hanoi_core.solvers.frame_stewart import transfer
 from hanoi_core.solvers.parts import renaming
 from hanoi_core.solvers.solver import Solver
@@ -54,7 +55,7 @@ def _pieces(leg: Leg, first: int, last: int, with_disks: bool) -> Iterator[Piece
         offset = k & (period - 1)
         if offset == 0:
             disk, source, target = leg.move(k)
-            yield pack_move(source, target), pack_disk(disk) if with_disks else b""
+            yield move_byte(source, target), disk_bytes(disk) if with_disks else b""
             k += 1
         else:
             # The small tower goes where its largest disk does, in its middle move.

@@ -9,7 +9,7 @@ from math import comb
 from hanoi_core.arrays import BestMove
 from hanoi_core.solvers.parts import NO_MOVES, ONE_MOVE, Part, cover, joined, renaming
 from hanoi_core.solvers.tree import Tree
-from hanoi_core.support.caches import MIB, cached
+from hanoi_support.caches import MIB, cached
 
 
 def is_proven_shortest(disks: int, pegs: int) -> bool:

@@ -5,32 +5,18 @@ the numbers are looked up one at a time.
 """
 
 from collections.abc import Hashable
-from functools import partial
 from itertools import islice
 
 from hanoi_core.arrays import Array, Columns
-from hanoi_core.arrays.best_moves import (
-    best_moves_one_by_one,
-    by_goal,
-    empty_columns,
-    fill,
-    formula_best_moves,
-)
 from hanoi_core.arrays.columns import columns_one_by_one, formula_columns
 from hanoi_core.arrays.placements import formula_placements, placements_one_by_one
-from hanoi_core.arrays.search import largest_misplaced_disks, table_best_moves
 from hanoi_core.arrays.tree import Segment, Stage, tree_columns, tree_placements
 from hanoi_core.leg import Stretch
-from hanoi_core.limits import SearchLimit
-from hanoi_core.rules import Rules
-from hanoi_core.solvers import best, proven_tower
 from hanoi_core.solvers.classic import Legs
-from hanoi_core.solvers.frame_stewart import endings
 from hanoi_core.solvers.parts import SAME_PEGS, Part, cover
-from hanoi_core.solvers.search import board_number, table_for
 from hanoi_core.solvers.solver import Solver
 from hanoi_core.solvers.tree import Tree
-from hanoi_core.support.caches import MIB, Cache
+from hanoi_support.caches import MIB, Cache
 
 _MOST_STRETCHES = 1_000  # each holds a board
 _BITS_A_STAGE = 7  # more would mean fewer stages, but larger tables
@@ -97,29 +83,3 @@ def _cut(root: Part, start: bytes) -> list[Stage]:
         line = [(part, part.total_moves) for part, _ in below.values()]
         stages.append(Stage(segments, max(part.disks for part, _ in line)))
     return stages
-
-
-def best_moves(rules: Rules, rows: Array, goals: Array | bytes, limit: SearchLimit) -> Columns:
-    """`best` for each row. There is one goal for all, or one for each."""
-    if rows.size and rules.pegs == 3 and rules.is_classic and rows.shape[1] <= 64:
-        return formula_best_moves(rows, goals)
-    if rows.size and rules.pegs > 3:
-        largest = largest_misplaced_disks(rows, goals)
-        if largest.max() <= limit.most_disks(rules.pegs):
-            columns = empty_columns(len(rows))
-            for goal, index in by_goal(goals, len(rows)):
-                if disks := int(largest[index].max()):
-                    boards = rows[:, :disks].take(index, axis=0)
-                    fill(columns, index, _searched(rules, boards, goal, limit).values())
-            return columns
-    return best_moves_one_by_one(rows, goals, partial(best, rules, limit=limit))
-
-
-def _searched(rules: Rules, rows: Array, goal: bytes, limit: SearchLimit) -> Columns:
-    disks, pegs, target = rows.shape[1], rules.pegs, proven_tower(rules, goal)
-    known = {goal[:disks]: (0, 0, 0, 0)} | (
-        endings(len(goal), pegs, target, disks) if target else {}
-    )
-    numbered = {board_number(board, pegs): move for board, move in known.items()}
-    table = partial(table_for, rules, goal, disks, limit)
-    return table_best_moves(rows, pegs, rules.pairs, numbered, table)

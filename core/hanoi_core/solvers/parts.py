@@ -8,7 +8,7 @@ That makes the tree of 2^64 moves a graph of a few hundred parts.
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from hanoi_core.support.caches import KIB, cached
+from hanoi_support.caches import KIB, cached
 
 SAME_PEGS = bytes(range(256))
 _TOWERS = [bytearray([peg]) for peg in range(16)]

@@ -21,7 +21,7 @@ from hanoi_core.position import tower_peg
 from hanoi_core.rules import Allowed, PegPair
 from hanoi_core.solvers.parts import NO_MOVES, ONE_MOVE, SAME_PEGS, Part, renaming
 from hanoi_core.solvers.tree import Tree
-from hanoi_core.support.caches import KIB, MIB, cached
+from hanoi_support.caches import KIB, MIB, cached
 
 # By where each part begins and ends: a tower's peg, or _BOARD for the start or the goal.
 Parts = dict[PegPair, Part]

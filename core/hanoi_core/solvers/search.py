@@ -11,13 +11,15 @@ from math import comb
 from typing import NamedTuple
 
 from hanoi_core.arrays import Array, BestMove
-from hanoi_core.limits import SearchLimit, search_steps
-from hanoi_core.packing import Piece, pack_disk, pack_move
+from hanoi_core.blocks import Piece
+from hanoi_core.board import is_legal
+from hanoi_core.limits import most_searched_disks, search_steps
+from hanoi_core.packed import disk_bytes, move_byte
 from hanoi_core.position import largest_misplaced, stacks_of
-from hanoi_core.replay import is_legal
 from hanoi_core.rules import Rules
+from hanoi_core.search_watcher import search_watcher
 from hanoi_core.solvers.solver import Solver
-from hanoi_core.support.caches import MIB, Cache
+from hanoi_support.caches import MIB, Cache
 
 _DIGITS = bytes.maketrans(bytes(range(1, 16)), b"0123456789abcde")
 
@@ -35,10 +37,10 @@ def board_number(board: bytes, pegs: int) -> int:
     return int(board[::-1].translate(_DIGITS), pegs)
 
 
-def table_for(rules: Rules, goal: bytes, disks: int, limit: SearchLimit) -> Array:
+def table_for(rules: Rules, goal: bytes, disks: int, max_search: int) -> Array:
     """The distances of all boards on which only that many disks, the smallest, are misplaced."""
     pegs = rules.pegs
-    for size in range(disks, min(len(goal), limit.most_disks(pegs)) + 1):
+    for size in range(disks, min(len(goal), most_searched_disks(pegs, max_search)) + 1):
         if (table := tables.get(Search(rules, goal[:size]))) is not None:
             # A table for more disks has these boards side by side, where the others are home.
             begin = board_number(bytes([1]) * disks + goal[disks:size], pegs)
@@ -46,8 +48,8 @@ def table_for(rules: Rules, goal: bytes, disks: int, limit: SearchLimit) -> Arra
     search, steps = Search(rules, goal[:disks]), search_steps(disks, pegs)
 
     def report(boards: int) -> None:
-        if limit.watch:
-            limit.watch(search, boards * comb(pegs, 2), steps)
+        if watch := search_watcher.get():
+            watch(search, boards * comb(pegs, 2), steps)
 
     report(0)
     from hanoi_core.arrays.search import distances_to
@@ -56,9 +58,9 @@ def table_for(rules: Rules, goal: bytes, disks: int, limit: SearchLimit) -> Arra
     return tables.keep(search, distances_to(end, disks, pegs, rules.pairs, report))
 
 
-def searched_best(rules: Rules, board: bytes, goal: bytes, limit: SearchLimit) -> BestMove:
+def searched_best(rules: Rules, board: bytes, goal: bytes, max_search: int) -> BestMove:
     disks = largest_misplaced(board, goal)
-    table, board = table_for(rules, goal, disks, limit), board[:disks]
+    table, board = table_for(rules, goal, disks, max_search), board[:disks]
     number = board_number(board, rules.pegs)
     distance, stacks = table.item(number), stacks_of(board, rules.pegs)
     for source, target in rules.pairs:
@@ -78,8 +80,8 @@ class Listed(Solver):
         while board != goal:
             _, disk, source, target = best(board)
             board = board[: disk - 1] + bytes([target]) + board[disk:]
-            packed.append(pack_move(source, target))
-            disks.append(pack_disk(disk))
+            packed.append(move_byte(source, target))
+            disks.append(disk_bytes(disk))
             boards.append(board[:moving])
         self._packed, self._disks = b"".join(packed), b"".join(disks)
         self._boards = b"\0".join(boards)  # no peg is 0, so a search for a board finds whole ones

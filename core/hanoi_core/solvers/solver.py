@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from hanoi_core.packing import Piece
+from hanoi_core.blocks import Piece
 
 
 class Solver(ABC):

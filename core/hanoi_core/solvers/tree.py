@@ -2,10 +2,11 @@
 
 from collections.abc import Hashable, Iterator
 
-from hanoi_core.packing import Pattern, Piece, pack_disk, pack_move, relabelling
+from hanoi_core.blocks import Pattern, Piece
+from hanoi_core.packed import disk_bytes, move_byte, relabelling
 from hanoi_core.solvers.parts import SAME_PEGS, Part, cover, find_move
 from hanoi_core.solvers.solver import Solver
-from hanoi_core.support.caches import MIB, Cache
+from hanoi_support.caches import MIB, Cache
 
 _PATTERN_MOVES = 1 << 18
 _patterns = Cache[Hashable, Pattern](32 * MIB)  # holds the long ones of all 17 rules
@@ -31,7 +32,7 @@ class Tree(Solver):
     def pieces(self, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
         for part, shift, pegs in cover(self.root, first, last, _PATTERN_MOVES):
             if not part.children:
-                yield pack_move(pegs[1], pegs[2]), pack_disk(shift + 1) if with_disks else b""
+                yield move_byte(pegs[1], pegs[2]), disk_bytes(shift + 1) if with_disks else b""
             else:
                 yield pattern_of(part, pegs), pattern_of(part, shift) if with_disks else b""
 
@@ -49,7 +50,7 @@ def pattern_of(part: Part, fit: bytes | int) -> Pattern:
 
 def _build(whole: Part, of_disks: bool) -> bytes:
     """In the part's own pegs and disks. A part is joined from its children, so they come first."""
-    built = {id(()): pack_disk(1) if of_disks else pack_move(1, 2)}
+    built = {id(()): disk_bytes(1) if of_disks else move_byte(1, 2)}
     pending = [whole.children]
     while id(whole.children) not in built:
         children = pending[-1]
@@ -70,5 +71,5 @@ def _fitted(column: bytes, fit: bytes | int) -> bytes:
     if isinstance(fit, bytes):
         return column.translate(relabelling(SAME_PEGS, fit))
     # One long addition raises every disk of the column; none can carry into the next.
-    shifts = int.from_bytes(pack_disk(fit) * (len(column) // 2), "little")
+    shifts = int.from_bytes(disk_bytes(fit) * (len(column) // 2), "little")
     return (int.from_bytes(column, "little") + shifts).to_bytes(len(column), "little")

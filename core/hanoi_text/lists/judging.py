@@ -8,8 +8,7 @@ from itertools import chain, islice
 from typing import TextIO
 
 from hanoi_core import InvalidInputError, Solution, Verdict
-from hanoi_core.puzzle import puzzle_of
-from hanoi_core.replay import Board, ParsedMove, Replay
+from hanoi_core.internal import Board, ParsedMove, Replay, puzzle_of
 from hanoi_text.lists.items import Entry, ListOptions
 from hanoi_text.lists.misreadings import check_opening, check_other_readings, check_pegs
 from hanoi_text.lists.naming import settle

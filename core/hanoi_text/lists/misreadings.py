@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from hanoi_core import InvalidInputError
-from hanoi_core.replay import Board, ParsedMove
-from hanoi_core.support.words import brief, peg_name
+from hanoi_core.internal import Board, ParsedMove, peg_name
+from hanoi_support.words import brief
 from hanoi_text.lists.items import Item, WrittenMove
 from hanoi_text.lists.naming import Naming
 from hanoi_text.lists.parser import A_PART

@@ -7,8 +7,8 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from hanoi_core import InvalidInputError
-from hanoi_core.puzzle import Puzzle
-from hanoi_core.support.words import brief
+from hanoi_core.internal import Puzzle
+from hanoi_support.words import brief
 from hanoi_text.lists.items import Item, ListOptions, WrittenBoard, WrittenMove
 from hanoi_text.lists.phrases import PLACES, ROLES
 from hanoi_text.lists.tokens import STACK_NAME

@@ -5,8 +5,7 @@ from contextlib import closing
 from itertools import chain
 from typing import TextIO
 
-from hanoi_core.puzzle import Puzzle
-from hanoi_core.solution import LocalSolution
+from hanoi_core.internal import LocalSolution, Puzzle
 from hanoi_text.lists.reading import PART, parts_of
 from hanoi_text.moves_file import format_moves
 

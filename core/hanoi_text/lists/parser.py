@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from hanoi_core import InvalidInputError, Position
-from hanoi_core.replay import Board, ParsedMove
-from hanoi_core.support.words import brief, counted, grouped
+from hanoi_core.internal import Board, ParsedMove
+from hanoi_support.words import brief, counted, grouped
 from hanoi_text.lists.items import Entry, Header, Item, Mark, Unread, WrittenBoard, WrittenMove
 from hanoi_text.lists.naming import Naming
 from hanoi_text.lists.refusals import refusal

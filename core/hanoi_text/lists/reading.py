@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TextIO
 
-from hanoi_core.support.caches import MIB, cached
+from hanoi_support.caches import MIB, cached
 from hanoi_text.lists.forms import COUNT
 from hanoi_text.lists.items import LONGEST_MOVE, Header, Item, Line, Mark, Unread, WrittenMove
 from hanoi_text.lists.phrases import ANY_NUMBER, fields_of, is_comment, number_in, plain

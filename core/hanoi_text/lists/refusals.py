@@ -3,7 +3,7 @@
 import re
 
 from hanoi_core import InvalidInputError
-from hanoi_core.support.words import brief
+from hanoi_support.words import brief
 from hanoi_text.lists.items import LONGEST_MOVE, Entry, ListOptions, Unread, WrittenMove
 from hanoi_text.lists.phrases import FALSE_COMMENT, plain
 from hanoi_text.lists.tokens import scan

@@ -8,8 +8,8 @@ import re
 import unicodedata
 
 from hanoi_core import InvalidInputError
-from hanoi_core.support.caches import MIB, cached
-from hanoi_core.support.words import brief
+from hanoi_support.caches import MIB, cached
+from hanoi_support.words import brief
 from hanoi_text.lists.items import LONGEST_MOVE, Item, Unread
 from hanoi_text.lists.phrases import fields_of, move_of, phrase, plain
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from hanoi_core.limits import MAX_PEGS
-from hanoi_core.support.caches import MIB, cached
+from hanoi_core.internal import MAX_PEGS
+from hanoi_support.caches import MIB, cached
 from hanoi_text.lists.forms import BOARD_LABEL, END, LABEL, MOVE, MOVE_BY_NAME
 from hanoi_text.lists.items import LONGEST_MOVE, Item, Mark, Unread, WrittenBoard, WrittenMove
 from hanoi_text.lists.phrases import ANY_NUMBER, PEG_NAME, PEG_NOUN, fields_of, move_of, number_in

@@ -3,7 +3,7 @@
 import csv
 import re
 
-from hanoi_core.support.words import brief
+from hanoi_support.words import brief
 from hanoi_text.lists.items import Form, Header, Item, Mark, Unread, WrittenMove
 from hanoi_text.lists.phrases import ANY_NUMBER, BEFORE_PEG, PEG_NAME, PEG_NOUN, move_of
 

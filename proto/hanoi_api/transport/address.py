@@ -6,7 +6,7 @@ import socket
 from typing import NamedTuple
 
 from hanoi_core import InvalidInputError
-from hanoi_core.support.words import brief
+from hanoi_support.words import brief
 
 DEFAULT_ADDRESS = "127.0.0.1:50051"
 _ADDRESS = re.compile(r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]{1,253})):([0-9]{1,5})", re.ASCII)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from hanoi_api.limits import MAX_BLOCK_BYTES
 from hanoi_core import InvalidInputError
-from hanoi_core.support.caches import MIB, cached
+from hanoi_support.caches import MIB, cached
 
 try:
     if sys.version_info >= (3, 14):

@@ -67,16 +67,17 @@ class App:
         if not route:
             return policy.respond(request, self._description), None
         if not (lookup := route.lookup):
-            stream = calls.stream_async(path, caller, partial(moves_answer, request, query, policy))
+            start = partial(moves_answer, request, query, policy, calls.max_search)
+            stream = calls.stream_async(path, caller, start)
             while not (response := await anext(stream)):  # the file is being measured
                 pass
             return response, stream
         with calls.lookup(path):
-            solution = query.solution(calls.search_limit)
+            solution = query.solution(calls.max_search)
             return await calls.compute_async(
                 caller,
                 cost(solution.puzzle.rules, solution.disks),
-                lambda limit: policy.respond(request, lookup(query, solution.limited(limit))),
+                lambda: policy.respond(request, lookup(query, solution)),
             ), None
 
     def _preflight(self, request: BaseRequest) -> Response:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from aiohttp.web import BaseRequest, Response
 
-from hanoi_core.support.caches import lazy
 from hanoi_server.http.problems import RequestError
+from hanoi_support.caches import lazy
 
 FOREVER = "max-age=31536000, immutable"
 BRIEFLY = "max-age=300"  # for what another release, or another limit on searches, may change

@@ -10,11 +10,13 @@ from typing import Any
 from aiohttp import HttpVersion11
 from aiohttp.web import BaseRequest, Response, StreamResponse
 
-from hanoi_core.limits import SearchLimit
-from hanoi_core.support.words import brief, counted
+from hanoi_core.internal import (
+    numbering_of,
+)
 from hanoi_server.http.caching import BRIEFLY, FOREVER, Policy, digest, is_unchanged
 from hanoi_server.http.problems import RequestError, parameter_error
 from hanoi_server.http.queries import Query
+from hanoi_support.words import brief, counted
 from hanoi_text.encoders import Chunk
 from hanoi_text.formats import FORMATS, available_formats
 from hanoi_text.moves_file import MovesFile
@@ -31,10 +33,10 @@ _ONE_TLS_RECORD = 15_000  # with its head, an answer this small arrives whole or
 
 
 def moves_answer(
-    request: BaseRequest, query: Query, policy: Policy, limit: SearchLimit
+    request: BaseRequest, query: Query, policy: Policy, max_search: int
 ) -> Iterator[tuple[Any, int]]:
     """None while it measures, then the response, then its chunks; each with its number of moves."""
-    file = _file(query, limit)
+    file = _file(query, max_search)
     moves = file.last - file.first + 1
     is_gzipped = policy.uses_gzip(request)
     is_seekable = moves <= _MOST_MEASURED.get(file.format, _SHORT_RANGE)
@@ -70,9 +72,9 @@ def moves_answer(
         yield from chunks
 
 
-def _file(query: Query, limit: SearchLimit) -> MovesFile:
-    solution = query.solution(limit)
-    total, checked = solution.total_moves, solution.numbering.range
+def _file(query: Query, max_search: int) -> MovesFile:
+    solution = query.solution(max_search)
+    total, checked = solution.total_moves, numbering_of(solution).range
     first, last = query.read("first", lambda text: checked(parse_number(text, total), None))
     if "last" in query.changed and "count" in query.changed:
         raise parameter_error("count", "give last or count, not both")

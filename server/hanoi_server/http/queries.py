@@ -7,11 +7,13 @@ from typing import Any, NamedTuple, TypeVar
 from urllib.parse import parse_qsl
 
 from hanoi_core import InvalidInputError, OutOfRangeError, Position
-from hanoi_core.limits import SearchLimit
-from hanoi_core.puzzle import make_puzzle
-from hanoi_core.solution import LocalSolution
-from hanoi_core.support.words import brief, parse_peg
+from hanoi_core.internal import (
+    LocalSolution,
+    make_puzzle,
+    parse_peg,
+)
 from hanoi_server.http.problems import parameter_error
+from hanoi_support.words import brief
 from hanoi_text.notation import parse_number
 
 T = TypeVar("T")
@@ -72,15 +74,15 @@ class Query:
             hint = "; in a URL, + is a space and %2B a plus" * (" " in self[name])
             raise parameter_error(name, f"{error}{hint}") from None
 
-    def solution(self, limit: SearchLimit) -> LocalSolution:
+    def solution(self, max_search: int) -> LocalSolution:
         parts = {n: self.read(n, PUZZLE[n].parse) for n in _BLAME_ORDER if n in self.changed}
         try:
-            return LocalSolution(make_puzzle(**parts), limit)
+            return LocalSolution(make_puzzle(**parts), max_search)
         except InvalidInputError:
             # Add the parts in order, and blame the first with which there is no such puzzle.
             for count, name in enumerate(parts, 1):
                 try:
-                    LocalSolution(make_puzzle(**dict(islice(parts.items(), count))), limit)
+                    LocalSolution(make_puzzle(**dict(islice(parts.items(), count))), max_search)
                 except InvalidInputError as error:
                     raise parameter_error(name, str(error)) from None
             raise

@@ -5,9 +5,12 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from hanoi_core import Position
-from hanoi_core.solution import LocalSolution
-from hanoi_core.support.svg import draw_svg
-from hanoi_core.support.words import move_record
+from hanoi_core.internal import (
+    LocalSolution,
+    draw_svg,
+    move_record,
+    numbering_of,
+)
 from hanoi_server.http.caching import BRIEFLY, FOREVER, Document
 from hanoi_server.http.queries import BOARD, NUMBER, PUZZLE, Parameter, Query
 from hanoi_text.formats import available_formats
@@ -39,7 +42,7 @@ def _move(query: Query, solution: LocalSolution) -> Document:
 
 
 def _position(query: Query, solution: LocalSolution) -> Document:
-    total, check = solution.total_moves, solution.numbering.position
+    total, check = solution.total_moves, numbering_of(solution).position
     after = query.read("after", lambda text: check(parse_number(text, total)))
     board = solution.position(after)
     if query["format"] == "svg":

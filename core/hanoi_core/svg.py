@@ -4,7 +4,8 @@ import colorsys
 from collections.abc import Sequence
 
 from hanoi_core.errors import InvalidInputError
-from hanoi_core.support.words import counted, peg_name
+from hanoi_core.names import peg_name
+from hanoi_support.words import counted
 
 MAX_DRAWN_DISKS = 64
 _COLUMN = 220

@@ -5,7 +5,7 @@ import shlex
 import sys
 from importlib.util import find_spec
 
-from hanoi_core.errors import InvalidInputError
+from hanoi_support.errors import InvalidInputError
 
 
 def require_extra(flag: str, extra: str, *modules: str) -> None:

@@ -1,20 +1,21 @@
-"""The packed form of moves, to and fro. Work on each move is left to C loops."""
+"""Joins pieces into blocks, and unpacks blocks. Work on each move is left to C loops."""
 
-import sys
-from array import array
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import count, repeat
 
+from hanoi_core.levels import heights_of
+from hanoi_core.packed import SOURCES, TARGETS, unpack_column
 from hanoi_core.position import Position
-from hanoi_core.support.caches import lazy
 from hanoi_core.values import Block, Move, Step
+from hanoi_support.caches import lazy
 
 # Consecutive moves as (packed, disks); the disks are empty unless they were asked for.
 Piece = tuple[bytes | memoryview, bytes | memoryview]
 
-SOURCES = bytes(packed >> 4 for packed in range(256))
-TARGETS = bytes(packed & 15 for packed in range(256))
+# How many times each (disk, source, target) is moved.
+Counts = dict[tuple[int, int, int], int]
 
 
 class Pattern(bytes):
@@ -29,22 +30,6 @@ class Pattern(bytes):
 
     def part(self, begin: int, end: int) -> bytes | memoryview:
         return self if end - begin == len(self) else memoryview(self)[begin:end]
-
-
-def pack_move(source: int, target: int) -> bytes:
-    return (source * 16 + target).to_bytes()
-
-
-def pack_disk(disk: int) -> bytes:
-    return disk.to_bytes(2, "little")
-
-
-def relabelling(old_pegs: Sequence[int], new_pegs: Sequence[int]) -> bytes:
-    """A `bytes.translate` table that renames the pegs of packed moves."""
-    renamed = bytes.maketrans(bytes(old_pegs), bytes(new_pegs))
-    # As long integers, all 256 entries are packed at once: a peg never outgrows its four bits.
-    sources, targets = (int.from_bytes(pegs.translate(renamed)) for pegs in (SOURCES, TARGETS))
-    return (sources << 4 | targets).to_bytes(256)
 
 
 def join_pieces(pieces: Iterable[Piece], first: int, size: int) -> Generator[Block, None, None]:
@@ -96,10 +81,6 @@ def moves_of(block: Block) -> Iterator[Move]:
     return map(tuple.__new__, repeat(Move), _rows(block))
 
 
-def heights_of(position: Position) -> list[int]:
-    return [len(stack) for stack in position.stacks]
-
-
 def steps_of(block: Block, heights: list[int]) -> Iterator[Step]:
     """The same with levels. `heights` comes from `heights_of`, and is kept up to date."""
     new = tuple.__new__
@@ -112,8 +93,12 @@ def steps_of(block: Block, heights: list[int]) -> Iterator[Step]:
 
 def _rows(block: Block) -> Iterator[tuple[int, int, int, int]]:
     assert block.disks is not None
-    disks = array("H", block.disks)
-    if sys.byteorder == "big":
-        disks.byteswap()
+    disks = unpack_column(block.disks)
     packed = block.packed
     return zip(count(block.first), disks, packed.translate(SOURCES), packed.translate(TARGETS))
+
+
+def count_blocks(blocks: Iterable[Block]) -> Counts:
+    """Counts the moves of blocks one by one."""
+    counts = Counter(row[1:] for block in blocks for row in _rows(block))
+    return dict(sorted(counts.items()))

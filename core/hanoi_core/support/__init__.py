@@ -1,1 +1,0 @@
-"""What every package needs, and has no mathematics in it."""

@@ -1,0 +1,1 @@
+"""Helpers that every package uses. They know nothing of the puzzle."""
