@@ -151,8 +151,8 @@ def test_a_full_stdout_is_one_message(flag):
 
 def test_the_sizing_rule_covers_every_cache():
     program = """
-import gc, importlib, pkgutil, hanoi_api.columns, hanoi_core, hanoi_support.caches, hanoi_server.http.app
-import hanoi_server.server
+import gc, importlib, pkgutil, hanoi_api.columns, hanoi_core, hanoi_server.http.app
+import hanoi_server.server, hanoi_support.caches
 for module in pkgutil.walk_packages(hanoi_core.__path__, "hanoi_core."):
     if not module.name.endswith("arrow"):  # it has no cache, and needs an extra
         importlib.import_module(module.name)
