@@ -24,6 +24,7 @@ class HaltCode(StrEnum):
     FAULT = "fault"
     INTERRUPTED = "interrupted"
     ALARM = "alarm"  # Grbl is locked, and the next run will reset it
+    HOLD = "hold"  # the halt left Grbl in a hold, and the next run will reset it
     ORIGIN = "origin"  # a machine that cannot home must be put back at its origin
     ZERO = "zero"  # the work zero has changed
 

@@ -13,9 +13,9 @@ from hanoi_robot.driver import (
     Driver,
     DriverError,
     Handover,
-    MachineDriver,
+    Order,
     RefusedError,
-    SimulatedDriver,
+    Stopped,
 )
 from hanoi_robot.journal import Journal, open_journal
 from hanoi_robot.progress import HaltCode, Progress, halt_error
@@ -78,7 +78,7 @@ class _Runner:
         # Local, so that no server is asked while a move is in doubt.
         self.plan = self.progress.solve_plan()
         self.geometry = _geometry_of(self.driver)
-        self.simulated = isinstance(self.driver, SimulatedDriver)
+        self.simulated = self.driver._is_simulated
 
     @property
     def moves_due(self) -> int:
@@ -91,9 +91,7 @@ class _Runner:
             return
         self._check_same_run()
         with shielding() as shield:
-            if isinstance(self.driver, MachineDriver):
-                self.driver.handover = self._handover()
-                self.driver.connect()
+            self.driver._take_over(self._handover())
             with shield, self._halting():
                 seen = self.driver.start(self.plan.position(self.progress.done))
                 is_as_planned = not isinstance(seen, Position) or self._accept(self.progress, seen)
@@ -149,15 +147,13 @@ class _Runner:
                     return
 
     def _move(self, step: Step) -> bool:
-        if isinstance(self.driver, MachineDriver):
-            self.driver.board = self.plan.position(self.progress.done)
         if self.moves_left is not None:
             self.moves_left -= 1
         self._record(
             replace(self.progress, in_flight=True, simulated=self.simulated, geometry=self.geometry)
         )
         with self._halting():
-            seen = self.driver.carry_out(step)
+            seen = self.driver._obey(Order(step, self.plan, lap=1))
             return self._accept(self.progress.after_move(), seen)
 
     def _accept(self, planned: Progress, seen: PositionLike | None) -> bool:
@@ -192,19 +188,19 @@ class _Runner:
             code = error.code if isinstance(error, DriverError) else HaltCode.FAULT
             raise halt_error(self._halt(cause, code)) from error
         except BaseException:  # a second Ctrl-C
-            if isinstance(self.driver, MachineDriver):
-                self._halt("the runner was interrupted", HaltCode.INTERRUPTED)
+            self._halt("the runner was interrupted", HaltCode.INTERRUPTED)
             raise
 
     def _halt(self, cause: str, code: HaltCode) -> Progress:
         try:
-            if isinstance(self.driver, MachineDriver):
-                stopped = self.driver.stop(cause)
+            stopped = self.driver.stop(cause)
+            if isinstance(stopped, Stopped):
                 cause += f".\n{stopped.report}"
-                if stopped.in_alarm:
-                    code = HaltCode.ALARM
+                code = stopped.code or code
+        except Exception as error:
+            cause += f".\nThe driver's `stop` raised {error!r}, so the machine may still be moving."
         finally:
-            if code is HaltCode.ALARM:
+            if code in (HaltCode.ALARM, HaltCode.HOLD):
                 cause += f"\n{_WILL_RESET}"
             halted = replace(self.progress, halt=cause, halt_code=code)
             # If this write fails, the journal still shows the move in flight, which halts the

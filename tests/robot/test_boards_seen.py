@@ -8,7 +8,6 @@ import pytest
 
 from hanoi_core import InvalidInputError, Position, solve
 from hanoi_robot import Driver, HaltError, run
-from hanoi_robot.driver import SimulatedDriver
 from hanoi_robot.status import read_status
 from tests.support.oracles import CYCLIC, distances, play
 from tests.support.processes import hanoi, hanoi_json
@@ -83,8 +82,8 @@ def test_a_new_plan_does_not_make_a_stale_observation_fresh(tmp_path):
 
 
 def test_a_simulated_board_says_nothing_of_a_real_one(tmp_path):
-    class Simulated(Camera, SimulatedDriver):
-        pass
+    class Simulated(Camera):
+        _is_simulated = True
 
     journal, upsets = tmp_path / "run.db", {1: ((2,), (3,), (1,))}
     run(solve(3), Simulated(solve(3), upsets), journal=journal, replans=1, count=1)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from hanoi_core import InvalidInputError, Position, Step
-from hanoi_robot.driver import DriverError, MachineDriver, Stopped
+from hanoi_robot.driver import Driver, DriverError, Order, Stopped
 from hanoi_robot.drivers.lines import ANSWER_SECONDS, LineReader, countdown
 from hanoi_robot.rig import Rig
 from hanoi_support.words import brief
@@ -23,12 +23,12 @@ class GoneError(DriverError):
     """No more answers can come."""
 
 
-class ControllerDriver(MachineDriver):
+class ControllerDriver(Driver):
     def __init__(self, rig: Rig | None, timeout: float) -> None:
         self.rig, self._timeout = rig, timeout
 
     @abstractmethod
-    def _send_step(self, step: Step) -> None: ...
+    def _send_step(self, order: Order) -> None: ...
 
     @abstractmethod
     def _next_answer(self, seconds: float) -> Answer | None:
@@ -37,12 +37,12 @@ class ControllerDriver(MachineDriver):
     def _send_stop(self, reason: str) -> None:
         """Asks for `stopped`, where the controller has such a word."""
 
-    def carry_out(self, step: Step) -> Position | None:
+    def _obey(self, order: Order) -> Position | None:
         self._expect_nothing()
-        self._send_step(step)
+        self._send_step(order)
         if (answer := self._next_answer(self._timeout)) is None:
             raise DriverError(f"the controller gave no answer in {self._timeout:g} s")
-        seen = board_in(answer, "done", str(step.number))
+        seen = board_in(answer, "done", str(order.step.number))
         with suppress(GoneError):  # it may leave once its work is done
             self._expect_nothing()
         return seen

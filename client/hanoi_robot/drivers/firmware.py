@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from hanoi_core import InvalidInputError, Position, Step
-from hanoi_robot.driver import DriverError, MachineDriver, RefusedError, Stopped
+from hanoi_robot.driver import Driver, DriverError, Handover, RefusedError, Stopped
 from hanoi_robot.drivers.grbl import Grbl
 from hanoi_robot.drivers.link import Link
 from hanoi_robot.drivers.marlin import Marlin
@@ -18,7 +18,7 @@ _UNCONFIRMED = Stopped(
 )
 
 
-class FirmwareDriver(MachineDriver):
+class FirmwareDriver(Driver):
     def __init__(
         self, port: str, dialect: str, rig: Rig, timeout: float, accepted_zero: Point | None = None
     ) -> None:
@@ -32,8 +32,12 @@ class FirmwareDriver(MachineDriver):
         self.rig, self._dialect, self._accepted_zero = rig, DIALECTS[dialect], accepted_zero
         self._link = Link(port, rig.serial_baud, timeout)
         self._firmware = (Grbl if dialect == "grbl" else Marlin)(self._link, rig, homing, timeout)
+        self._handover = Handover()  # A trial has no journal.
         self._may_have_moved = False
         self._gripper: Commands = ()  # the latest commands to the gripper
+
+    def _take_over(self, handover: Handover) -> None:
+        self._handover = handover
 
     def start(self, position: Position) -> None:
         self.home(position.pegs)
@@ -41,7 +45,7 @@ class FirmwareDriver(MachineDriver):
 
     def home(self, pegs: int) -> None:
         """Connect, home, check that the pegs are where they were, and go to travel height."""
-        rig, handover, firmware = self.rig, self.handover, self._firmware
+        rig, handover, firmware = self.rig, self._handover, self._firmware
         firmware.connect(handover)
         old_zero = handover.zero or firmware.zero_before_homing
         handover.keep_zero(old_zero)  # now, since homing may erase every other trace of it
@@ -77,7 +81,7 @@ class FirmwareDriver(MachineDriver):
 
     def _check_origin(self, here: Point, zero: Point) -> None:
         """With no homing, the only sign that the origin still holds is where the machine stands."""
-        handover = self.handover
+        handover = self._handover
         if handover.last_move:
             left_at = self.rig.above(handover.last_move.target)
             is_lost = not same_place(here, left_at)

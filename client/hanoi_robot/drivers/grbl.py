@@ -166,7 +166,7 @@ class Grbl(FirmwareProtocol):
         if (state := self._brake(_CANCEL_JOG, while_in=("Jog",))) == "Jog":
             return None
         if (state or self._complaint).lower().startswith("alarm"):
-            return Stopped("Grbl is locked by an alarm, and cannot move.", in_alarm=True)
+            return Stopped("Grbl is locked by an alarm, and cannot move.", HaltCode.ALARM)
         # In a hold, Grbl keeps G-code motion and any unanswered line, and runs them on cycle start.
         waiting = "" if self._complaint.startswith("error") else self._unanswered
         would_act = self._has_gcode_motion or (waiting and not waiting.startswith(("G4 ", "$G")))

@@ -19,7 +19,8 @@ from hanoi_api.messages import encode_move, encode_position
 from hanoi_api.transport.address import Address
 from hanoi_api.transport.serving import SERVER_OPTIONS, enable_reflection, listen
 from hanoi_api.v1 import controller_pb2 as pb
-from hanoi_core import Position, Step
+from hanoi_core import Position
+from hanoi_robot.driver import Handover, Order
 from hanoi_robot.drivers.controller import Answer, ControllerDriver, GoneError, board_in
 from hanoi_robot.drivers.lines import countdown
 from hanoi_robot.rig import Rig
@@ -50,7 +51,7 @@ class ListeningDriver(ControllerDriver):
         self._reports: Queue[bytes | None] = Queue(2)
         self._halt_reason: str | None = None
 
-    def connect(self) -> None:
+    def _take_over(self, handover: Handover) -> None:
         control: grpc.RpcMethodHandler[bytes, pb.ControlResponse]
         control = grpc.stream_stream_rpc_method_handler(
             self._control, response_serializer=pb.ControlResponse.SerializeToString
@@ -91,15 +92,16 @@ class ListeningDriver(ControllerDriver):
     def start(self, position: Position) -> Position | None:
         return board_in(self._first_answer, "ready")
 
-    def _send_step(self, step: Step) -> None:
-        order = pb.Step(
+    def _send_step(self, order: Order) -> None:
+        step = order.step
+        message = pb.Step(
             move=encode_move(step),
             pick_level=step.pick_level,
             place_level=step.place_level,
-            position=encode_position(self.board),
+            position=encode_position(order.board),
             **self._rig_fields(step),
         )
-        self._orders.put(pb.ControlResponse(step=order))
+        self._orders.put(pb.ControlResponse(step=message))
 
     def _send_stop(self, reason: str) -> None:
         self._halt_reason = reason

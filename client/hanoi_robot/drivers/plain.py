@@ -9,8 +9,8 @@ It says `boot` as it starts, and any line that begins with # is a remark.
 
 import re
 
-from hanoi_core import Position, Step
-from hanoi_robot.driver import DriverError
+from hanoi_core import Position
+from hanoi_robot.driver import DriverError, Order
 from hanoi_robot.drivers.controller import Answer, ControllerDriver, board_in, read_answer
 from hanoi_robot.drivers.lines import countdown
 from hanoi_robot.drivers.link import Link
@@ -41,8 +41,8 @@ class PlainDriver(ControllerDriver):
             f"and that it runs at {self._link.baud} baud"
         )
 
-    def _send_step(self, step: Step) -> None:
-        self._link.write(f"move {' '.join(map(str, step))}\n")
+    def _send_step(self, order: Order) -> None:
+        self._link.write(f"move {' '.join(map(str, order.step))}\n")
 
     def _send_stop(self, reason: str) -> None:
         self._link.write("stop\n")

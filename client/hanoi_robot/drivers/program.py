@@ -3,9 +3,9 @@
 import json
 import shlex
 
-from hanoi_core import InvalidInputError, Position, Step
+from hanoi_core import InvalidInputError, Position
 from hanoi_core.internal import move_record
-from hanoi_robot.driver import Stopped
+from hanoi_robot.driver import Handover, Order, Stopped
 from hanoi_robot.drivers.child import Child
 from hanoi_robot.drivers.controller import Answer, ControllerDriver, read_answer
 from hanoi_robot.drivers.lines import LineReader
@@ -26,13 +26,17 @@ class ProgramDriver(ControllerDriver):
             raise InvalidInputError("the controller's command is empty")
         self._child: Child | None = None
 
+    def _take_over(self, handover: Handover) -> None:
+        self._lock = handover.lock
+
     def start(self, position: Position) -> None:
-        self._child = Child(self._command, self.handover.lock)
+        self._child = Child(self._command, self._lock)
         self._lines = LineReader(self._child.receive, _LONGEST_ANSWER)
 
-    def _send_step(self, step: Step) -> None:
+    def _send_step(self, order: Order) -> None:
+        step = order.step
         assert self._child
-        fields = {**move_record(step), **self._rig_fields(step), "position": self.board.stacks}
+        fields = {**move_record(step), **self._rig_fields(step), "position": order.board.stacks}
         self._child.write(f"{json.dumps(fields)}\n".encode(), self._timeout)
 
     def _next_answer(self, seconds: float) -> Answer | None:

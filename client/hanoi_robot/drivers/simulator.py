@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 
 from hanoi_core import InvalidInputError, Position, Step
-from hanoi_robot.driver import DriverError, SimulatedDriver
+from hanoi_robot.driver import Driver, DriverError
 from hanoi_robot.drivers.scene import (
     AXIS_FORCE_LIMIT,
     FINGER_STIFFNESS,
@@ -23,7 +23,9 @@ _JAMMED = AXIS_FORCE_LIMIT / 2
 _UPRIGHT = math.cos(math.radians(5))
 
 
-class Simulator(SimulatedDriver):
+class Simulator(Driver):
+    _is_simulated = True
+
     def __init__(self, rig: Rig, recorder: Recorder | None = None) -> None:
         if not rig.has_pegs or len(set(rig.pegs_base)) > 1:
             raise InvalidInputError(
