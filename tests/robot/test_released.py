@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.bench import START
 from tests.support.grbl import Grbl
-from tests.support.oracles import CYCLIC, distances, play
+from tests.support.oracles import CYCLIC, distances, play, recursive
 from tests.support.processes import hanoi, hanoi_json
 
 RELEASED = Path(__file__).with_name("released")
@@ -33,8 +33,8 @@ def test_a_journal_says_the_same_and_finishes_in_the_fewest_moves(path, bench):
     bench.command.remove("3")  # the puzzle is the journal's
     board, goal = (tuple(map(tuple, then[key])) for key in ("position", "goal"))
     flags = []
-    if then["state"] == "halted" or path.stem == "simulated":
-        assert bench.run().returncode == (2 if path.stem == "simulated" else 4)
+    if then["state"] == "halted" or path.stem in ("simulated", "rigged"):
+        assert bench.run().returncode == (4 if then["state"] == "halted" else 2)
         flags = ["--observed", json.dumps(board)]
     assert (bench.moves, bench.journal.read_bytes()) == ([], path.read_bytes())
 
@@ -66,6 +66,22 @@ def test_after_a_lost_origin_the_operator_is_believed_as_the_halt_said(path, gan
     gantry.rig(grbl_homing="[]")
     after_move_1(gantry, path, homing=False, resets_on_open=True)
     gantry.finish(observe=True)
+
+
+@each("zero.db")
+def test_the_work_zero_is_remembered_and_the_one_that_the_halt_gave_is_accepted(path, gantry):
+    after_move_1(gantry, path).frames["G54"] = (10, 0, 0)
+    assert "the work zero was X0.00" in gantry.halt(observed=gantry.machine.stacks)
+    gantry.rig(positions="[[50, 100], [160, 100], [270, 100]]")
+    gantry.finish(observe=True, accept_zero=(10, 0, 0))
+
+
+@each("rigged.db")
+@pytest.mark.slow
+def test_a_journal_carries_on_with_the_rig_that_it_remembers(path, bench):
+    shutil.copy(path, bench.journal)
+    assert bench.run("--rig", path.with_name("rig.toml")).returncode == 0
+    assert bench.moves == list(recursive(3))[2:]
 
 
 @each("*.nc")
