@@ -150,5 +150,17 @@ class Rig:
             raise _misfit("in [limits],", cause)
 
 
+class GcodeRig(Rig):
+    """A rig for a gantry that takes G-code."""
+
+
+class SimulatorRig(Rig):
+    """A rig for the simulated gantry."""
+
+
+class PlainRig(Rig):
+    """A rig for a small board that runs its own program."""
+
+
 def _misfit(key: str, cause: str) -> InvalidInputError:
     return InvalidInputError(f"the puzzle does not fit the rig: {key} {cause}")

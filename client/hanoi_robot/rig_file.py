@@ -4,12 +4,14 @@ import os
 import re
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from hanoi_core import InvalidInputError
 from hanoi_robot.rig import Rig
 from hanoi_robot.rig_keys import readers
 from hanoi_support.words import brief
+
+SomeRig = TypeVar("SomeRig", bound=Rig)
 
 BUILT_IN_RIG = Path(__file__).with_name("rig.toml")
 _LONGEST_FILE = 1_000_000
@@ -23,10 +25,15 @@ _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+
 
 def load_rig(path: str | os.PathLike[str]) -> Rig:
     """The rig in a TOML file, converted to millimetres. `hanoi robot rig` prints one to edit."""
+    return read_rig(path, Rig)
+
+
+def read_rig(path: str | os.PathLike[str], kind: type[SomeRig]) -> SomeRig:
+    """Reads a rig for the driver that takes this `kind`."""
     try:
         with open(path, encoding="utf-8-sig") as file:
             text = file.read(_LONGEST_FILE + 1)
-        return _parse(text)
+        return _parse(text, kind)
     except OSError as error:
         raise InvalidInputError(f"cannot read the rig {path}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -40,7 +47,7 @@ def load_rig(path: str | os.PathLike[str]) -> Rig:
         raise InvalidInputError(f"the rig {path}: {error}") from None
 
 
-def _parse(text: str) -> Rig:
+def _parse(text: str, kind: type[SomeRig]) -> SomeRig:
     found = _dotted_keys(text)
     if (version := found.pop("version", None)) != 1:
         given = "missing" if version is None else brief(version)
@@ -65,7 +72,7 @@ def _parse(text: str) -> Rig:
         elif key in _ONLY_WITH_PEGS and found.keys() & _ONLY_WITH_PEGS:
             keys = ", ".join(_ONLY_WITH_PEGS)
             raise ValueError(f"{key} is missing; for blocks with no pegs, leave out all of {keys}")
-    _check_sizes(rig := Rig(**values), has_units=units is not None)
+    _check_sizes(rig := kind(**values), has_units=units is not None)
     return rig
 
 
