@@ -21,6 +21,7 @@ from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import HanoiError, InvalidInputError
 from hanoi_core.internal import (
     LocalSolution,
+    numbering_of,
 )
 from hanoi_server import service
 from hanoi_server.admission import Caller
@@ -127,9 +128,9 @@ def _stream(
 ) -> Iterator[bytes]:
     def messages() -> Iterator[tuple[bytes, int]]:
         request = _decode(method, data)
-        made = _ANSWERS[method](
-            request, LocalSolution(decode_puzzle(request.puzzle), calls.max_search)
-        )
+        solution = LocalSolution(decode_puzzle(request.puzzle), calls.max_search)
+        numbering_of(solution)  # This solves the puzzle.
+        made = _ANSWERS[method](request, solution)
         rules = rules_field(_RESPONSES[method], request.puzzle)
         return starmap(lambda message, moves: (message + rules, moves), made)
 

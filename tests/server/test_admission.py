@@ -192,9 +192,9 @@ def test_a_caller_who_leaves_after_the_last_message_was_served():
 def test_on_the_event_loop_only_calls_at_work_hold_a_thread():
     calls, may_end = Calls(max_streams=100, max_search=0), threading.Event()
 
-    def open_stream():
-        messages = ((may_end.wait(), 1) for _ in range(1))
-        return anext(calls.stream_async("test", PATIENT, lambda: messages))
+    async def open_stream():
+        with calls.stream_async("test", PATIENT) as stream:
+            return await stream.begin(may_end.wait)
 
     async def crowd():
         before = threading.active_count()

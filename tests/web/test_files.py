@@ -7,7 +7,7 @@ from aiohttp.test_utils import make_mocked_request
 
 from hanoi_core import solve
 from hanoi_server.http.caching import Policy
-from hanoi_server.http.moves import moves_answer
+from hanoi_server.http.moves import answer_for, plan_download, sizes
 from hanoi_server.http.queries import Query
 from hanoi_server.http.routes import ROUTES
 from hanoi_support.caches import Cache
@@ -100,10 +100,11 @@ def test_parts_that_are_refused_or_ignored(site):
 def test_the_widest_lines_come_in_small_chunks_and_measuring_lets_others_go_on():
     query = Query("disks=10000&first=2^9999&count=1e3&format=csv", ROUTES["/v1/moves"].parameters)
     request = make_mocked_request("GET", "/")
-    answer = moves_answer(request, query, Policy(True, False), 0)
-    items = [item for item, _ in answer]
-    assert items[:4] == [None] * 4
-    assert 3_011 < max(len(item) for item in items if isinstance(item, bytes)) <= 320 << 10
+    download = plan_download(request, query, Policy(True, False), 0)
+    measured = list(sizes(download))
+    assert len(measured) >= 4
+    chunks = answer_for(download, measured[-1]).chunks
+    assert 3_011 < max(len(data) for data, _ in chunks) <= 320 << 10
 
 
 def test_a_parquet_file_is_written_only_once(monkeypatch):

@@ -15,23 +15,36 @@ from aiohttp.web import BaseRequest, Server, StreamResponse
 
 from hanoi_core import HanoiError
 from hanoi_server.admission import Caller
-from hanoi_server.http.app import App, Chunks
+from hanoi_server.http.app import App, Body
+from hanoi_server.http.body_writer import BodyWriter
 from hanoi_server.log import log, log_failure
 
 # A URL with two boards of 10,000 disks fits, and so gets a 414 that says what to do.
-_LONGEST_URL, _MOST_HEADERS = 256 << 10, 64
-_WRITE_BYTES = 64 << 10  # a reader that takes this much counts as alive
-_LOGGER = logging.getLogger(__name__)  # aiohttp would log a traceback for each malformed request
-_LOGGER.addFilter(lambda r: not (r.exc_info and isinstance(r.exc_info[1], HttpProcessingError)))
+_LONGEST_URL = 256 << 10
+_MOST_HEADERS = 64
+_WRITE_BYTES = 64 << 10  # A reader that takes this much counts as alive.
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """Keeps aiohttp from logging a traceback for each malformed request."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not isinstance(error, HttpProcessingError)
+
+
+_LOGGER = logging.getLogger(__name__)
+_LOGGER.addFilter(_is_our_fault)
 
 
 class Connection:
     def __init__(self, accepted: socket, peer: str, app: App, may_stay: Callable[[], bool]) -> None:
         """`may_stay` says whether the connection may outlast an answer that is about to begin."""
         self.is_answering = False
-        self.waiting_since = time.monotonic()  # for the client; infinite while we are at work
+        # This is when we began to wait for the client. It is infinite while we are at work.
+        self.waiting_since = time.monotonic()
         self.caller = Caller(peer, lambda: accepted.fileno() != -1)
-        self._socket, self._app, self._may_stay = accepted, app, may_stay
+        self._socket = accepted
+        self._app = app
+        self._may_stay = may_stay
         self._transport: asyncio.Transport | None = None
         self._cut_for: HanoiError | None = None
 
@@ -52,7 +65,7 @@ class Connection:
         except ssl.SSLError as error:
             cause = getattr(error, "verify_message", None) or error.reason
             log("handshake_refused", peer=self.caller.peer, error=cause)
-        except OSError:  # the client has left
+        except OSError:  # The client has left.
             self._socket.close()
 
     def close(self) -> None:
@@ -60,61 +73,58 @@ class Connection:
         if self._transport and not self._transport.is_closing():
             self._transport.close()
         with suppress(OSError):
-            self._socket.shutdown(SHUT_RD)  # ends a TLS handshake, or a TLS goodbye
+            self._socket.shutdown(SHUT_RD)  # This ends a TLS handshake, or a TLS goodbye.
 
     def cut(self, reason: HanoiError | None = None) -> None:
+        """Resets the connection at once, so that no client takes its answer for whole."""
         self._cut_for = reason
         self._reset_on_close(True)
         if self._transport:
             self._transport.abort()
 
     def _reset_on_close(self, resets: bool) -> None:
-        """Some clients take any end but a reset for success. This holds even if we are killed."""
+        """Has the kernel reset the connection when it closes, even if we are killed.
+
+        Some clients take any other end for success.
+        """
         with suppress(OSError):
             self._socket.setsockopt(SOL_SOCKET, SO_LINGER, struct.pack("ii", resets, 0))
 
     async def _answer(self, request: BaseRequest) -> StreamResponse:
-        self.is_answering, self.waiting_since = True, math.inf
-        await asyncio.sleep(0)  # other connections get a turn between pipelined requests
-        response, chunks = await self._app.answer(request, self.caller)
+        self.is_answering = True
+        self.waiting_since = math.inf
+        await asyncio.sleep(0)  # Other connections get a turn between pipelined requests.
+        response, body = await self._app.answer(request, self.caller)
         if request.body_exists or request.version < HttpVersion11 or not self._may_stay():
             response.force_close()
-        if chunks:
-            await self._stream(request, response, chunks)
-        self.is_answering, self.waiting_since = False, time.monotonic()
+        if body:
+            await self._stream(request, response, body)
+        self.is_answering = False
+        self.waiting_since = time.monotonic()
         return response
 
-    async def _stream(self, request: BaseRequest, response: StreamResponse, chunks: Chunks) -> None:
+    async def _stream(self, request: BaseRequest, response: StreamResponse, body: Body) -> None:
+        """Sends a download whole, or else cuts the connection."""
         self._reset_on_close(True)
-        owed = b""
         try:
-            async with aclosing(chunks):
-                if request.transport:  # so that `drain` waits until the kernel has everything
-                    request.transport.set_write_buffer_limits(1)
-                await response.prepare(request)
-                is_tls_chunked = request.secure and "Transfer-Encoding" in response.headers
-                async for chunk in chunks:
-                    for begin in range(0, len(chunk), _WRITE_BYTES):
-                        self.waiting_since = time.monotonic()
-                        part = memoryview(chunk)[begin : begin + _WRITE_BYTES]
-                        if is_tls_chunked and request.transport:
-                            # Python's `readline` would take a cut between two chunks for the end.
-                            # So the line break that ends a chunk waits for the next write.
-                            request.transport.write(owed + b"%x\r\n" % len(part) + part)
-                            owed = b"\r\n"
-                        else:
-                            await response.write(part)
-                        await request.writer.drain()
-                        if self._cut_for:
-                            await chunks.athrow(self._cut_for)  # for the stream's line in the log
-                    self.waiting_since = math.inf
+            with body.place:
+                writer = await BodyWriter.begin(request, response)
+                async with aclosing(body.chunks) as chunks:
+                    async for chunk in chunks:
+                        await self._send(writer, chunk)
             self.waiting_since = time.monotonic()
-            if request.transport:
-                request.transport.write(owed)
-            await response.write_eof()
+            await writer.end()
             self._reset_on_close(False)
         except Exception as error:
-            if not isinstance(error, HanoiError | OSError):  # the stream has logged those
+            if not isinstance(error, HanoiError | OSError):  # The stream has logged those.
                 log_failure()
-            error.__traceback__ = None  # or a cycle keeps the last chunk in memory
+            error.__traceback__ = None  # A cycle would keep the last chunk in memory.
             self.cut()
+
+    async def _send(self, writer: BodyWriter, chunk: bytes) -> None:
+        for begin in range(0, len(chunk), _WRITE_BYTES):
+            self.waiting_since = time.monotonic()
+            await writer.write(memoryview(chunk)[begin : begin + _WRITE_BYTES])
+            if self._cut_for:
+                raise self._cut_for  # It goes into the stream's line in the log.
+        self.waiting_since = math.inf

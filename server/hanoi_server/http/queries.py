@@ -2,23 +2,18 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import parse_qsl
 
 from hanoi_core import InvalidInputError, OutOfRangeError, Position
-from hanoi_core.internal import (
-    LocalSolution,
-    make_puzzle,
-    parse_peg,
-)
+from hanoi_core.internal import LocalSolution, make_puzzle, numbering_of, parse_peg
 from hanoi_server.http.problems import parameter_error
 from hanoi_support.words import brief
 from hanoi_text.notation import parse_number
 
 T = TypeVar("T")
 
-_LONGEST_QUERY = 8_000  # what proxies and caches can be relied on to pass
+_LONGEST_QUERY = 8_000  # Proxies and caches can be relied on to pass this much.
 
 
 class Parameter(NamedTuple):
@@ -32,7 +27,7 @@ class Parameter(NamedTuple):
 
 NUMBER = "written like 1000, 1e18, 2^64-1 or last"
 BOARD = "each peg's stack from bottom to top"
-PUZZLE = {  # a download's ETag depends on this order
+PUZZLE = {  # A download's ETag depends on this order.
     "disks": Parameter("0 to 10,000.", "3", is_required=True, parse=parse_number),
     "pegs": Parameter("3 to 15.", default="3", parse=parse_number),
     "source": Parameter("The tower's first peg: A, or 1, unless given.", parse=parse_peg),
@@ -41,17 +36,23 @@ PUZZLE = {  # a download's ETag depends on this order
     "goal": Parameter(f"In place of target: {BOARD}.", parse=Position),
     "rules": Parameter("classic, cyclic, adjacent, or a list like AB,BC,CA.", "cyclic", "classic"),
 }
+RANGE = {
+    "first": Parameter(f"The first move, {NUMBER}.", default="1"),
+    "last": Parameter("The last move, included."),
+    "count": Parameter("How many moves, in place of last."),
+}
 _BLAME_ORDER = "disks", "pegs", "rules", "source", "target", "start", "goal"
-# Only after a power or `last`: elsewhere, as in 1+000, it may be a form's space.
+# A bare + is a plus only after a power or `last`. Elsewhere, as in 1+000, it may be a form's space.
 _BARE_PLUS = re.compile(r"((?:\^|%5e|\*\*|%2a%2a)[0-9]++|last)\+(?=[0-9])", re.IGNORECASE)
 
 
 class Query:
-    """`changed` is the parameters that were given, less those that only repeat their default."""
+    """`changed` holds the parameters that were given, less those that only repeat their default."""
 
     def __init__(self, text: str, parameters: Mapping[str, Parameter]) -> None:
         given = _split(text, parameters)
-        self._parameters, self.changed = parameters, dict[str, str]()
+        self._parameters = parameters
+        self.changed: dict[str, str] = {}
         for name, parameter in parameters.items():
             value = given.get(name, parameter.default)
             if value is None and parameter.is_required:
@@ -59,7 +60,7 @@ class Query:
             if value is None or value == parameter.default:
                 continue
             if parameter.choices and value not in parameter.choices:
-                choices = ", ".join(filter(None, parameter.choices))
+                choices = ", ".join(choice for choice in parameter.choices if choice)
                 raise parameter_error(name, f"{name} cannot be {brief(value)}: use {choices}")
             self.changed[name] = value
 
@@ -67,25 +68,48 @@ class Query:
         return self.changed.get(name, self._parameters[name].default or "")
 
     def read(self, name: str, parse: Callable[[str], T]) -> T:
-        """One parameter, with an error that names it."""
+        """Returns what `parse` makes of one parameter. If it raises, the error names that one."""
         try:
             return parse(self[name])
         except (InvalidInputError, OutOfRangeError) as error:
-            hint = "; in a URL, + is a space and %2B a plus" * (" " in self[name])
-            raise parameter_error(name, f"{error}{hint}") from None
+            detail = str(error)
+            if " " in self[name]:
+                detail += "; in a URL, + is a space and %2B a plus"
+            raise parameter_error(name, detail) from None
 
     def solution(self, max_search: int) -> LocalSolution:
-        parts = {n: self.read(n, PUZZLE[n].parse) for n in _BLAME_ORDER if n in self.changed}
+        """Returns the puzzle's solution, which solves nothing until it is asked for a move."""
+        given = [name for name in _BLAME_ORDER if name in self.changed]
+        parts = {name: self.read(name, PUZZLE[name].parse) for name in given}
         try:
             return LocalSolution(make_puzzle(**parts), max_search)
         except InvalidInputError:
-            # Add the parts in order, and blame the first with which there is no such puzzle.
-            for count, name in enumerate(parts, 1):
-                try:
-                    LocalSolution(make_puzzle(**dict(islice(parts.items(), count))), max_search)
-                except InvalidInputError as error:
-                    raise parameter_error(name, str(error)) from None
+            _blame_a_part(parts, max_search)
             raise
+
+    def range(self, solution: LocalSolution) -> tuple[int, int]:
+        """Returns the first and the last move that the parameters in `RANGE` ask for."""
+        total = solution.total_moves
+        checked = numbering_of(solution).range
+        first, last = self.read("first", lambda text: checked(parse_number(text, total), None))
+        if "last" in self.changed and "count" in self.changed:
+            raise parameter_error("count", "give last or count, not both")
+        if "last" in self.changed:
+            return self.read("last", lambda text: checked(first, parse_number(text, total)))
+        if "count" in self.changed:
+            return self.read("count", lambda text: checked(first, None, parse_number(text)))
+        return first, last
+
+
+def _blame_a_part(parts: dict[str, Any], max_search: int) -> None:
+    """Adds the parts in order, and raises for the first with which there is no such puzzle."""
+    so_far = {}
+    for name, value in parts.items():
+        so_far[name] = value
+        try:
+            LocalSolution(make_puzzle(**so_far), max_search)
+        except InvalidInputError as error:
+            raise parameter_error(name, str(error)) from None
 
 
 def _split(text: str, names: Collection[str]) -> dict[str, str]:

@@ -12,7 +12,7 @@ from hanoi_core.internal import (
     numbering_of,
 )
 from hanoi_server.http.caching import BRIEFLY, FOREVER, Document
-from hanoi_server.http.queries import BOARD, NUMBER, PUZZLE, Parameter, Query
+from hanoi_server.http.queries import BOARD, NUMBER, PUZZLE, RANGE, Parameter, Query
 from hanoi_text.formats import available_formats
 from hanoi_text.notation import parse_number
 from hanoi_text.records import info_record, location_record, position_record
@@ -20,11 +20,13 @@ from hanoi_text.records import info_record, location_record, position_record
 JSON, SVG = "application/json", "image/svg+xml"
 _SWITCH = "true", "false", "1", "0", ""
 
+Lookup = Callable[[Query, LocalSolution], Document]
+
 
 class Route(NamedTuple):
     description: str
     parameters: Mapping[str, Parameter]
-    lookup: Callable[[Query, LocalSolution], Document] | None = None  # None for /v1/moves
+    lookup: Lookup | None = None  # It is None for /v1/moves.
 
 
 def json_document(record: Mapping[str, object], life: str = FOREVER) -> Document:
@@ -71,9 +73,7 @@ ROUTES = {
         "A range of moves. More than 2^20 need last, count or, for packed moves, a Range header.",
         {
             **PUZZLE,
-            "first": Parameter(f"The first move, {NUMBER}.", default="1"),
-            "last": Parameter("The last move, included."),
-            "count": Parameter("How many moves, in place of last."),
+            **RANGE,
             "format": Parameter("As for hanoi moves.", None, "jsonl", available_formats()),
             "levels": Parameter("Add pick and place levels.", default="false", choices=_SWITCH),
         },

@@ -1,0 +1,78 @@
+"""Keeps searches in a queue of their own, where they hold up nothing else.
+
+Whether a call needs a search shows only as it is worked out, and depends on which tables are
+cached. So each call is first tried in its usual place. If a search is about to begin there, the
+work is dropped, and done again in the queue for searches. There, all the calls that need the same
+table wait for one search.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import NoReturn, TypeVar
+
+from hanoi_api.costs import search_cost
+from hanoi_core.internal import watching_searches
+from hanoi_server.admission import Caller, Job, WorkQueue
+
+T = TypeVar("T")
+
+
+class SearchNeededError(Exception):
+    """Ends a first try, just before its search would begin."""
+
+    def __init__(self, search: Hashable, steps: int) -> None:
+        self.search = search
+        self.steps = steps
+
+
+def without_searching(work: Callable[[], T]) -> T:
+    """Does the work, or raises `SearchNeededError` if it needs a table that is not cached."""
+    with watching_searches(_postpone):
+        return work()
+
+
+def _postpone(search: Hashable, _done: int, steps: int) -> NoReturn:
+    raise SearchNeededError(search, steps)
+
+
+@contextmanager
+def as_one_search(steps: int) -> Iterator[None]:
+    """Has work that may need several searches queued by their sum, and not by the first one."""
+    try:
+        yield
+    except SearchNeededError as needed:
+        raise SearchNeededError(needed.search, steps) from None
+
+
+class Searches:
+    """Does work again, with its search. `check_serving` raises once the server is stopping."""
+
+    def __init__(self, queue: WorkQueue, check_serving: Callable[[], None]) -> None:
+        self._queue = queue
+        self._check_serving = check_serving
+
+    def run(self, caller: Caller, needed: SearchNeededError, work: Callable[[], T]) -> T:
+        return self._queue.run(self._job(caller, needed), partial(self._searching, caller, work))
+
+    async def run_async(
+        self, caller: Caller, needed: SearchNeededError, work: Callable[[], T]
+    ) -> T:
+        job = self._job(caller, needed)
+        return await self._queue.run_async(job, partial(self._searching, caller, work))
+
+    def _job(self, caller: Caller, needed: SearchNeededError) -> Job:
+        def check() -> None:
+            self._check_serving()
+            caller.check_waiting()
+
+        return Job(search_cost(needed.steps), caller.deadline, check, needed.search)
+
+    def _searching(self, caller: Caller, work: Callable[[], T]) -> T:
+        def watch(search: Hashable, _done: int, _steps: int) -> None:
+            self._check_serving()
+            if not self._queue.is_shared(search):  # A search ends only when nobody wants it.
+                caller.check_waiting()
+
+        with watching_searches(watch):
+            return work()
