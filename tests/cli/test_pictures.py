@@ -7,7 +7,7 @@ import pytest
 
 from hanoi_core import Position, solve
 from hanoi_text.drawing import binary, draw
-from tests.support.oracles import board
+from tests.support.oracles import board, descend
 from tests.support.processes import hanoi
 from tests.support.terminal import Terminal
 
@@ -79,6 +79,17 @@ def test_explain():
     assert "1 disk, B to C: 1 = 0 + 1 + 0, the middle move" in long
 
 
+@pytest.mark.parametrize(("disks", "number"), [(1, 1), (4, 12), (7, 88), (64, 2**63 + 2**20)])
+def test_explain_puts_the_numbers_into_its_formula(disks, number):
+    text = hanoi("explain", disks, number).stdout
+    sums = re.findall(r"= (\(.*)\n +?= (.*) = (\d), peg (\w)", text)
+    assert [" ABC".index(peg) for *_, peg in sums] == list(descend(disks, number)[1:])
+    for filled, reduced, remainder, _ in sums:
+        assert f"{number:,} " in filled
+        for step in (filled, reduced):
+            assert eval(step.replace(",", "")) == int(remainder)
+
+
 def test_explain_with_no_move_gives_the_recursion():
     text = hanoi("explain", 4, "--source", "B").stdout
     for fact in ("3 smaller disks from B to A", "disk 4 from B to C", "disks from A to C"):
@@ -98,10 +109,16 @@ def test_play():
         assert said in done.stdout
     assert done.stdout.endswith("Solved in 3 moves; the minimum is 3.\n")
     assert "Solved in 2 moves; the minimum is 1" in hanoi("play", 1, stdin="a b\nb c").stdout
-    assert [hanoi("play", 2, stdin=keys).returncode for keys in ("a b", "quit\nab\nac\nbc")] == [
-        1,
-        1,
-    ]
+    for keys in ("a b", "quit\nab\nac\nbc"):
+        assert hanoi("play", 2, stdin=keys).returncode == 1
+
+
+def test_play_states_the_rules_of_its_puzzle():
+    classic = " ".join(hanoi("play", 2, stdin="help").stdout.split())
+    assert classic.count("A disk may never go on a smaller one.") == 2
+    assert "Only these" not in classic
+    restricted = " ".join(hanoi("play", 2, "--rules", "AC,CB,BA", stdin="").stdout.split())
+    assert "allowed: A to C, B to A, C to B. Type two pegs, such as `a c`" in restricted
 
 
 def assert_restored(terminal):
@@ -114,12 +131,13 @@ def assert_restored(terminal):
 def test_watch_keys(server, remote):
     flags = ("--server", server.address) if remote else ()
     with Terminal("watch", 64, "--first", "2^63", "--rate", "0.001", *flags) as terminal:
-        terminal.expect(f"move {2**63:,}: disk 64 from A to C")
-        terminal.expect("10000000 00000000")
+        terminal.expect(f"move {2**63 - 1:,}: disk 1 from")
+        terminal.expect("01111111 11111111")
         terminal.expect("years left")
         assert terminal.settings != terminal.settings_before
         for keys, shown in [
             (" ", "(paused)"),
+            ("\x1b[C", f"move {2**63:,}: disk 64 from A to C"),
             ("\x1b[C", f"move {2**63 + 1:,}"),
             ("\x1b[D", f"move {2**63:,}"),
             ("++", "0.004 a second"),
@@ -143,8 +161,9 @@ def test_watch_restores_the_terminal_when_stopped(stop):
         assert_restored(terminal)
 
 
-def test_watch_ends_with_its_range():
+def test_watch_begins_before_its_first_move_and_ends_with_its_last():
     with Terminal("watch", 3, "--rate", 50) as terminal:
+        terminal.expect("the start")
         assert terminal.finish() == 0
         assert_restored(terminal)
         assert "move 7: disk 1 from A to C" in terminal.output.split("\x1b[?1049l")[-1]

@@ -15,7 +15,9 @@ class Terminal:
     def __init__(self, *arguments, stdout=None, env=None):
         self._master, self._slave = os.openpty()
         fcntl.ioctl(self._slave, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
-        self.settings_before, self.output, self._seen = self.settings, "", 0
+        self.settings_before = self.settings
+        self.output = ""
+        self._seen = 0
         self.process = subprocess.Popen(
             [HANOI, *map(str, arguments)],
             stdin=self._slave,
@@ -33,10 +35,10 @@ class Terminal:
 
     def expect(self, text):
         deadline = time.monotonic() + 20
-        while (found := self.output.find(text, self._seen)) < 0:
+        while text not in self.output[self._seen :]:
             assert time.monotonic() < deadline, f"{text!r} is not in {self.output[-2000:]!r}"
             self._read()
-        self._seen = found + len(text)
+        self._seen = self.output.index(text, self._seen) + len(text)
 
     def finish(self):
         while self._read() or self.process.poll() is None:
@@ -46,7 +48,8 @@ class Terminal:
         return self.process.returncode
 
     def _read(self):
-        if ready := select.select([self._master], [], [], 0.05)[0]:
+        ready, _, _ = select.select([self._master], [], [], 0.05)
+        if ready:
             self.output += os.read(self._master, 65536).decode(errors="replace")
         return bool(ready)
 

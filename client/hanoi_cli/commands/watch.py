@@ -22,14 +22,14 @@ _CAPTION_ROWS = 6
 
 @dataclass
 class _Player:
-    """The board on show is the one `after` that many moves."""
+    """Keeps the place in the range. The board on show is the one `after` that many moves."""
 
     first: int
     last: int
     after: int
     rate: float
     paused: bool = False
-    owed: float = 0.0  # the part of a move that time has already paid for
+    owed: float = 0.0  # This part of the next move has had its time already.
 
     def advance(self, seconds: float) -> None:
         if not self.paused:
@@ -41,7 +41,8 @@ class _Player:
             self.paused = not self.paused
         elif key in ("left", "right"):
             wanted = self.after + (1 if key == "right" else -1)
-            self.paused, self.after = True, max(self.first - 1, min(self.last, wanted))
+            self.after = max(self.first - 1, min(self.last, wanted))
+            self.paused = True
         elif key in ("+", "=", "up"):
             self.rate = min(self.rate * 2, 1e30)
         elif key in ("-", "down"):
@@ -58,14 +59,15 @@ def watch(solution: Solution, first: int, last: int, rate: float) -> None:
     """
     if not sys.stdout.isatty():
         raise InvalidInputError("watch needs a terminal; `hanoi moves --rate` suits a pipe")
-    player = _Player(first, last, min(first, last), rate)
+    player = _Player(first, last, after=first - 1, rate=rate)
     with full_screen():
         _play(solution, player)
     click.echo(_frame(solution, player))
 
 
 def _play(solution: Solution, player: _Player) -> None:
-    shown, then = None, time.monotonic()
+    shown = None
+    then = time.monotonic()
     while player.paused or player.after < player.last:
         state = player.after, player.rate, player.paused, shutil.get_terminal_size()
         if state != shown:
@@ -82,17 +84,18 @@ def _play(solution: Solution, player: _Player) -> None:
 
 def _frame(solution: Solution, player: _Player) -> str:
     columns, rows = shutil.get_terminal_size()
-    after, digits = player.after, max(1, solution.total_moves.bit_length())
-    title = "the start"
-    if after:
-        title = f"move {grouped(after)}: {describe_move(*solution.move(after)[1:])}"
-    left = duration(player.last - after, player.rate)
-    return "\n".join(
-        [
-            title,
-            binary(after, digits, disk_of(after), spaced=True)[0],
-            f"{player.rate:,.6g} a second, {left} left{' (paused)' * player.paused}",
-            "",
-            draw(solution.position(after), wants_colour(), min(columns, 80), rows - _CAPTION_ROWS),
-        ]
-    )
+    after = player.after
+    digits = max(1, solution.total_moves.bit_length())
+    bits, _ = binary(after, digits, disk_of(after), spaced=True)
+    pace = f"{player.rate:,.6g} a second, {duration(player.last - after, player.rate)} left"
+    if player.paused:
+        pace += " (paused)"
+    board = draw(solution.position(after), wants_colour(), min(columns, 80), rows - _CAPTION_ROWS)
+    return "\n".join([_title(solution, after), bits, pace, "", board])
+
+
+def _title(solution: Solution, after: int) -> str:
+    if not after:
+        return "the start"
+    move = solution.move(after)
+    return f"move {grouped(after)}: {describe_move(move.disk, move.source, move.target)}"
