@@ -14,7 +14,7 @@ FILES = [
 ]
 
 
-@pytest.mark.parametrize("release", ["0.1.0", "0.2.0", "0.3.0"])
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0", "0.3.0", "0.4.0"])
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.slow
 def test_a_list_that_a_release_wrote_is_shortest(release, name):
