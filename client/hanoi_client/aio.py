@@ -4,17 +4,26 @@ import asyncio
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
 from itertools import islice
-from typing import Any, NoReturn, Self, SupportsIndex
+from typing import TYPE_CHECKING, Any, NoReturn, Self, SupportsIndex
 
 import grpc
 
-from hanoi_client.base import CLOSED, BaseClient, ServerError
+from hanoi_api.messages import Request, Response
+from hanoi_api.v1 import hanoi_pb2 as pb
+from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
+from hanoi_client.base import BaseClient
+from hanoi_client.channels import Channels
 from hanoi_client.cursor import Cursor
-from hanoi_client.remote import Lookup, RemotePuzzle, T
+from hanoi_client.errors import CLOSED, ServerError
+from hanoi_client.lookup import Lookup, T
+from hanoi_client.remote import RemotePuzzle
 from hanoi_client.retry import SILENCE, Attempts, failure_of
 from hanoi_core import Block, Columns, InvalidInputError, Move, Position, PositionLike, Step
-from hanoi_core.internal import LocalSolution, heights_of, make_puzzle, moves_of, steps_of
+from hanoi_core.internal import BaseSolution, heights_of, make_puzzle, moves_of, steps_of
 from hanoi_support.words import counted
+
+if TYPE_CHECKING:  # The generated code declares this class only to type checkers.
+    from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceAsyncStub
 
 _MOVES_BETWEEN_PAUSES = 1_000
 
@@ -22,25 +31,28 @@ _MOVES_BETWEEN_PAUSES = 1_000
 class AsyncClient(BaseClient):
     """`Client` for asyncio, with the same arguments. It serves one event loop at a time."""
 
-    _loop: asyncio.AbstractEventLoop | None = None
+    def _set_up(self, channels: Channels) -> None:
+        self._channels = channels
+        self._loop: asyncio.AbstractEventLoop | None = None
 
     async def solve(
         self,
-        disks: int,
+        disks: SupportsIndex,
         *,
-        pegs: int = 3,
-        source: int | None = None,
-        target: int | None = None,
+        pegs: SupportsIndex = 3,
+        source: SupportsIndex | None = None,
+        target: SupportsIndex | None = None,
         start: PositionLike | None = None,
         goal: PositionLike | None = None,
         rules: str = "classic",
     ) -> "AsyncSolution":
-        """`hanoi_core.solve`, answered by the server."""
-        lookup = RemotePuzzle.solve(make_puzzle(disks, pegs, source, target, start, goal, rules))
-        return AsyncSolution(self, await self._ask(lookup))
+        """Returns what `hanoi_core.solve` would, as a solution whose moves come from the server."""
+        puzzle = make_puzzle(disks, pegs, source, target, start, goal, rules)
+        return AsyncSolution(self, await self._ask(RemotePuzzle.solve(puzzle)))
 
     async def close(self) -> None:
-        self._closed = True
+        """Closes the connection. Calls in progress raise `ServerError`."""
+        self._is_closed = True
         if self._loop:
             await self._channel.close(None)
 
@@ -50,139 +62,175 @@ class AsyncClient(BaseClient):
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    def _method(self, name: str) -> Any:
-        """A channel works only in the loop that made it, so each loop makes one on first use."""
+    def _stub_of_this_loop(self) -> "HanoiServiceAsyncStub":
+        """Opens a channel on each loop's first call, as it works only in the loop that made it."""
         if self._loop is None or self._loop.is_closed():
-            self._connect(grpc.aio)
+            self._channel = self._channels.open_async()
+            self._stub = HanoiServiceStub(self._channel)
             self._loop = asyncio.get_running_loop()
         elif self._loop is not asyncio.get_running_loop():
             raise InvalidInputError(
                 "this AsyncClient belongs to another event loop, which is still open: "
                 "make one client for each loop"
             )
-        return getattr(self._stub, name)
+        return self._stub
 
     async def _ask(self, lookup: Lookup[T]) -> T:
-        attempts = Attempts(self, lookup, self._reached)
-        while not self._closed:
+        attempts = Attempts(self._settings, lookup, self._has_reached)
+        while not self._is_closed:
             try:
-                response = await _first_to_end(
-                    self._method(lookup.method), lookup.request, attempts
-                )
-                self._reached = True
+                method = lookup.method(self._stub_of_this_loop())
+                response = await _first_to_end(method, lookup.request, attempts)
+                self._has_reached = True
                 return lookup.read(response)
             except grpc.RpcError as error:
                 await asyncio.sleep(attempts.delay_after_error(error))
             except asyncio.CancelledError:
-                self._pass_on_task_cancellation()
+                if self._is_task_cancelled():
+                    raise
         raise ServerError(CLOSED)
 
     async def _stream(self, cursor: Cursor) -> AsyncGenerator[Block, None]:
         while not cursor.finished:
-            if self._closed:
+            if self._is_closed:
                 raise cursor.error(CLOSED)
-            call, failure = self._method("StreamBlocks")(cursor.request()), None
+            call = self._stub_of_this_loop().StreamBlocks(cursor.request())
+            failure = None
             try:
                 while True:
                     async with asyncio.timeout(cursor.seconds_to_wait()):
                         message = await call.read()
-                    if message is grpc.aio.EOF:
-                        break
-                    self.bytes_received += message.ByteSize()
+                    if not isinstance(message, pb.StreamBlocksResponse):
+                        break  # The call has ended.
+                    self._bytes_received += message.ByteSize()
                     for block in cursor.accept(message):
                         yield block
-                        await asyncio.sleep(0)  # a message may hold millions of moves
-                        if self._closed and not cursor.finished:
+                        await asyncio.sleep(0)  # A message may hold millions of moves.
+                        if self._is_closed and not cursor.finished:
                             raise cursor.error(CLOSED)
             except grpc.RpcError as error:
                 failure = failure_of(error)
             except TimeoutError:
                 failure = SILENCE
             except asyncio.CancelledError:
-                self._pass_on_task_cancellation()
+                if self._is_task_cancelled():
+                    raise
                 continue
             finally:
                 call.cancel()
             await asyncio.sleep(cursor.delay_after(failure))
 
-    def _pass_on_task_cancellation(self) -> None:
-        """gRPC raises CancelledError for a closed channel too, though nobody cancelled the task."""
+    def _is_task_cancelled(self) -> bool:
+        """Tells the cause of a CancelledError, which gRPC also raises for a closed channel."""
         task = asyncio.current_task()
-        if not self._closed or (task and task.cancelling()):
-            raise
+        return not self._is_closed or (task is not None and task.cancelling() > 0)
 
 
-async def _first_to_end(method: Any, request: object, attempts: Attempts) -> object:
-    ended: asyncio.Queue[Any] = asyncio.Queue()
+async def _first_to_end(
+    method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]",
+    request: Request,
+    attempts: Attempts,
+) -> Response:
+    """Sends the copies of a request, and returns or raises as the first of them to end does."""
+    ended: asyncio.Queue[grpc.aio.UnaryUnaryCall[Request, Response]] = asyncio.Queue()
     calls = [method(request, timeout=attempts.timeout) for _ in range(attempts.copies)]
     try:
         for call in calls:
             call.add_done_callback(ended.put_nowait)
-        return await (await ended.get())
+        first = await ended.get()
+        return await first
     finally:
         for call in calls:
             call.cancel()
 
 
-class AsyncSolution:
-    """A `Solution` whose look-ups are awaited and whose ranges are read with `async for`."""
+class AsyncSolution(BaseSolution):
+    """A solution whose look-ups are awaited, and whose ranges are read with `async for`.
+
+    The members that need no server are not awaited. It has no `to_arrow`, and it cannot be used
+    with `for`, `in`, `list` or `numpy.array`, because none of those can await.
+    """
 
     def __init__(self, client: AsyncClient, remote: RemotePuzzle) -> None:
-        self._client, self._remote = client, remote
-        self.total_moves = remote.numbering.total_moves
-        # These need only the puzzle, so they are worked out here and are not awaited.
-        local = LocalSolution(remote.puzzle)
-        self.disks, self.pegs, self.rules = local.disks, local.pegs, local.rules
-        self.start, self.goal, self.proven_shortest = local.start, local.goal, local.proven_shortest
-        self.legal_moves, self.after_move = local.legal_moves, local.after_move
-        self.best_move, self.best_moves = local.best_move, local.best_moves
-        self.placements_at = local.placements_at
+        super().__init__(remote.puzzle)
+        self._client = client
+        self._remote = remote
 
-    def shards(
-        self, count: SupportsIndex, first: SupportsIndex = 1, last: SupportsIndex | None = None
-    ) -> list[tuple[int, int]]:
-        return self._remote.numbering.shards(count, first, last)
+    @property
+    def total_moves(self) -> int:
+        """The number of moves, which is also the number of the last one."""
+        return self._remote.numbering.total_moves
 
     async def move(self, number: SupportsIndex) -> Move:
+        """Returns one move, by its number."""
         return await self._client._ask(self._remote.move(number))
 
     async def moves_at(self, numbers: Iterable[SupportsIndex]) -> list[Move]:
-        batches = self._remote.batches(numbers)
-        return [move for batch in batches for move in await self._client._ask(batch)]
+        """Returns the moves that have these numbers, in the order asked."""
+        moves = []
+        for batch in self._remote.batches(numbers):
+            moves += await self._client._ask(batch)
+        return moves
 
     async def columns_at(self, numbers: Iterable[SupportsIndex]) -> Columns:
+        """Returns `moves_at` as NumPy arrays: "number", "disk", "source" and "target"."""
         from hanoi_client.columns import filling, unfilled_columns
 
         columns = unfilled_columns(self._remote, numbers)
-        for lookup in filling(columns, self._remote, self._client):
+        for lookup in filling(columns, self._remote, self._client._settings.timeout):
             await self._client._ask(lookup)
         return columns
 
+    def placements_at(self, numbers: Iterable[SupportsIndex]) -> Any:
+        """Returns a uint8 array with the placement after each number of moves, with no server."""
+        return self._remote.local.placements_at(numbers)
+
     async def position(self, after: SupportsIndex) -> Position:
+        """Returns the board after that many moves. 0 is the start."""
         return await self._client._ask(self._remote.position(after))
 
     async def locate(self, position: PositionLike) -> int | None:
-        return await self._client._ask(self._remote.locate(position, "after"))
+        """Returns after how many moves the solution shows a board, or None if it never does."""
+        return await self._client._ask(self._remote.locate(position))
 
     async def moves_to_goal(self, position: PositionLike) -> int | None:
-        return await self._client._ask(self._remote.locate(position, "moves_to_goal"))
+        """Returns the fewest moves from a board to the goal, or None if that is not known."""
+        return await self._client._ask(self._remote.moves_to_goal(position))
+
+    def blocks(
+        self, first: SupportsIndex = 1, last: SupportsIndex | None = None, with_disks: bool = False
+    ) -> AsyncGenerator[Block, None]:
+        """Yields a range as blocks of packed moves, which is the fastest way to read many."""
+        cursor = Cursor(self._client._settings, self._remote, first, last, with_disks)
+        return self._client._stream(cursor)
 
     def moves(
         self, first: SupportsIndex = 1, last: SupportsIndex | None = None
     ) -> AsyncGenerator[Move, None]:
+        """Yields each move of a range."""
         return self._unpacked(self.blocks(first, last, with_disks=True))
 
     def steps(
         self, first: SupportsIndex = 1, last: SupportsIndex | None = None
     ) -> AsyncGenerator[Step, None]:
+        """Yields each move of a range, with the levels at which its disk is picked and placed."""
         first, last = self._remote.numbering.range(first, last)
         return self._unpacked(self.blocks(first, last, with_disks=True), steps_after=first - 1)
 
-    def blocks(
-        self, first: SupportsIndex = 1, last: SupportsIndex | None = None, with_disks: bool = False
-    ) -> AsyncGenerator[Block, None]:
-        cursor = Cursor(self._client, self._remote, first, last, with_disks)
-        return self._client._stream(cursor)
+    async def _unpacked(
+        self, blocks: AsyncGenerator[Block, None], steps_after: int | None = None
+    ) -> AsyncGenerator[Any, None]:
+        """Yields moves or, given how many moves came before the first block, steps."""
+        heights = None
+        if steps_after is not None:
+            heights = heights_of(await self.position(steps_after))
+        async with aclosing(blocks):
+            async for block in blocks:
+                moves = moves_of(block) if heights is None else steps_of(block, heights)
+                while part := list(islice(moves, _MOVES_BETWEEN_PAUSES)):
+                    for move in part:
+                        yield move
+                    await asyncio.sleep(0)  # A whole block may keep its reader busy for seconds.
 
     def __aiter__(self) -> AsyncGenerator[Move, None]:
         return self.moves()
@@ -195,18 +243,24 @@ class AsyncSolution:
 
     __contains__ = __iter__ = __array__ = _refuse
 
+    def __getitem__(self, index: object) -> NoReturn:
+        raise TypeError(
+            "an AsyncSolution has no index and no slices: await move(number), or read "
+            "moves(first, last) with `async for`, counting from 1"
+        )
+
+    def __reversed__(self) -> NoReturn:
+        raise TypeError(
+            "an AsyncSolution cannot be reversed: await move(number) for each number from "
+            "total_moves down, or solve the puzzle from its goal to its start"
+        )
+
+    def __len__(self) -> NoReturn:
+        raise TypeError("an AsyncSolution has no len(), which ends at 2^63: use total_moves")
+
+    def __bool__(self) -> bool:
+        """Is always true. Python would otherwise ask `__len__`."""
+        return True
+
     def __repr__(self) -> str:
         return f"<{counted(self.disks, 'disk')} in {counted(self.total_moves, 'move')}, awaited>"
-
-    async def _unpacked(
-        self, blocks: AsyncGenerator[Block, None], steps_after: int | None = None
-    ) -> AsyncGenerator[Any, None]:
-        """Moves, or steps from the board after that many moves."""
-        heights = None if steps_after is None else heights_of(await self.position(steps_after))
-        async with aclosing(blocks):
-            async for block in blocks:
-                moves = moves_of(block) if heights is None else steps_of(block, heights)
-                while part := list(islice(moves, _MOVES_BETWEEN_PAUSES)):
-                    for move in part:
-                        yield move
-                    await asyncio.sleep(0)  # a whole block may keep its reader busy for seconds

@@ -8,13 +8,18 @@ from typing import Any, Self, SupportsIndex
 
 import grpc
 
-from hanoi_client.base import CLOSED, BaseClient, ServerError
+from hanoi_api.messages import Request, Response
+from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
+from hanoi_client.base import BaseClient
+from hanoi_client.channels import Channels
 from hanoi_client.cursor import Cursor
-from hanoi_client.remote import Lookup, RemotePuzzle, T
+from hanoi_client.errors import CLOSED, ServerError
+from hanoi_client.lookup import Lookup, T
+from hanoi_client.remote import RemotePuzzle
 from hanoi_client.retry import SILENCE, Attempts, Failure, failure_of
 from hanoi_client.watchdog import Watchdog
 from hanoi_core import Block, Columns, Move, Position, PositionLike, Solution
-from hanoi_core.internal import LocalSolution, make_puzzle
+from hanoi_core.internal import make_puzzle
 
 
 class Client(BaseClient):
@@ -26,27 +31,28 @@ class Client(BaseClient):
     stream may have in flight: raise it for a long, fast link.
     """
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._connect(grpc)
+    def _set_up(self, channels: Channels) -> None:
+        self._channel = channels.open()
+        self._stub = HanoiServiceStub(self._channel)
 
     def solve(
         self,
-        disks: int,
+        disks: SupportsIndex,
         *,
-        pegs: int = 3,
-        source: int | None = None,
-        target: int | None = None,
+        pegs: SupportsIndex = 3,
+        source: SupportsIndex | None = None,
+        target: SupportsIndex | None = None,
         start: PositionLike | None = None,
         goal: PositionLike | None = None,
         rules: str = "classic",
     ) -> Solution:
-        """`hanoi_core.solve`, answered by the server."""
-        lookup = RemotePuzzle.solve(make_puzzle(disks, pegs, source, target, start, goal, rules))
-        return _RemoteSolution(self, self._ask(lookup))
+        """Returns what `hanoi_core.solve` would, as a solution whose moves come from the server."""
+        puzzle = make_puzzle(disks, pegs, source, target, start, goal, rules)
+        return _RemoteSolution(self, self._ask(RemotePuzzle.solve(puzzle)))
 
     def close(self) -> None:
-        self._closed = True
+        """Closes the connection. Calls in progress, on any thread, raise `ServerError`."""
+        self._is_closed = True
         self._channel.close()
 
     def __enter__(self) -> Self:
@@ -56,43 +62,44 @@ class Client(BaseClient):
         self.close()
 
     def _ask(self, lookup: Lookup[T]) -> T:
-        attempts = Attempts(self, lookup, self._reached)
-        while not self._closed:
+        attempts = Attempts(self._settings, lookup, self._has_reached)
+        while not self._is_closed:
             try:
-                response = _first_to_end(
-                    getattr(self._stub, lookup.method), lookup.request, attempts
-                )
-                self._reached = True
+                response = _first_to_end(lookup.method(self._stub), lookup.request, attempts)
+                self._has_reached = True
                 return lookup.read(response)
             except grpc.RpcError as error:
-                time.sleep(0 if self._closed else attempts.delay_after_error(error))
-            except ValueError:  # gRPC raises it if another thread has just closed the channel
-                if not self._closed:
+                if not self._is_closed:
+                    time.sleep(attempts.delay_after_error(error))
+            except ValueError:  # gRPC raises it if another thread has just closed the channel.
+                if not self._is_closed:
                     raise
         raise ServerError(CLOSED)
 
     def _stream(self, cursor: Cursor) -> Generator[Block, None, None]:
         while not cursor.finished:
-            if self._closed:
+            if self._is_closed:
                 raise cursor.error(CLOSED)
             try:
                 failure = yield from self._call(cursor)
-                time.sleep(0 if self._closed else cursor.delay_after(failure))
-            except ValueError:  # as in `_ask`
-                if not self._closed:
+                if not self._is_closed:
+                    time.sleep(cursor.delay_after(failure))
+            except ValueError:  # gRPC raises it if another thread has just closed the channel.
+                if not self._is_closed:
                     raise
 
     def _call(self, cursor: Cursor) -> Generator[Block, None, Failure | None]:
+        """Yields the blocks of one call. Returns how the call failed, if it did."""
         call = self._stub.StreamBlocks(cursor.request())
         watchdog = Watchdog(call.cancel)
         try:
             watchdog.arm(cursor.seconds_to_wait())
             for message in call:
-                watchdog.arm(math.inf)  # the reader's own pauses do not count
-                self.bytes_received += message.ByteSize()
+                watchdog.arm(math.inf)  # The reader's own pauses do not count.
+                self._bytes_received += message.ByteSize()
                 for block in cursor.accept(message):
                     yield block
-                    if self._closed:
+                    if self._is_closed:
                         return None
                 watchdog.arm(cursor.seconds_to_wait())
         except grpc.RpcError as error:
@@ -103,10 +110,13 @@ class Client(BaseClient):
         return None
 
 
-def _first_to_end(method: Any, request: object, attempts: Attempts) -> object:
+def _first_to_end(
+    method: "grpc.UnaryUnaryMultiCallable[Request, Response]", request: Request, attempts: Attempts
+) -> Response:
+    """Sends the copies of a request, and returns or raises as the first of them to end does."""
     if attempts.copies == 1:
-        return method(request, attempts.timeout)  # a future would cost a thread
-    ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        return method(request, attempts.timeout)  # A future would cost a thread.
+    ended: queue.SimpleQueue[grpc.Future[Response]] = queue.SimpleQueue()
     calls = [method.future(request, attempts.timeout) for _ in range(attempts.copies)]
     try:
         for call in calls:
@@ -120,7 +130,8 @@ def _first_to_end(method: Any, request: object, attempts: Attempts) -> object:
 class _RemoteSolution(Solution):
     def __init__(self, client: Client, remote: RemotePuzzle) -> None:
         super().__init__(remote.puzzle)
-        self._client, self._remote = client, remote
+        self._client = client
+        self._remote = remote
 
     @property
     def total_moves(self) -> int:
@@ -130,31 +141,33 @@ class _RemoteSolution(Solution):
         return self._client._ask(self._remote.move(number))
 
     def moves_at(self, numbers: Iterable[SupportsIndex]) -> list[Move]:
-        batches = self._remote.batches(numbers)
-        return [move for batch in batches for move in self._client._ask(batch)]
+        moves = []
+        for batch in self._remote.batches(numbers):
+            moves += self._client._ask(batch)
+        return moves
 
     def columns_at(self, numbers: Iterable[SupportsIndex]) -> Columns:
         from hanoi_client.columns import filling, unfilled_columns
 
         columns = unfilled_columns(self._remote, numbers)
-        for lookup in filling(columns, self._remote, self._client):
+        for lookup in filling(columns, self._remote, self._client._settings.timeout):
             self._client._ask(lookup)
         return columns
 
     def placements_at(self, numbers: Iterable[SupportsIndex]) -> Any:
-        return LocalSolution(self.puzzle).placements_at(numbers)
+        return self._remote.local.placements_at(numbers)
 
     def position(self, after: SupportsIndex) -> Position:
         return self._client._ask(self._remote.position(after))
 
     def locate(self, position: PositionLike) -> int | None:
-        return self._client._ask(self._remote.locate(position, "after"))
+        return self._client._ask(self._remote.locate(position))
 
     def moves_to_goal(self, position: PositionLike) -> int | None:
-        return self._client._ask(self._remote.locate(position, "moves_to_goal"))
+        return self._client._ask(self._remote.moves_to_goal(position))
 
     def blocks(
         self, first: SupportsIndex = 1, last: SupportsIndex | None = None, with_disks: bool = False
     ) -> Generator[Block, None, None]:
-        cursor = Cursor(self._client, self._remote, first, last, with_disks)
+        cursor = Cursor(self._client._settings, self._remote, first, last, with_disks)
         return self._client._stream(cursor)

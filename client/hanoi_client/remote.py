@@ -1,9 +1,8 @@
-"""A remote solution's requests, and the reading of their answers. No I/O: both clients share it."""
+"""A remote solution's look-ups. It does no I/O, so both clients share it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, Generic, SupportsIndex, TypeVar
+from dataclasses import replace
+from typing import SupportsIndex
 
 from hanoi_api.limits import MAX_BATCH
 from hanoi_api.messages import (
@@ -14,71 +13,73 @@ from hanoi_api.messages import (
     encode_puzzle,
 )
 from hanoi_api.v1 import hanoi_pb2 as pb
-from hanoi_client.base import ServerError
+from hanoi_client.lookup import Lookup, make_lookup
 from hanoi_core import InvalidInputError, Move, Position, PositionLike
 from hanoi_core.internal import LocalSolution, Numbering, Puzzle
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Lookup(Generic[T]):
-    puzzles: list[Puzzle]  # what the server must solve to answer; the request's own comes first
-    request: Any
-    decode: Callable[[Any], T]
-
-    @property
-    def method(self) -> str:
-        return type(self.request).__name__.removesuffix("Request")
-
-    def read(self, response: Any) -> T:
-        try:
-            if response.rules != self.puzzles[0].restriction:
-                raise InvalidInputError(f"it is for other rules than {self.puzzles[0].rules.name}")
-            return self.decode(response)
-        except InvalidInputError as error:  # the fault is the server's, not the caller's
-            raise ServerError(f"the server's answer to {self.method} is wrong: {error}") from None
 
 
 class RemotePuzzle:
     """Checks arguments as the local solution does, before anything is sent."""
 
-    def __init__(self, puzzle: Puzzle, solved: pb.GetSolutionResponse) -> None:
-        self.puzzle, self.message = puzzle, encode_puzzle(puzzle)
-        self.numbering = Numbering(puzzle.disks, decode_number(solved.total_moves, "total_moves"))
+    def __init__(self, local: LocalSolution, total_moves: int) -> None:
+        self.local = local  # It solves nothing until it is asked for a move or a board.
+        self.puzzle = local.puzzle
+        self.message = encode_puzzle(self.puzzle)
+        self.numbering = Numbering(local.disks, total_moves)
 
     @classmethod
     def solve(cls, puzzle: Puzzle) -> Lookup["RemotePuzzle"]:
-        LocalSolution(puzzle)  # refuses one that no server could solve, and solves nothing
+        local = LocalSolution(puzzle)  # It refuses a puzzle that no server could solve.
+
+        def decode(response: pb.GetSolutionResponse) -> RemotePuzzle:
+            return cls(local, decode_number(response.total_moves, "total_moves"))
+
         request = pb.GetSolutionRequest(puzzle=encode_puzzle(puzzle))
-        return Lookup([puzzle], request, partial(cls, puzzle))
+        return make_lookup([puzzle], lambda stub: stub.GetSolution, request, decode)
 
     def move(self, number: SupportsIndex) -> Lookup[Move]:
-        number = self.numbering.move(number)
-        request = pb.GetMoveRequest(puzzle=self.message, number=str(number))
-        return Lookup([self.puzzle], request, lambda answer: _moves([answer.move], [number])[0])
+        checked = self.numbering.move(number)
+
+        def decode(response: pb.GetMoveResponse) -> Move:
+            return _moves([response.move], [checked])[0]
+
+        request = pb.GetMoveRequest(puzzle=self.message, number=str(checked))
+        return make_lookup([self.puzzle], lambda stub: stub.GetMove, request, decode)
 
     def batches(self, numbers: Iterable[SupportsIndex]) -> Iterator[Lookup[list[Move]]]:
         checked = self.numbering.moves(numbers)
-        return (self._batch(checked[i : i + MAX_BATCH]) for i in range(0, len(checked), MAX_BATCH))
+        for begin in range(0, len(checked), MAX_BATCH):
+            yield self._batch(checked[begin : begin + MAX_BATCH])
 
     def _batch(self, numbers: list[int]) -> Lookup[list[Move]]:
+        def decode(response: pb.BatchGetMovesResponse) -> list[Move]:
+            return _moves(response.moves, numbers)
+
         request = pb.BatchGetMovesRequest(puzzle=self.message, numbers=map(str, numbers))
-        return Lookup([self.puzzle], request, lambda answer: _moves(answer.moves, numbers))
+        return make_lookup([self.puzzle], lambda stub: stub.BatchGetMoves, request, decode)
 
     def position(self, after: SupportsIndex) -> Lookup[Position]:
-        after = self.numbering.position(after)
-        request = pb.GetPositionRequest(puzzle=self.message, after=str(after))
-        return Lookup([self.puzzle], request, lambda answer: decode_position(answer.position))
+        def decode(response: pb.GetPositionResponse) -> Position:
+            return decode_position(response.position)
 
-    def locate(self, position: PositionLike, field: str) -> Lookup[int | None]:
-        def decode(answer: Any) -> int | None:
-            return decode_number(getattr(answer, field), field) if answer.HasField(field) else None
+        checked = self.numbering.position(after)
+        request = pb.GetPositionRequest(puzzle=self.message, after=str(checked))
+        return make_lookup([self.puzzle], lambda stub: stub.GetPosition, request, decode)
 
+    def locate(self, position: PositionLike) -> Lookup[int | None]:
+        return self._about_a_board(position, _after)
+
+    def moves_to_goal(self, position: PositionLike) -> Lookup[int | None]:
+        return self._about_a_board(position, _moves_to_goal)
+
+    def _about_a_board(
+        self, position: PositionLike, decode: Callable[[pb.LocatePositionResponse], int | None]
+    ) -> Lookup[int | None]:
         board = self.puzzle.fitting(position)
         request = pb.LocatePositionRequest(puzzle=self.message, position=encode_position(board))
         from_board = replace(self.puzzle, start=self.puzzle.placement(board))
-        return Lookup([self.puzzle, from_board], request, decode)
+        puzzles = [self.puzzle, from_board]
+        return make_lookup(puzzles, lambda stub: stub.LocatePosition, request, decode)
 
 
 def _moves(messages: Iterable[pb.Move], numbers: list[int]) -> list[Move]:
@@ -86,3 +87,15 @@ def _moves(messages: Iterable[pb.Move], numbers: list[int]) -> list[Move]:
     if [move.number for move in moves] != numbers:
         raise InvalidInputError("these are not the moves that were asked for")
     return moves
+
+
+def _after(response: pb.LocatePositionResponse) -> int | None:
+    if not response.HasField("after"):
+        return None
+    return decode_number(response.after, "after")
+
+
+def _moves_to_goal(response: pb.LocatePositionResponse) -> int | None:
+    if not response.HasField("moves_to_goal"):
+        return None
+    return decode_number(response.moves_to_goal, "moves_to_goal")

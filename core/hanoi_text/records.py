@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from hanoi_core import Move, Position, Solution, Verdict
-from hanoi_core.internal import move_record
+from hanoi_core import Position, Solution, Verdict
+from hanoi_core.internal import Location, move_record
 
 Record = dict[str, object]
 
@@ -13,7 +13,7 @@ def json_number(number: int | None) -> str | None:
 
 
 def rules_record(solution: Solution) -> Record:
-    """The classic rules go without saying."""
+    """Returns the field `rules`, which is left out under the classic rules."""
     return {} if solution.rules == "classic" else {"rules": solution.rules}
 
 
@@ -32,21 +32,23 @@ def position_record(after: int, position: Position) -> Record:
     return {"after": str(after), "position": position.stacks}
 
 
-def location_record(after: int | None, moves_to_goal: int | None, best_move: Move | None) -> Record:
+def location_record(location: Location) -> Record:
     return {
-        "after": json_number(after),
-        "moves_to_goal": json_number(moves_to_goal),
-        "best_move": best_move and move_record(best_move),
+        "after": json_number(location.after),
+        "moves_to_goal": json_number(location.moves_to_goal),
+        "best_move": move_record(location.best_move) if location.best_move else None,
     }
 
 
 def verdict_record(verdict: Verdict) -> Record:
-    illegal = verdict.illegal
+    illegal = None
+    if verdict.illegal:
+        illegal = asdict(verdict.illegal) | {"number": str(verdict.illegal.number)}
     return {
         "solved": verdict.solved,
         "optimal": verdict.optimal,
         "legal_moves": str(verdict.legal_moves),
-        "illegal": illegal and {**asdict(illegal), "number": str(illegal.number)},
+        "illegal": illegal,
         "first_wasted": json_number(verdict.first_wasted),
         "moves_to_goal": json_number(verdict.moves_to_goal),
         "position": verdict.position.stacks,

@@ -1,11 +1,33 @@
-"""Messages to core values and back."""
+"""Turns messages into the core's values, and back."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Protocol, TypeVar
 
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import InvalidInputError, Move, Position, Step
-from hanoi_core.internal import MAX_DIGITS, Numbering, Puzzle, make_puzzle, rules_for
+from hanoi_core.internal import MAX_DIGITS, Numbering, Puzzle, Rules, make_puzzle, rules_for
 from hanoi_support.words import brief
+
+
+class Request(Protocol):
+    """What the request of every RPC has."""
+
+    @property
+    def puzzle(self) -> pb.Puzzle: ...
+    def ParseFromString(self, data: bytes, /) -> int: ...
+    def ByteSize(self) -> int: ...
+
+
+class Response(Protocol):
+    """What the response of every RPC has."""
+
+    rules: str
+
+    def SerializeToString(self) -> bytes: ...
+
+
+Asked = TypeVar("Asked", bound=Request)
+Answered = TypeVar("Answered", bound=Response)
 
 
 def decode_number(text: str, field: str) -> int:
@@ -18,7 +40,8 @@ def decode_number(text: str, field: str) -> int:
 
 
 def encode_puzzle(puzzle: Puzzle) -> pb.Puzzle:
-    source, target = puzzle.source, puzzle.target
+    source = puzzle.source
+    target = puzzle.target
     return pb.Puzzle(
         disks=puzzle.disks,
         pegs=puzzle.pegs,
@@ -42,6 +65,10 @@ def decode_puzzle(puzzle: pb.Puzzle) -> Puzzle:
         decode_position(puzzle.goal) if puzzle.HasField("goal") else None,
         puzzle.rules or "classic",
     )
+
+
+def decode_rules(puzzle: pb.Puzzle) -> Rules:
+    return rules_for(puzzle.pegs or 3, puzzle.rules or "classic")
 
 
 def encode_position(position: Position) -> pb.Position:
@@ -68,8 +95,10 @@ def decode_move(move: pb.Move) -> Move:
     return Move(decode_number(move.number, "number"), move.disk, move.source, move.target)
 
 
-def rules_field(response: type[Any], puzzle: pb.Puzzle) -> bytes:
-    """The field `rules`, encoded. Append it to an encoded response: protobuf merges the two."""
+def rules_field(response_type: Callable[[], Response], puzzle: pb.Puzzle) -> bytes:
+    """Returns the field `rules`, encoded. Protobuf merges it into a response that it follows."""
     if not puzzle.rules:
         return b""
-    return bytes(response(rules=rules_for(puzzle.pegs or 3, puzzle.rules).name).SerializeToString())
+    response = response_type()
+    response.rules = decode_rules(puzzle).name
+    return response.SerializeToString()

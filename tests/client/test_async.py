@@ -8,8 +8,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from hanoi_client import AsyncClient
-from hanoi_core import InvalidInputError, solve
+from hanoi_client import AsyncClient, AsyncSolution
+from hanoi_core import InvalidInputError, Solution, solve, verify
 
 LOOP_AFTER_LOOP = """
 import asyncio, sys
@@ -51,3 +51,34 @@ def test_habits_that_cannot_await_are_refused_at_once(server):
         with pytest.raises(TypeError, match=r"async for.*locate"):
             habit(solution)
     assert "64 disks" in repr(solution)
+    assert solution
+    for habit, member in [
+        (lambda s: s[0], r"await move\(number\)"),
+        (lambda s: s[:3], r"moves\(first, last\)"),
+        (reversed, r"await move\(number\)"),
+        (len, "total_moves"),
+    ]:
+        with pytest.raises(TypeError, match=member):
+            habit(solution)
+
+
+def test_it_shares_what_needs_no_server_and_can_be_verified_against(server):
+    async def solved():
+        async with AsyncClient(server.address) as client:
+            solution = await client.solve(3, rules="cyclic")
+            return solution, [move async for move in solution]
+
+    solution, moves = asyncio.run(solved())  # The client is closed from here on.
+    assert verify(solution, moves).optimal
+    assert verify(solution, [(1, 3)]).illegal
+    assert solution.placements_at([0, len(moves)]).tolist() == [[1, 1, 1], [3, 3, 3]]
+    assert solution.best_move(solution.start) == moves[0]
+    with pytest.raises(TypeError, match="async for"):
+        verify(solution, solution)
+
+
+def test_it_lacks_only_to_arrow():
+    def members(kind):
+        return {name for name in dir(kind) if not name.startswith("_")}
+
+    assert members(Solution) ^ members(AsyncSolution) == {"counts", "to_arrow"}

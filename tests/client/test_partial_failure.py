@@ -119,7 +119,7 @@ def test_either_end_works_on_a_python_without_zstd(server, start_server, tmp_pat
 
 def test_an_unanswered_connection_does_not_hide_the_server(server):
     with Relay(server, unanswered=1) as relay, Client(relay.address) as client:
-        client._reached = True  # so that it has 10 s, against gRPC's own 20 s for a connection
+        client._has_reached = True  # so that it has 10 s, against gRPC's own 20 s for a connection
         assert client.solve(3).total_moves == 7
     assert relay.connections == 2
 

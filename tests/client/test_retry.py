@@ -10,14 +10,16 @@ from hanoi_api.messages import decode_puzzle
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceServicer
 from hanoi_client import AsyncClient, Client, ServerError
-from hanoi_client.base import BaseClient
 from hanoi_client.cursor import Cursor
-from hanoi_client.remote import Lookup, RemotePuzzle
-from hanoi_client.retry import Attempts, Deadline
+from hanoi_client.lookup import Lookup
+from hanoi_client.remote import RemotePuzzle
+from hanoi_client.retry import Attempts, Deadline, Failure
+from hanoi_core.internal import LocalSolution
 from tests.support.network import stand_in
 from tests.support.requests import COSTLY, ONE_MOVE
 
-DOWN = grpc.StatusCode.UNAVAILABLE, "down"
+DOWN = Failure(grpc.StatusCode.UNAVAILABLE, "down")
+DEFAULTS = AsyncClient("a:1")._settings
 THREE = decode_puzzle(pb.Puzzle(disks=3))
 
 
@@ -35,7 +37,7 @@ def clock(monkeypatch):
 
 
 def test_the_back_off_doubles_from_50_ms_to_2_s_with_jitter():
-    deadline = Deadline(BaseClient("a:1"), 1000, THREE)
+    deadline = Deadline("a:1", 1000, THREE)
     delays = [deadline.delay_after(DOWN) for _ in range(12)]
     for delay, ceiling in zip(delays, [0.05, 0.1, 0.2, 0.4, 0.8, 1.6, *[2] * 6], strict=True):
         assert ceiling / 2 <= delay <= ceiling
@@ -43,8 +45,8 @@ def test_the_back_off_doubles_from_50_ms_to_2_s_with_jitter():
 
 
 def test_the_time_to_give_up_starts_again_with_each_block(clock):
-    remote = RemotePuzzle(THREE, pb.GetSolutionResponse(total_moves="7"))
-    cursor = Cursor(BaseClient("a:1"), remote, 1, 7, False)
+    remote = RemotePuzzle(LocalSolution(THREE), 7)
+    cursor = Cursor(DEFAULTS, remote, 1, 7, False)
     for number in (1, 2, 3):
         assert cursor.seconds_to_wait() == 60
         clock.now += 50
@@ -118,11 +120,11 @@ class Ended(grpc.RpcError):
 
 
 def lookup_of(request):
-    return Lookup([decode_puzzle(request.puzzle)], request, str)
+    return Lookup([decode_puzzle(request.puzzle)], None, request, str)
 
 
 def attempts_for(lookup, reached_before=True):
-    return Attempts(BaseClient("a:1"), lookup, reached_before)
+    return Attempts(DEFAULTS, lookup, reached_before)
 
 
 def test_a_first_call_that_searches_has_the_whole_timeout_unless_nobody_is_there(clock):
@@ -157,6 +159,6 @@ def test_the_copies_and_the_time_that_each_try_gets(clock, asked, failure, tries
 @pytest.mark.parametrize(("misplaced", "first_try"), [(3, 1), (11, 10), (13, 1)])
 def test_a_board_that_may_need_a_long_search_is_not_asked_again(clock, misplaced, first_try):
     puzzle = decode_puzzle(pb.Puzzle(disks=30, pegs=4))
-    remote = RemotePuzzle(puzzle, pb.GetSolutionResponse(total_moves="1025"))
+    remote = RemotePuzzle(LocalSolution(puzzle), 1025)
     board = puzzle.position(bytes([1] + [2] * (misplaced - 1) + [4] * (30 - misplaced)))
-    assert attempts_for(remote.locate(board, "after")).timeout == first_try
+    assert attempts_for(remote.locate(board)).timeout == first_try

@@ -5,6 +5,7 @@ from contextlib import suppress
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
+from hanoi_api.limits import MAX_BATCH
 from hanoi_api.messages import decode_puzzle
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceServicer
@@ -50,4 +51,4 @@ class Solving(HanoiServiceServicer):
         return service.get_solution(request, solution_of(request))
 
     def answer(self, batch, request):
-        return batch(request, solution_of(request), [slice(None)])
+        return batch(request, solution_of(request), service.Allowance(MAX_BATCH, lambda: None, 0))

@@ -8,7 +8,7 @@ from hanoi_cli.options import POSITION, RATE, check_format, format_option, json_
 from hanoi_cli.reporting import ExitCode, report, wants_colour
 from hanoi_cli.solving import Solving
 from hanoi_core import InvalidInputError, Position, Solution
-from hanoi_core.internal import describe_move, draw_svg
+from hanoi_core.internal import describe_move, draw_svg, location_of
 from hanoi_support.words import counted
 from hanoi_text.drawing import draw
 from hanoi_text.explanation import explanation
@@ -87,15 +87,14 @@ def locate(solution: Solution, position: Position, as_json: bool) -> None:
     POSITION lists each peg's stack from bottom to top: 3,2/1/ or [[3,2],[1],[]].
     Exits 1 if the solution does not pass through it.
     """
-    after, moves_to_goal = solution.locate(position), solution.moves_to_goal(position)
-    best_move = solution.best_move(position) if as_json and moves_to_goal else None
+    location = location_of(solution, position, with_best_move=as_json)
     text = "This board is not on the solution."
-    if after is not None:
-        text = f"This is the board after {counted(after, 'move')}."
-    if moves_to_goal is not None:
-        text += f"\nThe goal is {counted(moves_to_goal, 'move')} away."
-    report(as_json, location_record(after, moves_to_goal, best_move), text)
-    if after is None:
+    if location.after is not None:
+        text = f"This is the board after {counted(location.after, 'move')}."
+    if location.moves_to_goal is not None:
+        text += f"\nThe goal is {counted(location.moves_to_goal, 'move')} away."
+    report(as_json, location_record(location), text)
+    if location.after is None:
         sys.exit(ExitCode.ANSWER_IS_NO)
 
 

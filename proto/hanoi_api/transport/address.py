@@ -1,4 +1,4 @@
-"""HOST:PORT."""
+"""Reads, writes and resolves an address of the form HOST:PORT."""
 
 import ipaddress
 import re
@@ -9,7 +9,9 @@ from hanoi_core import InvalidInputError
 from hanoi_support.words import brief
 
 DEFAULT_ADDRESS = "127.0.0.1:50051"
-_ADDRESS = re.compile(r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]{1,253})):([0-9]{1,5})", re.ASCII)
+_ADDRESS = re.compile(
+    r"(?:\[(?P<ipv6>[0-9a-fA-F:.]+)\]|(?P<host>[\w.-]{1,253})):(?P<port>[0-9]{1,5})", re.ASCII
+)
 
 
 class Address(NamedTuple):
@@ -17,7 +19,11 @@ class Address(NamedTuple):
     port: int
 
     def __str__(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+        return f"[{self.host}]:{self.port}" if self.is_ipv6 else f"{self.host}:{self.port}"
+
+    @property
+    def is_ipv6(self) -> bool:
+        return ":" in self.host
 
     @property
     def is_loopback(self) -> bool:
@@ -27,19 +33,20 @@ class Address(NamedTuple):
             return self.host.lower() == "localhost"
 
     def resolve(self) -> list["Address"]:
-        """The numeric addresses of the host. Raises OSError where it has none."""
+        """Returns the host's numeric addresses. Raises OSError if it has none."""
         try:
             found = socket.getaddrinfo(self.host, self.port, type=socket.SOCK_STREAM)
         except UnicodeError:
             raise OSError(f"{brief(self.host)} is not a host name") from None
-        return list(dict.fromkeys(Address(str(entry[4][0]), self.port) for entry in found))
+        hosts = dict.fromkeys(str(socket_address[0]) for *_, socket_address in found)
+        return [Address(host, self.port) for host in hosts]
 
 
 def parse_address(text: str) -> Address:
     match = _ADDRESS.fullmatch(text.strip())
-    if not match or int(match[3]) > 65_535:
+    if not match or int(match["port"]) > 65_535:
         raise InvalidInputError(
             f"{brief(text)} is not an address: write HOST:PORT, such as 127.0.0.1:50051 or "
             "[::1]:50051, with a port up to 65535"
         )
-    return Address(match[1] or match[2], int(match[3]))
+    return Address(match["ipv6"] or match["host"], int(match["port"]))

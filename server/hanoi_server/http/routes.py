@@ -8,6 +8,7 @@ from hanoi_core import Position
 from hanoi_core.internal import (
     LocalSolution,
     draw_svg,
+    location_of,
     move_record,
     numbering_of,
 )
@@ -17,7 +18,8 @@ from hanoi_text.formats import available_formats
 from hanoi_text.notation import parse_number
 from hanoi_text.records import info_record, location_record, position_record
 
-JSON, SVG = "application/json", "image/svg+xml"
+JSON = "application/json"
+SVG = "image/svg+xml"
 _SWITCH = "true", "false", "1", "0", ""
 
 Lookup = Callable[[Query, LocalSolution], Document]
@@ -44,8 +46,9 @@ def _move(query: Query, solution: LocalSolution) -> Document:
 
 
 def _position(query: Query, solution: LocalSolution) -> Document:
-    total, check = solution.total_moves, numbering_of(solution).position
-    after = query.read("after", lambda text: check(parse_number(text, total)))
+    total = solution.total_moves
+    checked = numbering_of(solution).position
+    after = query.read("after", lambda text: checked(parse_number(text, total)))
     board = solution.position(after)
     if query["format"] == "svg":
         picture = query.read("format", lambda _: draw_svg(board.stacks))
@@ -55,11 +58,10 @@ def _position(query: Query, solution: LocalSolution) -> Document:
 
 def _locate(query: Query, solution: LocalSolution) -> Document:
     board = query.read("position", lambda text: solution.puzzle.fitting(Position(text)))
-    after, moves_to_goal = solution.locate(board), solution.moves_to_goal(board)
-    best_move = solution.best_move(board) if moves_to_goal else None
+    location = location_of(solution, board)
     # A server that may search further would know what this one does not.
-    life = BRIEFLY if moves_to_goal is None else FOREVER
-    return json_document(location_record(after, moves_to_goal, best_move), life)
+    life = BRIEFLY if location.moves_to_goal is None else FOREVER
+    return json_document(location_record(location), life)
 
 
 ROUTES = {
