@@ -1,6 +1,6 @@
 """The Tower of Hanoi, entered at any move. Start reading at `formula.py`."""
 
-from hanoi_core.arrays import Columns
+from hanoi_core.array_types import Columns
 from hanoi_core.errors import HanoiError, InvalidInputError, OutOfRangeError
 from hanoi_core.local import solve
 from hanoi_core.position import Position, PositionLike

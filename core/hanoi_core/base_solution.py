@@ -3,16 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import SupportsIndex
+from typing import TYPE_CHECKING, NoReturn, SupportsIndex
 
 from hanoi_core import solvers
-from hanoi_core.arrays import Columns
-from hanoi_core.board import Board, is_legal
+from hanoi_core.array_types import Columns
+from hanoi_core.board import Board
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import MAX_SEARCH_STEPS, whole_number
 from hanoi_core.numbering import Numbering
 from hanoi_core.position import Position, PositionLike, moved, placement_of
 from hanoi_core.puzzle import Puzzle
+from hanoi_core.rules import can_move
 from hanoi_core.values import Move, new_tuple
 from hanoi_support.caches import lazy
 from hanoi_support.words import counted
@@ -28,6 +29,8 @@ class BaseSolution(ABC):
 
     # The largest search that a question may start, in steps. Only a server lowers it.
     _max_search = MAX_SEARCH_STEPS
+    # Our own solutions, local and remote, set this. A user's subclass may take a longer way.
+    _is_ours = False
 
     @property
     @abstractmethod
@@ -65,7 +68,8 @@ class BaseSolution(ABC):
 
         Between large towers on five pegs or more, our solutions are only presumed shortest.
         """
-        return solvers.is_proven(self.puzzle)
+        is_as_short_as_ours = self._is_ours or self.total_moves == fewest_moves(self)
+        return is_as_short_as_ours and solvers.is_proven(self.puzzle)
 
     def shards(
         self, count: SupportsIndex, first: SupportsIndex = 1, last: SupportsIndex | None = None
@@ -75,9 +79,7 @@ class BaseSolution(ABC):
 
     def legal_moves(self, position: PositionLike) -> list[tuple[int, int]]:
         """Returns each `(source, target)` that the rules allow from a board, in rising order."""
-        rules = self.puzzle.rules
-        stacks = self.puzzle.fitting(position).stacks
-        return [pair for pair in rules.pairs if is_legal(rules.allowed, stacks, pair[0], pair[1])]
+        return self.puzzle.rules.legal_moves(self.puzzle.fitting(position).stacks)
 
     def after_move(
         self, position: PositionLike, source: SupportsIndex, target: SupportsIndex
@@ -86,7 +88,9 @@ class BaseSolution(ABC):
         position = self.puzzle.fitting(position)
         source = whole_number(source, "a peg")
         target = whole_number(target, "a peg")
-        if is_legal(self.puzzle.rules.allowed, position.stacks, source, target):
+        stacks = position.stacks
+        is_allowed = (source, target) in self.puzzle.rules.allowed
+        if is_allowed and can_move(stacks[source - 1], stacks[target - 1]):
             return moved(position, source, target)
         objection = Board(self.puzzle, placement_of(position)).objection(source, target)
         assert objection
@@ -132,6 +136,27 @@ class BaseSolution(ABC):
     def _numbering(self) -> Numbering:
         return Numbering(self.puzzle.disks, self.total_moves)
 
+    # A type checker does not see these, so it still reports each use of them.
+    if not TYPE_CHECKING:
+
+        def __getitem__(self, index: object) -> NoReturn:
+            if isinstance(index, slice):
+                raise TypeError("a solution has no slices: use moves(first, last), counting from 1")
+            raise TypeError("a solution has no index: use move(number), counting from 1")
+
+        def __reversed__(self) -> NoReturn:
+            raise TypeError(
+                "a solution cannot be reversed: use move(number) for each number from total_moves "
+                "down, or solve the puzzle from its goal to its start"
+            )
+
+        def __len__(self) -> NoReturn:
+            raise TypeError("a solution has no len(), which ends at 2^63: use total_moves")
+
+    def __bool__(self) -> bool:
+        """Is always true. Python would otherwise ask `__len__`."""
+        return True
+
     def __repr__(self) -> str:
         return f"<{counted(self.disks, 'disk')} in {counted(self.total_moves, 'move')}>"
 
@@ -139,3 +164,10 @@ class BaseSolution(ABC):
 def numbering_of(solution: BaseSolution) -> Numbering:
     """Returns the checker of a solution's move numbers and ranges."""
     return solution._numbering
+
+
+def fewest_moves(solution: BaseSolution) -> int:
+    """Returns the length of our own solution of the same puzzle."""
+    if solution._is_ours:
+        return solution.total_moves
+    return solvers.solver_for(solution.puzzle, MAX_SEARCH_STEPS).total_moves

@@ -3,19 +3,18 @@
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from itertools import count, repeat
+from itertools import chain, count, repeat
 
-from hanoi_core.levels import heights_of
+from hanoi_core.levels import heights_of, levels_of
 from hanoi_core.packed import SOURCES, TARGETS, unpack_column
 from hanoi_core.position import Position
-from hanoi_core.values import Block, Move, Step
+from hanoi_core.values import Block, Counts, Move, Step, new_tuple
 from hanoi_support.caches import lazy
 
-# Consecutive moves as (packed, disks); the disks are empty unless they were asked for.
+# A piece is some consecutive moves, as (packed, disks). The disks are empty unless asked for.
 Piece = tuple[bytes | memoryview, bytes | memoryview]
 
-# How many times each (disk, source, target) is moved.
-Counts = dict[tuple[int, int, int], int]
+_STEPS_A_RUN = 128  # Levels are found for this many at a time, so the first step comes at once.
 
 
 class Pattern(bytes):
@@ -23,7 +22,7 @@ class Pattern(bytes):
 
     @lazy
     def digest(self) -> bytes:
-        """Stands for it in a cache, without keeping it alive."""
+        """Returns a key that stands for the pattern in a cache, without keeping it alive."""
         from hashlib import blake2b
 
         return blake2b(self, digest_size=16).digest()
@@ -33,17 +32,21 @@ class Pattern(bytes):
 
 
 def join_pieces(pieces: Iterable[Piece], first: int, size: int) -> Generator[Block, None, None]:
-    """Blocks of exactly `size` moves, but for the last."""
+    """Yields blocks of exactly `size` moves, but for the last."""
     held: list[Piece] = []
     room = size
     for packed, disks in pieces:
         while len(packed) >= room:
-            packed, disks = memoryview(packed), memoryview(disks)  # so that slices copy nothing
+            # Slices of a memoryview copy nothing.
+            packed = memoryview(packed)
+            disks = memoryview(disks)
             held.append((packed[:room], disks[: 2 * room]))
-            packed, disks = packed[room:], disks[2 * room :]
+            packed = packed[room:]
+            disks = disks[2 * room :]
             yield _block(first, held)
             first += size
-            held, room = [], size
+            held = []
+            room = size
         held.append((packed, disks))
         room -= len(packed)
     if room < size:
@@ -51,8 +54,9 @@ def join_pieces(pieces: Iterable[Piece], first: int, size: int) -> Generator[Blo
 
 
 def resized(blocks: Iterable[Block], first: int, size: int) -> Generator[Block, None, None]:
-    """The same moves, cut in a way that does not depend on where they came from."""
-    return join_pieces(((block.packed, block.disks or b"") for block in blocks), first, size)
+    """Yields the same moves, cut in a way that does not depend on where they came from."""
+    pieces = ((block.packed, block.disks or b"") for block in blocks)
+    return join_pieces(pieces, first, size)
 
 
 def _block(first: int, pieces: list[Piece]) -> Block:
@@ -76,29 +80,34 @@ def unpack_steps(
 
 
 def moves_of(block: Block) -> Iterator[Move]:
-    """The moves of a block that has its disk column."""
-    # tuple.__new__ skips the named tuple's own constructor, which is written in Python.
-    return map(tuple.__new__, repeat(Move), _rows(block))
+    """Returns the moves of a block that has its disk column."""
+    rows = zip(count(block.first), *_columns(block))
+    return map(new_tuple, repeat(Move), rows)
 
 
 def steps_of(block: Block, heights: list[int]) -> Iterator[Step]:
-    """The same with levels. `heights` comes from `heights_of`, and is kept up to date."""
-    new = tuple.__new__
-    for number, disk, source, target in _rows(block):
-        pick_level = heights[source - 1]
-        heights[source - 1] = pick_level - 1
-        heights[target - 1] = place_level = heights[target - 1] + 1
-        yield new(Step, (number, disk, source, target, pick_level, place_level))
+    """Returns `moves_of` with levels. `heights` comes from `heights_of`, and is kept up to date."""
+    disks = block.disks or b""
 
+    def steps_from(begin: int) -> Iterator[Step]:
+        end = begin + _STEPS_A_RUN
+        run = Block(block.first + begin, block.packed[begin:end], disks[2 * begin : 2 * end])
+        rows = zip(count(run.first), *_columns(run), *levels_of(run.packed, heights))
+        return map(new_tuple, repeat(Step), rows)
 
-def _rows(block: Block) -> Iterator[tuple[int, int, int, int]]:
-    assert block.disks is not None
-    disks = unpack_column(block.disks)
-    packed = block.packed
-    return zip(count(block.first), disks, packed.translate(SOURCES), packed.translate(TARGETS))
+    return chain.from_iterable(map(steps_from, range(0, len(block.packed), _STEPS_A_RUN)))
 
 
 def count_blocks(blocks: Iterable[Block]) -> Counts:
-    """Counts the moves of blocks one by one."""
-    counts = Counter(row[1:] for block in blocks for row in _rows(block))
+    """Counts the moves of some blocks, one by one."""
+    counts = Counter[tuple[int, int, int]]()
+    for block in blocks:
+        counts.update(zip(*_columns(block), strict=True))
     return dict(sorted(counts.items()))
+
+
+def _columns(block: Block) -> tuple[Iterable[int], Iterable[int], Iterable[int]]:
+    """Returns the disks, the sources and the targets of a block."""
+    assert block.disks is not None
+    packed = block.packed
+    return unpack_column(block.disks), packed.translate(SOURCES), packed.translate(TARGETS)

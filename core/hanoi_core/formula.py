@@ -14,7 +14,7 @@ docs/how-it-works.md has the derivation.
 
 
 def disk_of(k: int) -> int:
-    """The disk of move k: one more than the number of trailing zeros.
+    """Returns the disk of move k, which is one more than the number of trailing zeros.
 
     >>> [disk_of(k) for k in range(1, 8)]
     [1, 2, 1, 3, 1, 2, 1]
@@ -23,7 +23,7 @@ def disk_of(k: int) -> int:
 
 
 def pegs_of(k: int, disks: int, source: int, target: int, spare: int) -> tuple[int, int]:
-    """The pegs that move k goes from and to. A few operations on k.
+    """Returns the pegs that move k goes from and to. It takes a few operations on k.
 
     In 64-bit arithmetic the `+ 1` wraps at every k = 2^64 - 2^j, so a port must
     write `((k | (k - 1)) % 3 + 1) % 3`.
@@ -35,28 +35,23 @@ def pegs_of(k: int, disks: int, source: int, target: int, spare: int) -> tuple[i
     return pegs[(k & (k - 1)) % 3], pegs[((k | (k - 1)) + 1) % 3]
 
 
-def third_peg(one: int, other: int) -> int:
-    """Of the pegs 1, 2 and 3, returns the one that is neither of these two."""
-    return 6 - one - other
-
-
 def peg_order(disks: int, source: int, target: int, spare: int) -> tuple[int, int, int]:
-    """The pegs that 0, 1 and 2 stand for: an odd tower ends on 2, and an even one on 1."""
+    """Returns the pegs that 0, 1 and 2 stand for: an odd tower ends on 2, and an even one on 1."""
     return (source, spare, target) if disks % 2 else (source, target, spare)
 
 
 def placement_after(k: int, disks: int, source: int, target: int, spare: int) -> bytes:
-    """The peg of each disk after k moves, smallest disk first. One step a disk.
+    """Returns the peg of each disk after k moves, smallest disk first. It takes one step a disk.
 
     >>> list(placement_after(4, 3, source=1, target=3, spare=2))
     [2, 2, 3]
     """
     largest_first = bytearray()
     for bit in f"{k:0{disks}b}"[:disks]:
-        if bit == "0":  # not moved yet: the smaller disks are getting out of its way
+        if bit == "0":  # The disk has not moved yet: the smaller ones are getting out of its way.
             largest_first.append(source)
             target, spare = spare, target
-        else:  # moved: the smaller disks are following it
+        else:  # The disk has moved: the smaller ones are following it.
             largest_first.append(target)
             source, spare = spare, source
     return bytes(reversed(largest_first))

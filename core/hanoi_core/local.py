@@ -1,17 +1,18 @@
 """`solve`, and the solution that it returns, which is computed in this process."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from itertools import repeat
 from typing import Any, SupportsIndex
 
 from hanoi_core import solvers
-from hanoi_core.arrays import Array, Columns
+from hanoi_core.array_types import Array, Columns
 from hanoi_core.blocks import Piece, join_pieces
 from hanoi_core.limits import MAX_SEARCH_STEPS
-from hanoi_core.position import Position, PositionLike
+from hanoi_core.position import Position, PositionLike, position_of
 from hanoi_core.puzzle import Puzzle, make_puzzle
 from hanoi_core.solution import Solution
-from hanoi_core.solvers.solver import Solver
-from hanoi_core.values import Block, Move, new_tuple
+from hanoi_core.solvers.solver import NUMBERS_WORTH_ARRAYS, Solver
+from hanoi_core.values import Block, Counts, Move, new_tuple
 from hanoi_support.caches import lazy
 
 _BLOCK_MOVES = 1 << 18
@@ -46,6 +47,8 @@ class LocalSolution(Solution):
     It refuses a puzzle past the limits at once, and solves it when it is first asked for a move.
     """
 
+    _is_ours = True
+
     def __init__(self, puzzle: Puzzle, max_search: int = MAX_SEARCH_STEPS) -> None:
         solvers.check_solvable(puzzle, max_search)
         super().__init__(puzzle)
@@ -60,19 +63,33 @@ class LocalSolution(Solution):
         return self._solver.total_moves
 
     def move(self, number: SupportsIndex) -> Move:
-        number = self._numbering.move(number)
-        return new_tuple(Move, (number, *self._solver.move(number)))
+        solver = self._solver
+        # A plain int within the range passes the check, and the call would take a third longer.
+        if type(number) is not int or not 0 < number <= solver.total_moves:
+            number = self._numbering.move(number)
+        disk, source, target = solver.move(number)
+        return new_tuple(Move, (number, disk, source, target))
+
+    def moves_at(self, numbers: Iterable[SupportsIndex]) -> list[Move]:
+        checked = self._numbering.moves(numbers)
+        if len(checked) < NUMBERS_WORTH_ARRAYS:
+            return list(map(self.move, checked))
+        from hanoi_core.arrays.numbers import as_column
+
+        columns = self._solver.columns(as_column(checked))
+        others = [columns[name].tolist() for name in ("disk", "source", "target")]
+        return list(map(new_tuple, repeat(Move), zip(checked, *others, strict=True)))
 
     def position(self, after: SupportsIndex) -> Position:
-        return self.puzzle.position(self._solver.placement(self._numbering.position(after)))
+        placement = self._solver.placement(self._numbering.position(after))
+        return position_of(placement, self.puzzle.rules.pegs)
 
     def locate(self, position: PositionLike) -> int | None:
-        puzzle, placement = self.puzzle, self.puzzle.placement(position)
-        after = self._solver.candidate(placement)
-        if after is None:  # a shortest solution reaches each of its boards in the fewest moves
-            after = solvers.best(puzzle.rules, puzzle.start, placement, self._max_search)[0]
-        is_shown = 0 <= after <= self.total_moves and self._solver.placement(after) == placement
-        return after if is_shown else None
+        return self._solver.locate(self.puzzle.placement(position))
+
+    def counts(self, first: SupportsIndex = 1, last: SupportsIndex | None = None) -> Counts:
+        first, last = self._numbering.range(first, last)
+        return counts_of(self, first, last)
 
     def blocks(
         self, first: SupportsIndex = 1, last: SupportsIndex | None = None, with_disks: bool = False
@@ -84,14 +101,10 @@ class LocalSolution(Solution):
         return sized_blocks(self, first, last, True, _UNPACKED_MOVES)
 
     def columns_at(self, numbers: Iterable[SupportsIndex]) -> Columns:
-        from hanoi_core.solvers.lookups import columns
-
-        return columns(self._solver, self._numbering.move_column(numbers))
+        return self._solver.columns(self._numbering.move_column(numbers))
 
     def placements_at(self, numbers: Iterable[SupportsIndex]) -> Array:
-        from hanoi_core.solvers.lookups import placements
-
-        return placements(self._solver, self._numbering.position_column(numbers))
+        return self._solver.placements(self._numbering.position_column(numbers))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, LocalSolution) and self.puzzle == other.puzzle
@@ -117,3 +130,10 @@ def sized_blocks(
 ) -> Generator[Block, None, None]:
     """Yields a range that is already checked. Each block but the last has `size` moves."""
     return join_pieces(pieces_of(solution, first, last, with_disks), first, size)
+
+
+def counts_of(
+    solution: LocalSolution, first: int, last: int, check: Callable[[], None] = lambda: None
+) -> Counts:
+    """Counts a range that is already checked. It calls `check` as it goes, which may raise."""
+    return solution._solver.counts(first, last, check)

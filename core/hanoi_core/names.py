@@ -21,7 +21,7 @@ def parse_peg(text: str) -> int:
 
 
 def no_such_peg(peg: int, pegs: int) -> str:
-    """By number and by letter, since either may have been typed."""
+    """Names the peg by number and by letter, since either may have been typed."""
     named = f"{peg} ({peg_name(peg)})" if 1 <= peg <= 26 else brief(peg)
     return f"peg {named} does not exist: the pegs are 1 to {pegs} (A to {peg_name(pegs)})"
 
@@ -31,5 +31,5 @@ def describe_move(disk: int, source: int, target: int) -> str:
 
 
 def move_record(move: NamedTuple) -> dict[str, object]:
-    """A `Move` or a `Step` for JSON. Its number is a string, which JavaScript cannot round."""
+    """Returns a `Move` or a `Step` for JSON. JavaScript cannot round a number in a string."""
     return {**move._asdict(), "number": str(move[0])}

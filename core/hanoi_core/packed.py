@@ -3,21 +3,17 @@
 import sys
 from array import array
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-Packed = TypeVar("Packed", int, "NDArray[Any]")
+from hanoi_core.array_types import IntOrArray
 
 
-def pack_move(source: Packed, target: Packed) -> Packed:
+def pack_move(source: IntOrArray, target: IntOrArray) -> IntOrArray:
     """Packs the pegs of a move, or NumPy arrays of them."""
-    packed: Packed = source * 16 + target
+    packed: IntOrArray = source * 16 + target
     return packed
 
 
-def unpack_move(packed: Packed) -> tuple[Packed, Packed]:
+def unpack_move(packed: IntOrArray) -> tuple[IntOrArray, IntOrArray]:
     """Returns the source and the target of a packed move, or of a NumPy array of them."""
     return packed >> 4, packed & 15
 

@@ -3,25 +3,19 @@
 from dataclasses import dataclass
 from typing import SupportsIndex
 
-from hanoi_core.arrays import Array
+from hanoi_core.array_types import Array
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import MAX_DISKS, number_between, whole_number
 from hanoi_core.names import no_such_peg
-from hanoi_core.position import (
-    Position,
-    PositionLike,
-    largest_misplaced,
-    placement_of,
-    position_of,
-    tower_peg,
-)
+from hanoi_core.placement import largest_misplaced, tower_peg
+from hanoi_core.position import Position, PositionLike, placement_of, position_of
 from hanoi_core.rules import CLASSIC, Rules, rules_for
 from hanoi_support.words import brief, counted
 
 
 @dataclass(frozen=True, slots=True)
 class Puzzle:
-    """`start` and `goal` are placements."""
+    """The rules, and the two boards between which to move. `start` and `goal` are placements."""
 
     rules: Rules
     start: bytes
@@ -37,16 +31,17 @@ class Puzzle:
 
     @property
     def source(self) -> int | None:
-        """The peg of the start, where that is a tower."""
+        """The peg of the start, or None if the start is not a tower."""
         return tower_peg(self.start)
 
     @property
     def target(self) -> int | None:
+        """The peg of the goal, or None if the goal is not a tower."""
         return tower_peg(self.goal)
 
     @property
     def restriction(self) -> str:
-        """The name of its rules; empty for the classic ones, which go without saying."""
+        """The name of the rules. It is empty for the classic ones, which go without saying."""
         return "" if self.rules.name == CLASSIC else self.rules.name
 
     @property
@@ -56,23 +51,26 @@ class Puzzle:
 
     @property
     def is_searched(self) -> bool:
-        """Whether no formula covers it: on more than three pegs, other boards or other rules."""
-        return self.pegs > 3 and not (self.rules.is_classic and self.source and self.target)
+        """Whether it needs a search, as other boards and rules do on more than three pegs."""
+        if self.pegs == 3:
+            return False
+        return not (self.rules.is_classic and self.source and self.target)
 
     def position(self, placement: bytes) -> Position:
         return position_of(placement, self.pegs)
 
     def fitting(self, board: PositionLike, name: str = "the position") -> Position:
-        """`board`, which must have this puzzle's disks and pegs."""
+        """Returns a board as a `Position`, if it has this puzzle's disks and pegs."""
         return _fitting(board, len(self.start), self.rules.pegs, name)
 
     def placement_rows(self, placements: object, name: str) -> Array:
         """Returns many boards of this puzzle, checked, as a uint8 array with a row for each."""
-        from hanoi_core.arrays.checks import placement_rows
+        from hanoi_core.arrays.boards import placement_rows
 
         return placement_rows(placements, self.disks, self.pegs, name)
 
     def placement(self, board: PositionLike, name: str = "the position") -> bytes:
+        """Returns a board as a placement, if it has this puzzle's disks and pegs."""
         return placement_of(_fitting(board, len(self.start), self.rules.pegs, name))
 
 
@@ -89,26 +87,27 @@ def make_puzzle(
     checked_rules = rules_for(pegs, rules)
     pegs = checked_rules.pegs
 
-    def end(
-        peg: SupportsIndex | None, board: PositionLike | None, default: int, *names: str
-    ) -> bytes:
-        peg_word, board_word = names
-        if board is None:
-            return bytes([default if peg is None else _peg(peg, pegs, peg_word)]) * disks
-        if peg is not None:
-            raise InvalidInputError(f"give {peg_word} or {board_word}, not both")
-        return placement_of(_fitting(board, disks, pegs, board_word))
+    if source is not None and start is not None:
+        raise InvalidInputError("give source or start, not both")
+    if target is not None and goal is not None:
+        raise InvalidInputError("give target or goal, not both")
+    source = 1 if source is None else _peg(source, pegs, "source")
+    if target is None:
+        target = 1 if source == pegs else pegs
+    target = _peg(target, pegs, "target")
 
-    return Puzzle(
-        checked_rules,
-        end(source, start, 1, "source", "start"),
-        end(target, goal, 1 if source == pegs else pegs, "target", "goal"),
-    )
+    def placement(board: PositionLike | None, tower_on: int, name: str) -> bytes:
+        if board is None:
+            return bytes([tower_on]) * disks
+        return placement_of(_fitting(board, disks, pegs, name))
+
+    return Puzzle(checked_rules, placement(start, source, "start"), placement(goal, target, "goal"))
 
 
 def puzzle_of(solution: object) -> Puzzle:
-    """Refuses a look-alike of a solution: guessing its rules could pass an illegal move."""
-    if isinstance(puzzle := getattr(solution, "puzzle", None), Puzzle):
+    """Returns a solution's puzzle. For a look-alike, guessed rules could pass an illegal move."""
+    puzzle = getattr(solution, "puzzle", None)
+    if isinstance(puzzle, Puzzle):
         return puzzle
     raise InvalidInputError(
         f"{brief(solution)} is not a solution: get one from solve(), or derive your class from "

@@ -1,21 +1,39 @@
-"""Which moves are allowed, and their name."""
+"""Which moves are legal: the rule of the game, and the pairs of pegs that a puzzle allows."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from typing import SupportsIndex
 
+from hanoi_core.array_types import IntOrArray
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.limits import MAX_PEGS, MIN_PEGS, number_between
 from hanoi_core.names import peg_name
 from hanoi_support.caches import KIB, cached, lazy
 from hanoi_support.words import brief
 
-PegPair = tuple[int, int]  # a source and a target
+PegPair = tuple[int, int]  # It is a source and a target.
 Allowed = frozenset[PegPair]
 
+# It is the distance to the goal, and the first move's disk, source and target; all 0 at the goal.
+BestMove = tuple[int, int, int, int]
+
 CLASSIC = "classic"
-_LONGEST_TEXT_A_PEG = 70  # enough to list every move
+_LONGEST_TEXT_A_PEG = 70  # This is enough to list every move.
+
+
+def third_peg(one: IntOrArray, other: IntOrArray) -> IntOrArray:
+    """Of the pegs 1, 2 and 3, returns the one that is neither of these two."""
+    third: IntOrArray = 6 - one - other
+    return third
+
+
+def can_move(here: Sequence[int], there: Sequence[int]) -> bool:
+    """Applies the rule of the game: a top disk may go to an empty peg, or onto a larger disk."""
+    if not here:
+        return False
+    return not there or there[-1] > here[-1]
 
 
 @dataclass(frozen=True)
@@ -29,15 +47,20 @@ class Rules:
 
     @lazy
     def name(self) -> str:
-        """As `rules=` takes it, and the same for every spelling."""
-        listed = ",".join(peg_name(source) + peg_name(target) for source, target in self.pairs)
-        names = (name for name, allowed in _named(self.pegs).items() if allowed == self.allowed)
-        return next(names, listed)
+        """The name that `rules=` takes. It is the same for every spelling of these rules."""
+        for name, allowed in _named(self.pegs).items():
+            if allowed == self.allowed:
+                return name
+        return ",".join(peg_name(source) + peg_name(target) for source, target in self.pairs)
 
     @lazy
     def pairs(self) -> tuple[PegPair, ...]:
         """Each source and target that a move may have, in rising order."""
         return tuple(sorted(self.allowed))
+
+    def legal_moves(self, stacks: Sequence[Sequence[int]]) -> list[PegPair]:
+        """Returns each legal move on a board, in rising order."""
+        return [pair for pair in self.pairs if can_move(stacks[pair[0] - 1], stacks[pair[1] - 1])]
 
     def __sizeof__(self) -> int:
         return 600 + 200 * len(self.allowed)
@@ -54,8 +77,8 @@ def _named(pegs: int) -> dict[str, Allowed]:
     every = list(permutations(range(1, pegs + 1), 2))
     return {
         CLASSIC: frozenset(every),
-        "cyclic": frozenset(pair for pair in every if pair[1] == pair[0] % pegs + 1),
-        "adjacent": frozenset(pair for pair in every if abs(pair[1] - pair[0]) == 1),
+        "cyclic": frozenset((a, b) for a, b in every if b == a % pegs + 1),
+        "adjacent": frozenset((a, b) for a, b in every if abs(a - b) == 1),
     }
 
 
@@ -79,8 +102,10 @@ def _read(pegs: int, text: str) -> Rules:
 
 def _check_connected(pegs: int, allowed: Allowed) -> None:
     every = range(1, pegs + 1)
-    reach = {peg: {peg, *(target for source, target in allowed if source == peg)} for peg in every}
-    for via, source in permutations(every, 2):  # Warshall's algorithm
+    reach = {peg: {peg} for peg in every}
+    for source, target in allowed:
+        reach[source].add(target)
+    for via, source in permutations(every, 2):  # This is Warshall's algorithm.
         if via in reach[source]:
             reach[source] |= reach[via]
     for source, target in permutations(every, 2):

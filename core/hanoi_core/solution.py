@@ -3,18 +3,18 @@
 from abc import abstractmethod
 from collections.abc import Generator, Iterable, Iterator
 from numbers import Integral
-from typing import Any, NoReturn, SupportsIndex
+from typing import Any, SupportsIndex
 
 from hanoi_core import solvers
-from hanoi_core.arrays import Array, Columns
+from hanoi_core.array_types import Array, Columns
 from hanoi_core.base_solution import BaseSolution
-from hanoi_core.blocks import Counts, count_blocks, unpack_moves, unpack_steps
+from hanoi_core.blocks import count_blocks, unpack_moves, unpack_steps
 from hanoi_core.errors import InvalidInputError
 from hanoi_core.levels import heights_of
 from hanoi_core.limits import MAX_LISTED_MOVES
 from hanoi_core.position import Position, PositionLike, placement_of
 from hanoi_core.table import MoveTable
-from hanoi_core.values import Block, Move, Step
+from hanoi_core.values import Block, Counts, Move, Step
 from hanoi_support.extras import require_extra
 from hanoi_support.words import brief, counted
 
@@ -161,29 +161,10 @@ class Solution(BaseSolution):
 
     def __contains__(self, move: object) -> bool:
         """Looks the move up. Python would otherwise compare it with every move in turn."""
-        is_four = isinstance(move, tuple) and len(move) == 4
-        if is_four and isinstance(move, tuple) and all(isinstance(part, Integral) for part in move):
-            number = int(move[0])
-            return 1 <= number <= self.total_moves and self.move(number) == move
+        match move:
+            case tuple([Integral() as number, Integral(), Integral(), Integral()]):
+                return 1 <= int(number) <= self.total_moves and self.move(int(number)) == move
         raise TypeError(f"`in` looks for a Move, not {brief(move)}; to find a board, use locate()")
-
-    def __getitem__(self, index: object) -> NoReturn:
-        if isinstance(index, slice):
-            raise TypeError("a solution has no slices: use moves(first, last), counting from 1")
-        raise TypeError("a solution has no index: use move(number), counting from 1")
-
-    def __reversed__(self) -> NoReturn:
-        raise TypeError(
-            "a solution cannot be reversed: use move(number) for each number from total_moves "
-            "down, or solve the puzzle from its goal to its start"
-        )
-
-    def __len__(self) -> NoReturn:
-        raise TypeError("a solution has no len(), which ends at 2^63: use total_moves")
-
-    def __bool__(self) -> bool:
-        """Is always true. Python would otherwise ask `__len__`."""
-        return True
 
     def __length_hint__(self) -> int:
         """Refuses to be made into a list that is too long. `list` and `tuple` ask this first."""

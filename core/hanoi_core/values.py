@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from hanoi_core.arrays import Array, Columns
+from hanoi_core.array_types import Array, Columns
+
+# How many times a range has each (disk, source, target).
+Counts = dict[tuple[int, int, int], int]
 
 # Makes a named tuple without its own constructor, which is written in Python and is slower.
 new_tuple = tuple.__new__
@@ -48,14 +51,14 @@ class Block:
     disks: bytes | None = field(default=None, repr=False)
 
     def columns(self) -> Columns:
-        """The moves as NumPy arrays; "disk" only where the block has that column."""
+        """Returns the moves as NumPy arrays. It has "disk" only if the block has that column."""
         from hanoi_core.arrays.columns import block_columns
 
         return block_columns(self.first, self.packed, self.disks)
 
 
 def _exact_array(move: tuple[int, ...], dtype: Any) -> Array:
-    """Left to itself, NumPy makes floats of a list that has numbers on both sides of 2^63."""
+    """Keeps NumPy from making floats of a list that has numbers on both sides of 2^63."""
     from hanoi_core.arrays.columns import exact_row
 
     return exact_row(move, dtype)

@@ -7,8 +7,11 @@ from hanoi_core.position import Position
 
 @dataclass(frozen=True, slots=True)
 class IllegalMove:
-    """`reason` is "empty peg", "larger on smaller", "same peg", "not the top disk",
-    "no such peg" or "not allowed". `line` is None unless the moves came from a text file."""
+    """The first illegal move of a list.
+
+    `reason` is "empty peg", "larger on smaller", "same peg", "not the top disk", "no such peg"
+    or "not allowed", and `detail` says it in a sentence. `line` is None unless the list was text.
+    """
 
     number: int
     line: int | None
@@ -18,9 +21,12 @@ class IllegalMove:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """`position` is the board after the legal moves. `first_wasted` is the first move that
-    came no closer to the goal; it and `moves_to_goal` are None where that is not known.
-    `notes` tell people how a text was read."""
+    """How a list of moves did. It is true only if the list solved the puzzle.
+
+    `position` is the board after the legal moves. `first_wasted` is the first move that came no
+    closer to the goal. It and `moves_to_goal` are None if the board is past the search's limit.
+    `notes` tell people how a text was read.
+    """
 
     solved: bool
     optimal: bool
@@ -32,5 +38,4 @@ class Verdict:
     notes: tuple[str, ...] = field(default=(), compare=False)
 
     def __bool__(self) -> bool:
-        """Is true only if the list solved the puzzle, so that `if verify(...)` is safe."""
         return self.solved

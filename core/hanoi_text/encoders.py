@@ -2,13 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from string import Formatter
-from struct import Struct
 from typing import NamedTuple
 
 from hanoi_core import Block, InvalidInputError, Move, Step
-from hanoi_core.internal import MAX_DISKS, SOURCES, TARGETS, Puzzle, move_byte, peg_name
+from hanoi_core.internal import (
+    MAX_DISKS,
+    SOURCES,
+    TARGETS,
+    Puzzle,
+    level_columns,
+    move_byte,
+    peg_name,
+)
 from hanoi_support.caches import MIB, cached
 from hanoi_text.digits import marked, padded, padding_tables, spliced, without_blanks
 from hanoi_text.sheet import Column, RecordPart, Sheet, numbers_alike
@@ -18,7 +24,6 @@ Chunk = tuple[bytes, int]
 
 # Lines in a chunk. They are round, so that most digits are the same from one chunk to the next.
 _CHUNK_LINES = (10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50, 20, 10, 5, 2, 1)
-_RUN = 128
 _LETTERS = "".join(map(peg_name, range(16))).encode().ljust(256)
 
 
@@ -136,7 +141,10 @@ class Lines(LineEncoder):
     ) -> None:
         pegs, heights = request.puzzle.pegs, request.heights
         self._template = plain if heights is None else with_levels
-        self._pegs, self._heights, self._sheet = pegs, heights, Sheet()
+        self._pegs = pegs
+        self._heights = None if heights is None else list(heights)
+        self._moves_in_range = request.highest - request.first + 1
+        self._sheet = Sheet()
         self._layout = [
             (text.encode(), name) for text, name, _, _ in Formatter().parse(self._template)
         ]
@@ -178,7 +186,7 @@ class Lines(LineEncoder):
         number = self._sheet.numbers(block.first, len(moves))
         fields: dict[str, Sequence[RecordPart]] = {"number": number, "disk": disk}
         if self._heights is not None:
-            picks, places, self._heights = _levels(block, self._heights)
+            picks, places = level_columns(block.packed, self._heights, self._moves_in_range)
             fields |= {"pick_level": padded(picks), "place_level": padded(places)}
         for text, name in self._layout:
             parts.append(text)
@@ -198,26 +206,3 @@ def _cut(block: Block, lines: int) -> Iterator[Block]:
         end = begin + min(lines - first % lines, numbers_alike(first))
         yield Block(first, block.packed[begin:end], block.disks[2 * begin : 2 * end])
         begin = end
-
-
-def _levels(block: Block, heights: tuple[int, ...]) -> tuple[bytes, bytes, tuple[int, ...]]:
-    """The pick levels, the place levels, and the heights after the block."""
-    packed, picks, places = block.packed, [], []
-    # Cut at the multiples of a power of two, which is where the patterns begin.
-    cuts = range(_RUN - block.first % _RUN, len(packed) + _RUN, _RUN)
-    for begin, end in pairwise([0, *cuts]):
-        pick, place, heights = _levels_of_run(packed[begin:end], heights)
-        picks.append(pick)
-        places.append(place)
-    return b"".join(picks), b"".join(places), heights
-
-
-@cached(2 * MIB)  # short runs come again and again, on stacks of the same heights
-def _levels_of_run(packed: bytes, before: tuple[int, ...]) -> tuple[bytes, bytes, tuple[int, ...]]:
-    heights, picks, places, as_column = [0, *before], [], [], Struct(f"<{len(packed)}H").pack
-    for source, target in zip(packed.translate(SOURCES), packed.translate(TARGETS), strict=True):
-        picks.append(heights[source])
-        heights[source] -= 1
-        heights[target] += 1
-        places.append(heights[target])
-    return as_column(*picks), as_column(*places), tuple(heights[1:])

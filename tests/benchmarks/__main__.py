@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.benchmarks.measuring import missed
 
-GROUPS = """streaming tables wire solving lookups rules boards verifying
+GROUPS = """everyday members streaming tables wire solving lookups rules boards verifying
 operating overload classroom web robots"""
 
 for group in sys.argv[1:] or GROUPS.split():

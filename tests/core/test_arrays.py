@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from hanoi_core import solve
-from hanoi_core.solvers import lookups
+from hanoi_core.solvers import stages
 from hanoi_support.caches import KIB, Cache
-from tests.support.oracles import ADJACENT, CYCLIC, board, distances, random_board
+from hanoi_text import format_moves
+from tests.support.oracles import ADJACENT, CYCLIC, board, distances, random_board, triples
 
 MANY = 2_500  # enough to be worth the tables
 
@@ -48,7 +49,8 @@ def test_arrays_agree_with_single_look_ups(name, bits):
     numbers = checked + [1] * MANY
     columns, rows = solution.columns_at(numbers), solution.placements_at([*numbers, 0])
     moves = list(zip(*(column.tolist() for column in columns.values()), strict=True))
-    assert moves[: len(checked) + 1] == solution.moves_at([*checked, 1])
+    assert moves[: len(checked) + 1] == [solution.move(k) for k in [*checked, 1]]
+    assert solution.moves_at(numbers) == moves
     assert columns["number"].dtype == (np.uint64 if top < 2**64 else object)
     for after, row in [*zip(checked, rows, strict=False), (0, rows[-1])]:
         assert tuple(row.tolist()) == solution.position(after).placement
@@ -71,7 +73,7 @@ def test_arrays_agree_with_a_plain_search(disks, pegs, rules, allowed):
 
 
 def test_only_many_numbers_build_tables_and_none_outgrows_its_cache(monkeypatch):
-    monkeypatch.setattr(lookups, "_stages", cache := Cache(512 * KIB))
+    monkeypatch.setattr(stages, "_stages", cache := Cache(512 * KIB))
     solution = solve(200, pegs=4)
     solution.columns_at([5]), solution.move(5), next(solution.moves(5))
     assert cache.held_bytes == 0
@@ -89,3 +91,50 @@ def test_one_puzzle_never_gets_the_tables_of_another():
             solution = solve(99, target=target, **options)
             moves = list(solution.moves(1, MANY - 1))
             assert solution.columns_at(numbers)["target"].tolist() == [m.target for m in moves]
+
+
+def test_the_rest_of_a_solution_never_gets_the_tables_of_the_whole():
+    whole, numbers = solve(90, pegs=4), range(1, MANY)
+    for made in (0, 1, 5_000):
+        rest = solve(90, pegs=4, start=whole.position(made))
+        moves = triples(whole.moves(made + 1, made + MANY - 1))
+        assert triples(rest.moves_at(numbers)) == moves
+        assert tuple(rest.placements_at(numbers)[-1]) == whole.position(made + MANY - 1).placement
+
+
+def test_longer_numbers_never_get_the_tables_of_shorter_ones():
+    solution = solve(150, rules="cyclic")
+    for bits in (60, 64, 65, 127, 128, 200):
+        numbers = range(2**bits - MANY, 2**bits)
+        assert solution.moves_at(numbers) == list(solution.moves(numbers[0], numbers[-1]))
+
+
+@pytest.mark.parametrize("name", PUZZLES)
+def test_every_chunk_of_a_long_array_is_right(name):
+    solution = PUZZLES[name]()
+    some = random.Random(1).choices(range(1, min(solution.total_moves, 2**62) + 1), k=101)
+    numbers = np.array(some * 700, np.uint64)
+    moves = [solution.move(k) for k in some]
+    for field, column in solution.columns_at(numbers).items():
+        assert column.tolist() == [getattr(move, field) for move in moves] * 700
+    if solution.disks <= 300:
+        boards = np.array([solution.position(k).placement for k in some], np.uint8)
+        assert (solution.placements_at(numbers) == np.tile(boards, (700, 1))).all()
+
+
+@pytest.mark.parametrize("name", PUZZLES)
+def test_long_runs_of_levels_agree_with_stacks(name):
+    solution = PUZZLES[name]()
+    first = min(solution.total_moves // 3 + 1, 10**9)
+    last = min(solution.total_moves, first + 70_000)
+    stacks = [list(stack) for stack in solution.position(first - 1).stacks]
+    expected = []
+    for number, disk, source, target in solution.moves(first, last):
+        stacks[target - 1].append(stacks[source - 1].pop())
+        levels = len(stacks[source - 1]) + 1, len(stacks[target - 1])
+        expected.append((number, disk, source, target, *levels))
+    assert list(solution.steps(first, last)) == expected
+    for end in (last, min(last, first + 25_000)):  # The shorter range does without NumPy.
+        text = b"".join(format_moves(solution, first, end, format="csv", levels=True))
+        lines = [b"%d,%d,%d,%d,%d,%d" % step for step in expected[: end - first + 1]]
+        assert text.split()[1:] == lines

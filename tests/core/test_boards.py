@@ -4,6 +4,7 @@ import pickle
 import random
 import runpy
 from dataclasses import asdict
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -188,12 +189,13 @@ def test_the_example_environment(pegs):
     environment = runpy.run_path(ROOT / "examples/environment.py")["Hanoi"](4, pegs)
     checker.check_env(environment, skip_render_check=True)
     left, rng = distances(board([pegs] * 4, pegs)), random.Random(1)
+    pairs = list(permutations(range(1, pegs + 1), 2))
     observation, info = environment.reset(seed=1)
     for _ in range(300):
-        before, action = board(observation, pegs), rng.randrange(len(environment.hops))
+        before, action = board(observation, pegs), rng.randrange(len(pairs))
         legal = [move[1:] for move in legal_moves(before)]
-        assert info["action_mask"].tolist() == [hop in legal for hop in environment.hops]
+        assert info["action_mask"].tolist() == [pair in legal for pair in pairs]
         observation, reward, is_over, _, info = environment.step(action)
         after = board(observation, pegs)
-        assert reward == (left[before] - left[after] if environment.hops[action] in legal else -1)
+        assert reward == (left[before] - left[after] if pairs[action] in legal else -1)
         assert is_over == (left[after] == 0)

@@ -1,6 +1,8 @@
 """What Python's and NumPy's users do without thinking is exact, or is refused at once."""
 
 import itertools
+import subprocess
+import sys
 
 import numpy as np
 import pandas
@@ -61,10 +63,78 @@ def test_endless_numbers_are_refused_at_the_first_that_is_wrong(member):
         getattr(solve(64), member)(range(1, 2**64))
 
 
-def test_a_generator_has_a_limit_too(monkeypatch):
-    monkeypatch.setattr("hanoi_core.arrays.checks.MAX_ARRAY_ROWS", 100_000)
-    with pytest.raises(InvalidInputError, match="at most 100,000"):
-        solve(64).columns_at(itertools.count(1))
+@pytest.mark.parametrize("member", ["moves_at", "columns_at", "placements_at"])
+def test_an_iterator_of_numbers_has_a_limit_too(member, monkeypatch):
+    monkeypatch.setattr("hanoi_core.rows.MAX_ITERATED_VALUES", 100_000)
+    ask = getattr(solve(64), member)
+    with pytest.raises(InvalidInputError, match="at most 100,000 rows from an iterator"):
+        ask(itertools.count(1))
+    ask(iter(range(1, 100_001)))
+    ask(list(range(1, 100_002)))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "solve(64).placements_at(range(10**8))",
+        "solve(64).placements_at(range(10**8, 0, -1))",
+        "solve(10_000).placements_at([5] * 200_000)",
+        "solve(10_000).placements_at(itertools.repeat(5))",
+        "solve(10_000).columns_at(range(2**9999, 2**9999 + 10**7))",
+        "solve(10_000).moves_at(range(2**9999, 2**9999 + 10**7))",
+        "solve(64).moves_at(range(1, 2**24 + 2))",
+        "solve(64).best_moves(itertools.repeat([1] * 64))",
+        "solve(0).best_moves(itertools.repeat([]))",
+        "solve(64).best_moves([[1] * 64], goals=itertools.repeat([1] * 64))",
+        "solve(10_000).best_moves([[1] * 10_000] * 200_000)",
+    ],
+)
+@pytest.mark.slow
+def test_an_answer_that_would_not_fit_is_refused_before_it_fills_the_memory(call):
+    program = f"""
+import itertools, resource
+resource.setrlimit(resource.RLIMIT_DATA, (10**9, 10**9))
+from hanoi_core import InvalidInputError, solve
+try:
+    {call}
+except InvalidInputError as error:
+    print(error)
+"""
+    assert "ask in parts" in subprocess.check_output([sys.executable, "-c", program], text=True)
+
+
+@pytest.mark.parametrize(
+    ("habit", "member"),
+    [
+        (lambda s: s[0], r"move\(number\)"),
+        (lambda s: s[:3], r"moves\(first, last\)"),
+        (reversed, r"move\(number\)"),
+        (len, "total_moves"),
+    ],
+)
+def test_a_habit_from_lists_names_the_member_to_use(habit, member):
+    with pytest.raises(TypeError, match=member):
+        habit(solve(3))
+
+
+def test_a_solution_is_true_and_never_changes():
+    assert solve(0)
+    with pytest.raises(AttributeError):
+        solve(3).puzzle = solve(4).puzzle
+    assert len({solve(3), solve(3, target=3), solve(3, target=2)}) == 2
+
+
+def test_short_look_ups_and_listings_do_not_load_numpy():
+    program = """
+import sys
+from hanoi_core import solve
+from hanoi_text import format_moves
+for s in solve(64), solve(40, rules="cyclic"), solve(200, pegs=4):
+    s.moves_at(range(1, 1_000)), s.counts(), s.locate(s.position(5)), next(s.steps())
+    list(format_moves(s, 1, 10_000, format="csv", levels=True))
+print("numpy" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"
 
 
 def test_shards_of_long_numbers_have_a_lower_limit():

@@ -1,14 +1,17 @@
 """Users' own solutions, and boards as strings."""
 
 import pickle
+from collections import Counter
+from itertools import accumulate
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from hanoi_core import InvalidInputError, Position, Solution, solve, verify
 from hanoi_robot import Driver, run
 from hanoi_text import format_moves, verify_text
-from tests.support.oracles import all_boards, recursive
+from tests.support.oracles import ADJACENT, all_boards, board, play, recursive, restricted, triples
 
 
 class Logged(Solution):
@@ -43,6 +46,39 @@ def test_a_subclass_works_wherever_a_solution_does():
     assert own.columns_at([4, 1])["disk"].tolist() == [3, 1]
     assert own.best_move("3/2,1/") == (1, 3, 1, 3)
     assert own.placements_at([4]).tolist() == [[2, 2, 3]]
+
+
+class Detour(Solution):
+    """A user's own solution of the classic puzzle, which visits every board on its way."""
+
+    def __init__(self, disks):
+        super().__init__(solve(disks).puzzle)
+        self.inner = solve(disks, rules="adjacent")
+
+    total_moves = Logged.total_moves
+    move, position, locate, blocks = Logged.move, Logged.position, Logged.locate, Logged.blocks
+
+
+def test_every_default_member_is_built_on_the_subclass_s_own():
+    own, moves = Detour(8), list(restricted(ADJACENT, 8))
+    numbers = range(1, len(moves) + 1)  # There are enough for any path that only arrays take.
+    assert triples(own.moves_at(numbers)) == triples(own) == triples(own.steps()) == moves
+    assert np.array(own)[:, 1:].tolist() == list(map(list, moves))
+    columns = own.columns_at(numbers)
+    assert list(zip(columns["disk"], columns["source"], columns["target"], strict=True)) == moves
+    boards = [board(row.tolist()) for row in own.placements_at([0, *numbers])]
+    assert boards == list(accumulate(moves, play, initial=own.start.stacks))
+    assert own.counts(2, 100) == Counter(moves[1:100])
+    assert own.shards(1) == [(1, len(moves))]
+
+
+def test_a_longer_solution_is_not_taken_for_the_shortest():
+    own = Detour(3)
+    verdict = verify(own, own)
+    assert (verdict.solved, verdict.optimal, verdict.first_wasted) == (True, False, 1)
+    assert verify(own, recursive(3)).optimal
+    assert not own.proven_shortest
+    assert Logged(solve(3)).proven_shortest
 
 
 def test_the_rules_of_a_wrapped_solution_are_never_guessed():

@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 
 from hanoi_core import InvalidInputError, solve, verify
@@ -74,3 +75,28 @@ def test_a_wasted_move_far_into_a_list(made):
     moves = [*solution.moves(1, made), (target, source), *solution.moves(made)]
     verdict = verify(solution, moves)
     assert (verdict.solved, verdict.optimal, verdict.first_wasted) == (True, False, made + 1)
+
+
+def test_a_verdict_is_true_only_if_the_list_solves_the_puzzle():
+    right = list(recursive(3))
+    assert verify(solve(3), right)
+    assert verify(solve(1), [(1, 2), (2, 3)])
+    for moves in ([], right[:-1], [(2, 3)], [*right, (1, 2)]):
+        assert not verify(solve(3), moves)
+
+
+def test_no_move_is_read_after_an_illegal_one():
+    moves = iter([(1, 2), (1, 2), "not read", "nor this"])
+    assert verify(solve(3), moves).illegal.number == 2
+    assert next(moves) == "not read"
+
+
+@pytest.mark.parametrize("move", [(1.0, 3), (1, 3.0), (True, 3), (1, 1, 3.0), (None, 1, 3)])
+def test_a_value_that_only_equals_a_peg_is_refused(move):
+    with pytest.raises(InvalidInputError, match="whole number"):
+        verify(solve(1), [move])
+
+
+def test_the_rows_of_an_array_are_moves():
+    assert verify(solve(3), np.array(list(recursive(3)), np.uint8)).optimal
+    assert verify(solve(3), np.array(list(recursive(3)))[:, 1:]).optimal

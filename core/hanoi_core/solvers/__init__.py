@@ -3,25 +3,26 @@
              the classic rules                          other rules
 three pegs   classic.py, or any_to_any.py               restricted.py
 more pegs    frame_stewart.py, or else search.py        search.py
+
+Boards are placements here. `max_search` is the largest search allowed, in steps.
 """
 
 from functools import partial
 
-from hanoi_core.arrays import BestMove
 from hanoi_core.errors import InvalidInputError
-from hanoi_core.leg import Leg
 from hanoi_core.limits import MAX_RESTRICTED_DISKS, most_searched_disks
-from hanoi_core.position import largest_misplaced, tower_peg
+from hanoi_core.placement import largest_misplaced, tower_peg
 from hanoi_core.puzzle import Puzzle
-from hanoi_core.rules import Rules
+from hanoi_core.rules import BestMove, Rules
 from hanoi_core.solvers.any_to_any import AnyToAny, best_to_tower
 from hanoi_core.solvers.classic import OneLeg
 from hanoi_core.solvers.frame_stewart import FrameStewart, is_proven_shortest, rest_from
-from hanoi_core.solvers.restricted import restricted
+from hanoi_core.solvers.restricted import Restricted
 from hanoi_core.solvers.search import Listed, searched_best
 from hanoi_core.solvers.solver import Solver
 from hanoi_support.caches import MIB, Cache
 
+AT_THE_GOAL: BestMove = 0, 0, 0, 0
 _searched = Cache[Puzzle, Listed](2 * MIB)
 
 
@@ -39,28 +40,24 @@ def check_solvable(puzzle: Puzzle, max_search: int) -> None:
 
 def solver_for(puzzle: Puzzle, max_search: int) -> Solver:
     rules, start, goal = puzzle.rules, puzzle.start, puzzle.goal
-    source, target = tower_peg(start), tower_peg(goal)
-    if rules.is_classic and source and target and source != target:
-        if rules.pegs == 3:
-            return OneLeg(Leg(1, len(start), source, target, 6 - source - target))
-        return FrameStewart(len(start), rules.pegs, source, target)
     if rules.pegs == 3:
-        return AnyToAny(start, goal) if rules.is_classic else restricted(rules.allowed, start, goal)
-    return (
-        _searched.get(puzzle)
-        or _rest(rules, start, goal)
-        or _searched.keep(
-            puzzle, Listed(start, goal, partial(best, rules, goal=goal, max_search=max_search))
-        )
-    )
+        return _on_three_pegs(rules, start, goal)
+    source, target = puzzle.source, puzzle.target
+    if rules.is_classic and source and target and source != target:
+        return FrameStewart(puzzle.disks, rules.pegs, source, target)
+    if solver := _searched.get(puzzle) or _rest_of_a_proven_solution(rules, start, goal):
+        return solver
+    best_from = partial(best, rules, goal=goal, max_search=max_search)
+    return _searched.keep(puzzle, Listed(start, goal, best_from))
 
 
-def is_known(rules: Rules, board: bytes, goal: bytes, max_search: int) -> bool:
-    """Whether `best` has an answer. This never searches."""
-    is_in_reach = rules.pegs == 3 or largest_misplaced(board, goal) <= most_searched_disks(
-        rules.pegs, max_search
-    )
-    return is_in_reach or _rest(rules, board, goal) is not None
+def _on_three_pegs(rules: Rules, start: bytes, goal: bytes) -> Solver:
+    if not rules.is_classic:
+        return Restricted(rules.allowed, start, goal)
+    source, target = tower_peg(start), tower_peg(goal)
+    if source and target and source != target:
+        return OneLeg(len(start), source, target)
+    return AnyToAny(start, goal)
 
 
 def is_proven(puzzle: Puzzle) -> bool:
@@ -68,44 +65,64 @@ def is_proven(puzzle: Puzzle) -> bool:
     return puzzle.is_searched or is_proven_shortest(puzzle.moving_disks, puzzle.pegs)
 
 
+def is_known(rules: Rules, board: bytes, goal: bytes, max_search: int) -> bool:
+    """Returns whether `best` has an answer. This never searches."""
+    if rules.pegs == 3 or _is_in_reach(rules, board, goal, max_search):
+        return True
+    return _rest_of_a_proven_solution(rules, board, goal) is not None
+
+
 def distance(rules: Rules, board: bytes, goal: bytes, max_search: int) -> int | None:
     """Returns the fewest moves from a board to the goal, or None if that is not known."""
-    if not is_known(rules, board, goal, max_search):
-        return None
-    return best(rules, board, goal, max_search)[0]
+    found = _best_if_known(rules, board, goal, max_search)
+    return None if found is None else found[0]
 
 
 def best(rules: Rules, board: bytes, goal: bytes, max_search: int) -> BestMove:
-    """The distance from a board to the goal, and the first move of the shortest way."""
-    if rules.pegs == 3 and rules.is_classic and (target := tower_peg(goal)):
-        return best_to_tower(board, target)
-    if board == goal:
-        return 0, 0, 0, 0
-    is_three = rules.pegs == 3
-    solver = (
-        solver_for(Puzzle(rules, board, goal), max_search)
-        if is_three
-        else _rest(rules, board, goal)
-    )
-    if solver:
-        return solver.total_moves, *solver.move(1)
-    if largest_misplaced(board, goal) > most_searched_disks(rules.pegs, max_search):
+    """Returns the distance from a board to the goal, and the first move of the shortest way."""
+    found = _best_if_known(rules, board, goal, max_search)
+    if found is None:
         raise past_the_limit(rules, board, goal, max_search)
-    return searched_best(rules, board, goal, max_search)
+    return found
+
+
+def _best_if_known(rules: Rules, board: bytes, goal: bytes, max_search: int) -> BestMove | None:
+    if board == goal:
+        return AT_THE_GOAL
+    if rules.pegs == 3:
+        if rules.is_classic and (target := tower_peg(goal)):
+            return best_to_tower(board, target)
+        return _first_move(_on_three_pegs(rules, board, goal))
+    if rest := _rest_of_a_proven_solution(rules, board, goal):
+        return _first_move(rest)
+    if _is_in_reach(rules, board, goal, max_search):
+        return searched_best(rules, board, goal, max_search)
+    return None
+
+
+def _first_move(solver: Solver) -> BestMove:
+    return solver.total_moves, *solver.move(1)
+
+
+def _is_in_reach(rules: Rules, board: bytes, goal: bytes, max_search: int) -> bool:
+    return largest_misplaced(board, goal) <= most_searched_disks(rules.pegs, max_search)
 
 
 def proven_tower(rules: Rules, goal: bytes) -> int | None:
-    """The goal's peg, if Frame and Stewart's solutions to this goal are proven shortest.
+    """Returns the goal's peg, if Frame and Stewart's solutions to this goal are proven shortest.
 
     From a board that one of them shows, the rest of it is then shortest, and needs no search.
     """
-    is_proven = rules.is_classic and is_proven_shortest(len(goal), rules.pegs)
-    return tower_peg(goal) if is_proven else None
+    if rules.is_classic and is_proven_shortest(len(goal), rules.pegs):
+        return tower_peg(goal)
+    return None
 
 
-def _rest(rules: Rules, board: bytes, goal: bytes) -> Solver | None:
+def _rest_of_a_proven_solution(rules: Rules, board: bytes, goal: bytes) -> Solver | None:
     target = proven_tower(rules, goal)
-    return rest_from(board, rules.pegs, target) if target and board != goal else None
+    if target is None or board == goal:
+        return None
+    return rest_from(board, rules.pegs, target)
 
 
 def past_the_limit(rules: Rules, board: bytes, goal: bytes, max_search: int) -> InvalidInputError:
@@ -116,3 +133,16 @@ def past_the_limit(rules: Rules, board: bytes, goal: bytes, max_search: int) -> 
         f"{largest_misplaced(board, goal):,} has to move, but {reach}. Moving a single tower "
         "under the classic rules needs no search"
     )
+
+
+def needs_tables(rules: Rules) -> bool:
+    """Returns whether arrays of numbers need tables, which only many numbers are worth building."""
+    return not (rules.is_classic and rules.pegs == 3)
+
+
+def has_array_best_moves(rules: Rules, disks: int, max_search: int) -> bool:
+    """Returns whether `best_moves` runs at array speed for every board of that many disks."""
+    if rules.pegs > 3:
+        return disks <= most_searched_disks(rules.pegs, max_search)
+    # With more disks, a distance may outgrow 64 bits.
+    return disks <= (64 if rules.is_classic else 40)

@@ -1,55 +1,113 @@
 """The classic rules on three pegs, where every solution is a chain of legs."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 
+from hanoi_core.array_types import Array, Columns
 from hanoi_core.blocks import Piece
+from hanoi_core.formula import disk_of
+from hanoi_core.formula_tables import six_moves
 from hanoi_core.leg import Leg, Stretch
 from hanoi_core.packed import disk_bytes, move_byte
+from hanoi_core.rules import third_peg
+from hanoi_core.solvers.counting import count_parts
 from hanoi_core.solvers.frame_stewart import transfer
-from hanoi_core.solvers.parts import renaming
+from hanoi_core.solvers.parts import Placed, cover, renaming
+from hanoi_core.solvers.patterns import disks_pattern, moves_pattern
 from hanoi_core.solvers.solver import Solver
-from hanoi_core.solvers.tree import pattern_of
+from hanoi_core.values import Counts
 
-_PATTERN_DISKS = 18  # 256 KiB a pattern: long enough to copy at full speed, and fits in cache
+_PATTERN_DISKS = 18  # A pattern of 256 KiB is long enough to copy at full speed, and fits in cache.
+_MOST_STRETCH_BYTES = 1 << 24  # Each stretch holds a board.
 
 
 class Legs(Solver):
+    """A solver whose solution is some stretches of legs, one after another."""
+
     @abstractmethod
     def stretches(self, first: int, last: int) -> Iterator[Stretch]:
-        """The parts of legs that make up a range."""
+        """Yields the stretches that make up a range."""
 
     def pieces(self, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
         for stretch in self.stretches(first, last):
             yield from _pieces(stretch.leg, stretch.first, stretch.last, with_disks)
 
+    def counts(self, first: int, last: int, check: Callable[[], None]) -> Counts:
+        return count_parts(self._parts(first, last), check)
+
+    def _parts(self, first: int, last: int) -> Iterator[Placed]:
+        """Yields a range as parts of a tree. All legs share one tree, so that equal parts merge."""
+        tower = transfer(len(self.placement(0)), 3)
+        towers = {tower.disks: tower}
+        while tower.children:
+            tower = tower.children[0]
+            towers[tower.disks] = tower
+        for stretch in self.stretches(first, last):
+            leg = stretch.leg
+            pegs = renaming(leg.source, leg.target, leg.spare)
+            whole = towers[leg.disks].fitted(leg.smallest - 1, pegs)
+            yield from cover(whole, stretch.first, stretch.last, whole.total_moves)
+
+    def columns(self, number: Array) -> Columns:
+        from hanoi_core.arrays.legs import formula_columns
+
+        if stretches := self._stretches_up_to(number):
+            return formula_columns(number, stretches)
+        return super().columns(number)
+
+    def placements(self, after: Array) -> Array:
+        from hanoi_core.arrays.legs import formula_placements
+
+        if stretches := self._stretches_up_to(after):
+            return formula_placements(after, self.placement(0), stretches)
+        return super().placements(after)
+
+    def _stretches_up_to(self, numbers: Array) -> list[Stretch]:
+        """Returns the stretches up to the largest number.
+
+        Returns [] if there are more stretches than numbers, or too many to hold in memory.
+        """
+        if not self.total_moves:
+            return []
+        most = min(len(numbers), _MOST_STRETCH_BYTES // len(self.placement(0)))
+        largest = int(numbers.max(initial=1))
+        stretches = list(islice(self.stretches(1, largest), most + 1))
+        return stretches if len(stretches) <= most else []
+
 
 class OneLeg(Legs):
-    """Tower to tower: the bit formula and nothing else."""
+    """Solves tower to tower, with the bit formula and nothing else."""
 
-    def __init__(self, leg: Leg) -> None:
-        self._leg, self.total_moves = leg, leg.total_moves
+    def __init__(self, disks: int, source: int, target: int) -> None:
+        self._leg = Leg(1, disks, source, target, third_peg(source, target))
+        self._six_moves = six_moves(self._leg.peg_order)
+        self.total_moves = self._leg.total_moves
 
     def move(self, k: int) -> tuple[int, int, int]:
-        return self._leg.move(k)
+        disk = disk_of(k)
+        source, target = self._six_moves[disk % 2][k % 3]
+        return disk, source, target
 
     def placement(self, after: int) -> bytes:
         return self._leg.placement(after)
+
+    def locate(self, placement: bytes) -> int | None:
+        return self._leg.locate(placement)
 
     def stretches(self, first: int, last: int) -> Iterator[Stretch]:
         yield Stretch(self._leg, first, last)
 
 
 def _pieces(leg: Leg, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
-    """Slices of cached patterns, with one computed move at each seam.
+    """Yields slices of cached patterns, with one computed move at each seam.
 
     Between two multiples of 2^m, the m smallest disks make one whole transfer.
     """
     m = min(leg.disks, _PATTERN_DISKS, (last - first + 1).bit_length())
     period = 1 << m
     small = transfer(m, 3)
-    ruler = pattern_of(small, leg.smallest - 1) if with_disks else None
-    all_pegs = leg.source + leg.target + leg.spare
+    disks = disks_pattern(small, leg.smallest - 1) if with_disks else None
     k = first
     while k <= last:
         offset = k & (period - 1)
@@ -60,7 +118,8 @@ def _pieces(leg: Leg, first: int, last: int, with_disks: bool) -> Iterator[Piece
         else:
             # The small tower goes where its largest disk does, in its middle move.
             _, source, target = leg.move(k - offset + period // 2)
-            pattern = pattern_of(small, renaming(source, target, all_pegs - source - target))
-            begin, end = offset - 1, min(period - 1, offset + last - k)
-            yield pattern.part(begin, end), ruler.part(2 * begin, 2 * end) if ruler else b""
+            moves = moves_pattern(small, renaming(source, target, third_peg(source, target)))
+            begin = offset - 1
+            end = min(period - 1, offset + last - k)
+            yield moves.part(begin, end), disks.part(2 * begin, 2 * end) if disks else b""
             k += end - begin

@@ -6,9 +6,9 @@ that peg, and brings the small ones after them.
 
 from math import comb
 
-from hanoi_core.arrays import BestMove
+from hanoi_core.rules import BestMove
 from hanoi_core.solvers.parts import NO_MOVES, ONE_MOVE, Part, cover, joined, renaming
-from hanoi_core.solvers.tree import Tree
+from hanoi_core.solvers.tree import Tree, placement_in
 from hanoi_support.caches import MIB, cached
 
 
@@ -18,37 +18,44 @@ def is_proven_shortest(disks: int, pegs: int) -> bool:
 
 
 def _parked(disks: int, pegs: int) -> int:
-    """The most disks that can be parked without adding to the number of moves.
+    """Returns the most disks that can be parked without adding to the number of moves.
 
     Exactly C(t + pegs - 3, t) disks each add 2^t moves, so no split has to be tried.
     """
     if pegs == 3:
         return disks - 1
-    t = next(t for t in range(disks) if comb(t + pegs - 2, t) >= disks)
+    t = 0
+    while comb(t + pegs - 2, t) < disks:
+        t += 1
     return min(comb(t + pegs - 3, t - 1), disks - comb(t + pegs - 4, t - 1))
 
 
 @cached(4 * MIB)
 def transfer(all_disks: int, all_pegs: int) -> Part:
-    """From peg 1 to peg 2. It parks on peg 3, and a freed peg becomes the first spare."""
+    """Returns the tree of a tower that goes from peg 1 to peg 2.
+
+    It parks on peg 3, and a freed peg becomes the first spare. A part's shape is (disks, pegs).
+    """
     built: dict[tuple[int, int], Part] = {}
     pending = [(all_disks, all_pegs)]
     while pending:
-        disks, pegs = shape = pending[-1]
+        shape = pending[-1]
+        disks, pegs = shape
         if disks <= 1:
             built[pending.pop()] = ONE_MOVE if disks else NO_MOVES
             continue
         parked = _parked(disks, pegs)
-        small, large = (parked, pegs), (disks - parked, pegs - 1)
-        if small in built and large in built:
-            children = (
-                built[small].fitted(0, renaming(1, 3, 2)),
-                built[large].fitted(parked, renaming(1, 2, *range(4, pegs + 1))),
-                built[small].fitted(0, renaming(3, 2, 1)),
-            )
-            built[pending.pop()] = joined(children, disks, 2, shape)
+        small = parked, pegs
+        large = disks - parked, pegs - 1
+        if small not in built:
+            pending.append(small)
+        elif large not in built:
+            pending.append(large)
         else:
-            pending.append(large if small in built else small)
+            park = built[small].fitted(0, renaming(1, 3, 2))
+            cross = built[large].fitted(parked, renaming(1, 2, *range(4, pegs + 1)))
+            follow = built[small].fitted(0, renaming(3, 2, 1))
+            built[pending.pop()] = joined((park, cross, follow), disks, 2, shape)
     return built[all_disks, all_pegs]
 
 
@@ -56,56 +63,69 @@ class FrameStewart(Tree):
     """The solution from `source` to `target`, or what is left of it after `made` moves."""
 
     def __init__(self, disks: int, pegs: int, source: int, target: int, made: int = 0) -> None:
-        spares = (peg for peg in range(1, pegs + 1) if peg not in (source, target))
+        spares = [peg for peg in range(1, pegs + 1) if peg not in (source, target)]
         whole = transfer(disks, pegs).fitted(0, renaming(source, target, *spares))
-        self._whole, self._made = whole, made
-        name = disks, pegs, source, target, made
-        super().__init__(whole, bytes([source]) * disks, name)
+        self._whole = whole
+        self._made = made
+        root = whole
+        start = bytes([source]) * disks
         if made:
             rest = cover(whole, made + 1, whole.total_moves, whole.total_moves)
-            children = [part.fitted(shift, names) for part, shift, names in rest]
-            super().__init__(joined(children, disks, target), self.placement(made), name)
+            root = joined([part.fitted(shift, names) for part, shift, names in rest], disks, target)
+            start = placement_in(whole, start, made)
+        super().__init__(root, start, name=(disks, pegs, source, target, made))
 
-    def candidate(self, placement: bytes) -> int:
-        part, shift, pegs, after = self._whole, 0, self._whole.pegs, -self._made
+    def locate(self, placement: bytes) -> int | None:
+        """Walks down the tree. At each part, the large disks show which child is being played."""
+        part = self._whole
+        shift, pegs = part.shift, part.pegs
+        after = 0
         while part.children:
             park, cross, follow = part.children
-            large = set(placement[shift + park.disks : shift + part.disks])
-            if large == {pegs[1]}:
+            large = placement[shift + park.disks : shift + part.disks]
+            if large.count(pegs[1]) == len(large):
                 part = park
-            elif large == {pegs[2]}:
-                part, after = follow, after + park.total_moves + cross.total_moves
+            elif large.count(pegs[2]) == len(large):
+                part = follow
+                after += park.total_moves + cross.total_moves
             else:
-                part, after = cross, after + park.total_moves
-            shift, pegs = shift + part.shift, part.pegs.translate(pegs)
-        return after + placement.count(pegs[2], shift, shift + 1)
+                part = cross
+                after += park.total_moves
+            shift += part.shift
+            pegs = part.pegs.translate(pegs)
+        if part.total_moves and placement[shift] == pegs[2]:  # This single move has been made.
+            after += 1
+        return self._if_shown(placement, after - self._made)
 
 
 def rest_from(board: bytes, pegs: int, target: int) -> FrameStewart | None:
-    """The rest of the first solution to `target` that shows `board`, by rising source."""
+    """Returns the rest of a solution to `target` that shows `board`. The lowest source wins."""
     for source in range(1, pegs + 1):
-        if source != target and board[-1] in (source, target):  # the largest disk moves once
-            whole = FrameStewart(len(board), pegs, source, target)
-            made = whole.candidate(board)
-            if made <= whole.total_moves and whole.placement(made) == board:
+        # The largest disk moves only once.
+        if source != target and board[-1] in (source, target):
+            made = FrameStewart(len(board), pegs, source, target).locate(board)
+            if made is not None:
                 return FrameStewart(len(board), pegs, source, target, made)
     return None
 
 
 @cached(MIB)
 def endings(disks: int, pegs: int, target: int, smallest: int) -> dict[bytes, BestMove]:
-    """The first move of `rest_from`, for each board where only the `smallest` disks are misplaced.
+    """Returns the first move of `rest_from`, for boards where only `smallest` disks are misplaced.
 
     The keys are the placements of those disks.
     """
     best: dict[bytes, BestMove] = {}
     for source in range(1, pegs + 1):
-        if source != target:
-            whole, board = FrameStewart(disks, pegs, source, target), bytearray([target]) * smallest
-            for distance in range(1, whole.total_moves + 1):  # played backwards from the goal
-                disk, here, there = whole.move(whole.total_moves + 1 - distance)
-                if disk > smallest:
-                    break
-                board[disk - 1] = here
-                best.setdefault(bytes(board), (distance, disk, here, there))
+        if source == target:
+            continue
+        # The solution is played backwards from the goal, until a larger disk moves.
+        whole = FrameStewart(disks, pegs, source, target)
+        board = bytearray([target]) * smallest
+        for distance in range(1, whole.total_moves + 1):
+            disk, here, there = whole.move(whole.total_moves + 1 - distance)
+            if disk > smallest:
+                break
+            board[disk - 1] = here
+            best.setdefault(bytes(board), (distance, disk, here, there))
     return best

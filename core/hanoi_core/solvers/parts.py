@@ -8,6 +8,7 @@ That makes the tree of 2^64 moves a graph of a few hundred parts.
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from hanoi_core.values import new_tuple
 from hanoi_support.caches import KIB, cached
 
 SAME_PEGS = bytes(range(256))
@@ -31,24 +32,35 @@ class Part(NamedTuple):
     shift: int = 0
     pegs: bytes = SAME_PEGS
 
+    @property
+    def identity(self) -> int:
+        """A key that is the same for a part however it is fitted, as it keeps its children."""
+        return id(self.children)
+
     def fitted(self, shift: int, pegs: bytes) -> "Part":
-        return tuple.__new__(Part, (*self[:5], shift, pegs))
+        """Returns the same part, as it fits into another parent."""
+        total_moves, disks, target, children, shape, _, _ = self
+        return new_tuple(Part, (total_moves, disks, target, children, shape, shift, pegs))
 
     def end_on(self, board: bytearray, shift: int, pegs: bytes) -> None:
-        """Puts its disks where they are once it is over."""
+        """Puts the part's disks where they are once it is over."""
         board[shift : shift + self.disks] = _TOWERS[pegs[self.target]] * self.disks
 
-    def __repr__(self) -> str:  # a tuple's own would spell out the whole tree
+    def __repr__(self) -> str:
+        """Is short, where a tuple's own would spell out the whole tree."""
         return f"<a part of {self.disks} disks>"
 
 
+# A part, with the shift and the pegs that fit it into the whole solution.
+Placed = tuple[Part, int, bytes]
+
 NO_MOVES = Part(0, 0, 1)
-ONE_MOVE = Part(1, 1, 2, shape="one move")  # from peg 1 to peg 2
+ONE_MOVE = Part(1, 1, 2, shape="one move")  # It goes from its peg 1 to its peg 2.
 
 
 @cached(256 * KIB)
 def renaming(*pegs: int) -> bytes:
-    """The `pegs` of a part whose pegs 1, 2, 3, ... are these pegs of its parent."""
+    """Returns the `pegs` of a part whose pegs 1, 2, 3, ... are these pegs of its parent."""
     return bytes.maketrans(SAME_PEGS[1 : len(pegs) + 1], bytes(pegs))
 
 
@@ -58,40 +70,46 @@ def joined(children: Sequence[Part], disks: int, target: int, shape: Hashable = 
 
 
 def find_move(part: Part, k: int, board: bytearray | None = None) -> tuple[int, int, int]:
-    """The disk, source and target of move k. It also plays the moves before k on `board`."""
+    """Returns the disk, source and target of move k. It plays the moves before k on `board`."""
     shift, pegs = part.shift, part.pegs
     while children := part.children:
         for part in children:
-            if k <= (moves := part.total_moves):
+            moves = part.total_moves
+            if k <= moves:
                 break
             k -= moves
-            if board:  # as `end_on` does; calling it would double the time
-                begin, peg = shift + part.shift, pegs[part.pegs[part.target]]
-                if (disks := part.disks) == 1:
+            if board:  # This is `end_on`, whose call would double the time.
+                begin = shift + part.shift
+                peg = pegs[part.pegs[part.target]]
+                disks = part.disks
+                if disks == 1:
                     board[begin] = peg
                 else:
                     board[begin : begin + disks] = _TOWERS[peg] * disks
         if part.pegs is not SAME_PEGS:
-            shift, pegs = shift + part.shift, part.pegs.translate(pegs)
+            shift += part.shift
+            pegs = part.pegs.translate(pegs)
     return shift + 1, pegs[1], pegs[2]
 
 
-def cover(root: Part, first: int, last: int, most_moves: int) -> Iterator[tuple[Part, int, bytes]]:
-    """The largest parts that make up moves `first` to `last`, none longer than `most_moves`.
+def cover(root: Part, first: int, last: int, most_moves: int) -> Iterator[Placed]:
+    """Yields the largest parts that make up moves `first` to `last`, none over `most_moves` long.
 
-    A single move is never too long. Each part comes with the shift and the pegs that fit it
-    into the parent of `root`.
+    A single move is never too long.
     """
+    # Each pending part comes with the shift and the pegs of its parent. The next part is last.
     pending = [(root, 0, SAME_PEGS)]
-    skip, wanted = first - 1, last - first + 1
+    to_skip = first - 1
+    wanted = last - first + 1
     while wanted:
         part, shift, pegs = pending.pop()
-        if skip >= part.total_moves:
-            skip -= part.total_moves
+        if to_skip >= part.total_moves:
+            to_skip -= part.total_moves
             continue
         if part.pegs is not SAME_PEGS:
-            shift, pegs = shift + part.shift, part.pegs.translate(pegs)
-        if part.children and (skip or part.total_moves > min(wanted, most_moves)):
+            shift += part.shift
+            pegs = part.pegs.translate(pegs)
+        if part.children and (to_skip or part.total_moves > min(wanted, most_moves)):
             pending += [(child, shift, pegs) for child in reversed(part.children)]
         else:
             yield part, shift, pegs

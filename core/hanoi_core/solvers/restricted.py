@@ -8,93 +8,139 @@ Under cyclic rules, two disks go from peg 1 to peg 2 like this. Disk 2 may go st
 goes from 1 to 3 before it, and from 3 to 2 after it. Disk 1 may do neither in one move, so each
 time it goes by the third peg: 2 + 1 + 2 moves in all.
 
->>> tree = restricted(frozenset({(1, 2), (2, 3), (3, 1)}), bytes([1, 1]), bytes([2, 2]))
+>>> tree = Restricted(frozenset({(1, 2), (2, 3), (3, 1)}), bytes([1, 1]), bytes([2, 2]))
 >>> [tree.move(k) for k in range(1, tree.total_moves + 1)]
 [(1, 1, 2), (1, 2, 3), (2, 1, 2), (1, 3, 1), (1, 1, 2)]
 """
 
 from collections.abc import Hashable
 from itertools import permutations, product
+from typing import NamedTuple
 
 from hanoi_core.limits import MAX_RESTRICTED_DISKS
-from hanoi_core.position import tower_peg
-from hanoi_core.rules import Allowed, PegPair
+from hanoi_core.placement import tower_peg
+from hanoi_core.rules import Allowed, PegPair, third_peg
 from hanoi_core.solvers.parts import NO_MOVES, ONE_MOVE, SAME_PEGS, Part, renaming
 from hanoi_core.solvers.tree import Tree
+from hanoi_core.values import new_tuple
 from hanoi_support.caches import KIB, MIB, cached
 
-# By where each part begins and ends: a tower's peg, or _BOARD for the start or the goal.
-Parts = dict[PegPair, Part]
+# A part's ends are where it begins and ends: each is a tower's peg, or _BOARD.
+Ends = tuple[int, int]
+Parts = dict[Ends, Part]
 
-_BOARD = 0
+_BOARD = 0  # As a beginning it is the start, and as an end it is the goal.
 _PEGS = (1, 2, 3)
-_TOWERS = list(product(_PEGS, _PEGS))
+_TOWER_TO_TOWER = list(product(_PEGS, _PEGS))
 _FEW_DISKS = 64
 
 
-def restricted(allowed: Allowed, start: bytes, goal: bytes) -> Tree:
-    """Built in O(n) steps; then any move costs O(n) operations on its number."""
-    standard, to_standard, to_actual = _standard_form(allowed)
-    first, last = start.translate(to_standard), goal.translate(to_standard)
-    whole = tower_peg(first) or _BOARD, tower_peg(last) or _BOARD
+class _Level(NamedTuple):
+    """The parts for some number of disks that every puzzle with the same rules shares."""
+
+    transfers: Parts  # These go from each tower to each tower.
+    moves: dict[PegPair, Part]  # These are the allowed moves of the largest disk.
+
+
+class _StandardForm(NamedTuple):
+    """With their pegs renamed, the 17 rules are only four."""
+
+    allowed: Allowed
+    to_standard: bytes
+    to_actual: bytes
+
+
+class Restricted(Tree):
+    """It is built in O(n) steps. Then any move costs O(n) operations on its number."""
+
+    def __init__(self, allowed: Allowed, start: bytes, goal: bytes) -> None:
+        self._allowed = allowed
+        super().__init__(_whole(allowed, start, goal), start, name=(allowed, start, goal))
+
+    def locate(self, placement: bytes) -> int | None:
+        # A shortest solution reaches each of its boards in the fewest moves.
+        return self._if_shown(placement, _whole(self._allowed, self._start, placement).total_moves)
+
+
+def _whole(allowed: Allowed, start: bytes, goal: bytes) -> Part:
+    form = _standard_form(allowed)
+    start = start.translate(form.to_standard)
+    goal = goal.translate(form.to_standard)
     # Two sizes of table serve all puzzles, so that no stream holds one of its own.
-    table = _transfers(standard, _FEW_DISKS if len(start) <= _FEW_DISKS else MAX_RESTRICTED_DISKS)
-    parts = table[len(start)][0]
+    levels = _levels(form.allowed, _FEW_DISKS if len(start) <= _FEW_DISKS else MAX_RESTRICTED_DISKS)
+    whole = tower_peg(start) or _BOARD, tower_peg(goal) or _BOARD
     if _BOARD in whole:
-        own = set(product((whole[0], *_PEGS), (whole[1], *_PEGS))).difference(_TOWERS)
-        parts = dict.fromkeys([*own, *_TOWERS], NO_MOVES)
-        for (towers, moves), source, target in zip(table[1:], first, last, strict=False):
-            parts = towers | {
-                ends: _shortest(parts, moves, ends, ends[0] or source, ends[1] or target)
-                for ends in own
-            }
-    return Tree(parts[whole].fitted(0, to_actual), start, (allowed, start, goal))
+        parts = _parts_with_boards(levels, start, goal, whole)
+    else:
+        parts = levels[len(start)].transfers
+    return parts[whole].fitted(0, form.to_actual)
+
+
+def _parts_with_boards(levels: list[_Level], start: bytes, goal: bytes, whole: Ends) -> Parts:
+    """Builds the parts that begin or end on a scattered board, from the smallest disk up."""
+    every = product({whole[0], *_PEGS}, {whole[1], *_PEGS})
+    with_boards = [ends for ends in every if _BOARD in ends]
+    parts = dict.fromkeys([*with_boards, *_TOWER_TO_TOWER], NO_MOVES)
+    for level, start_peg, goal_peg in zip(levels[1:], start, goal, strict=False):
+        smaller = parts
+        parts = level.transfers.copy()
+        for ends in with_boards:
+            source = ends[0] or start_peg
+            target = ends[1] or goal_peg
+            parts[ends] = _shortest(smaller, level.moves, ends, source, target)
+    return parts
 
 
 def _shortest(
-    smaller: Parts, moves: Parts, ends: PegPair, source: int, target: int, shape: Hashable = None
+    smaller: Parts,
+    moves: dict[PegPair, Part],
+    ends: Ends,
+    source: int,
+    target: int,
+    shape: Hashable = None,
 ) -> Part:
-    """The part whose largest disk goes from `source` to `target`, by the `moves` that it has."""
+    """Returns the part whose largest disk goes from `source` to `target`, by one or two `moves`."""
     if source == target:
         return smaller[ends]
-    (begin, end), third = ends, 6 - source - target
+    begin, end = ends
+    third = third_peg(source, target)
     way: tuple[Part, ...] = ()
     if across := moves.get((source, target)):
-        before, after = smaller[begin, third], smaller[third, end]
-        way, total = (before, across, after), before.total_moves + 1 + after.total_moves
-    if (out := moves.get((source, third))) and (back := moves.get((third, target))):
-        before, between, after = (
-            smaller[begin, target],
-            smaller[target, source],
-            smaller[source, end],
-        )
+        before = smaller[begin, third]
+        after = smaller[third, end]
+        way = before, across, after
+        total = before.total_moves + 1 + after.total_moves
+    if (source, third) in moves and (third, target) in moves:
+        before = smaller[begin, target]
+        between = smaller[target, source]
+        after = smaller[source, end]
         round_about = before.total_moves + between.total_moves + after.total_moves + 2
-        if not way or round_about < total:  # a tie goes to the straight way
-            way, total = (before, out, between, back, after), round_about
-    # tuple.__new__ skips the named tuple's own constructor, which is written in Python.
-    return tuple.__new__(Part, (total, way[1].shift + 1, end, way, shape, 0, SAME_PEGS))
+        if not way or round_about < total:  # A tie goes to the straight way.
+            way = before, moves[source, third], between, moves[third, target], after
+            total = round_about
+    largest_disk = way[1].shift + 1
+    return new_tuple(Part, (total, largest_disk, end, way, shape, 0, SAME_PEGS))
 
 
-@cached(16 * MIB)  # holds both sizes of all four standard forms
-def _transfers(allowed: Allowed, most_disks: int) -> list[tuple[Parts, Parts]]:
-    """For each number of disks: the parts from tower to tower, and the moves of the largest."""
-    table = [(dict.fromkeys(_TOWERS, NO_MOVES), Parts())]
+@cached(16 * MIB)  # This holds both sizes of all four standard forms.
+def _levels(allowed: Allowed, most_disks: int) -> list[_Level]:
+    """Returns a level for each number of disks, from 0."""
+    levels = [_Level(dict.fromkeys(_TOWER_TO_TOWER, NO_MOVES), {})]
     for disk in range(1, most_disks + 1):
+        smaller = levels[-1].transfers
         moves = {pair: ONE_MOVE.fitted(disk - 1, renaming(*pair)) for pair in allowed}
-        towers = {
-            ends: _shortest(table[-1][0], moves, ends, *ends, (allowed, disk, ends))
-            for ends in _TOWERS
+        transfers = {
+            ends: _shortest(smaller, moves, ends, *ends, shape=(allowed, disk, ends))
+            for ends in _TOWER_TO_TOWER
         }
-        table.append((towers, moves))
-    return table
+        levels.append(_Level(transfers, moves))
+    return levels
 
 
 @cached(64 * KIB)
-def _standard_form(allowed: Allowed) -> tuple[Allowed, bytes, bytes]:
-    """With their pegs renamed, the 17 rules are only four. Also the renaming, and its reverse."""
-
+def _standard_form(allowed: Allowed) -> _StandardForm:
     def renamed(names: bytes) -> list[PegPair]:
         return sorted((names[source], names[target]) for source, target in allowed)
 
     names = min((renaming(*order) for order in permutations(_PEGS)), key=renamed)
-    return frozenset(renamed(names)), names, bytes.maketrans(names, SAME_PEGS)
+    return _StandardForm(frozenset(renamed(names)), names, bytes.maketrans(names, SAME_PEGS))

@@ -1,0 +1,61 @@
+"""Counts the moves of some parts of a tree, without visiting those moves.
+
+A part that is played t times plays each of its children t times. So each part passes its own count
+down to its children, until only single moves are left. The longest part goes first, since every
+part that holds it is longer. Each part is then opened once, however many moves it has.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from heapq import heappop, heappush
+
+from hanoi_core.solvers.parts import ONE_MOVE, Part, Placed
+from hanoi_core.values import Counts
+
+# How many times one part is played with each shift and pegs.
+_Plays = defaultdict[tuple[int, bytes], int]
+
+
+class _Waiting:
+    """The parts that have not yet passed their counts down."""
+
+    def __init__(self) -> None:
+        self.single_moves = _Plays(int)
+        self._plays = {ONE_MOVE.identity: self.single_moves}
+        self._longest_first: list[tuple[int, int, Part]] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._longest_first)
+
+    def plays_of(self, part: Part) -> _Plays:
+        identity = part.identity
+        if identity not in self._plays:
+            self._plays[identity] = defaultdict(int)
+            heappush(self._longest_first, (-part.total_moves, identity, part))
+        return self._plays[identity]
+
+    def take_longest(self) -> tuple[Part, _Plays]:
+        _, identity, part = heappop(self._longest_first)
+        return part, self._plays.pop(identity)
+
+
+def count_parts(parts: Iterable[Placed], check: Callable[[], None]) -> Counts:
+    """Returns the counts in rising order. It calls `check` as it goes, which may raise."""
+    waiting = _Waiting()
+    for part, shift, pegs in parts:
+        waiting.plays_of(part)[shift, pegs] += 1
+    while waiting:
+        check()
+        part, plays = waiting.take_longest()
+        for child in part.children:
+            if child.total_moves:
+                _pass_down(plays, child, waiting.plays_of(child))
+    counts = defaultdict[tuple[int, int, int], int](int)
+    for (shift, pegs), times in waiting.single_moves.items():
+        counts[shift + 1, pegs[1], pegs[2]] += times
+    return dict(sorted(counts.items()))
+
+
+def _pass_down(plays: _Plays, child: Part, plays_of_child: _Plays) -> None:
+    for (shift, pegs), times in plays.items():
+        plays_of_child[shift + child.shift, child.pegs.translate(pegs)] += times
