@@ -113,7 +113,7 @@ def csv(solution, levels):
     def write(count):
         drain(format_moves(solution, first, first + count - 1, format="csv", levels=levels))
 
-    return rate(3 * 10**6, write)
+    return rate(min(3 * 10**6, solution.total_moves - first), write)
 
 
 def levels():

@@ -9,8 +9,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
 
+from hanoi_core.rules import Rules
 from hanoi_core.solvers.parts import ONE_MOVE, Part, Placed
 from hanoi_core.values import Counts
+
+_MOST_PAIRS_A_DISK = 17  # On many pegs, this is the most that a disk was seen to average.
 
 # How many times one part is played with each shift and pegs.
 _Plays = defaultdict[tuple[int, bytes], int]
@@ -59,3 +62,10 @@ def count_parts(parts: Iterable[Placed], check: Callable[[], None]) -> Counts:
 def _pass_down(plays: _Plays, child: Part, plays_of_child: _Plays) -> None:
     for (shift, pegs), times in plays.items():
         plays_of_child[shift + child.shift, child.pegs.translate(pegs)] += times
+
+
+def expected_counts(rules: Rules, disks: int, moves: int) -> int:
+    """Returns about how many entries the counts of that many moves have, and seldom fewer."""
+    if rules.pegs == 3:  # There, any moves in which d disks take part number over 2^(d-2).
+        disks = min(disks, moves.bit_length() + 1)
+    return min(moves, disks * min(len(rules.allowed), _MOST_PAIRS_A_DISK))
