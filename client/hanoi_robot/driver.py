@@ -75,6 +75,13 @@ class Driver:
         """Makes the move. A driver that needs more than the step overrides this."""
         return self.carry_out(order.step)
 
+    def _bring_to_rest(self, reason: str, record_halt: Callable[[], None]) -> Stopped | None:
+        """Stops the machine. The halt is recorded afterwards, or sooner by `record_halt`."""
+        return self.stop(reason)
+
+    def _hand_back(self, is_finished: bool) -> None:
+        """Learns whether the last lap is complete, once the runner has ended for any reason."""
+
 
 class RefusedError(InvalidInputError):
     """A port, command or set-up is wrong. No disk was touched, so the run need not halt."""

@@ -1,247 +1,251 @@
 """The run: one move in flight, recorded before it starts and after it has finished."""
 
 import logging
-import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from hanoi_core import HanoiError, InvalidInputError, Position, PositionLike, Solution, Step
-from hanoi_core.internal import whole_number
-from hanoi_robot.driver import (
-    Driver,
-    DriverError,
-    Handover,
-    Order,
-    RefusedError,
-    Stopped,
+from hanoi_core import InvalidInputError, Position, PositionLike, Solution, Step
+from hanoi_robot.checks import check_same_length, check_same_machine, check_same_step
+from hanoi_robot.driver import Driver, DriverError, Handover, Order, RefusedError, Stopped
+from hanoi_robot.halts import (
+    HaltError,
+    UnplannedBoardError,
+    after_stopping,
+    cut_off,
+    halt_error,
+    halted_by,
 )
-from hanoi_robot.journal import Journal, open_journal
-from hanoi_robot.progress import HaltCode, Progress, halt_error
+from hanoi_robot.journal import Journal
+from hanoi_robot.progress import Progress
 from hanoi_robot.rig import Point, Rig
 from hanoi_support.interrupts import Shield, shielding
-from hanoi_support.words import brief, counted
+from hanoi_support.words import brief
 
-_WILL_RESET = "Once you have cleared the cause, carrying on with --observed resets and homes it."
-
-
-def run(
-    solution: Solution,
-    driver: Driver,
-    *,
-    journal: str | os.PathLike[str] | None,
-    observed: PositionLike | None = None,
-    count: int | None = None,
-    replans: int = 0,
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
-) -> None:
-    """Carry the solution out, from wherever the journal says that the last run stopped.
-
-    `observed` is what the board shows now, with the gripper empty. The run stops after `count`
-    moves. Up to `replans` times, a legal but unplanned board from the driver starts a new plan in
-    place of a halt. `on_progress` gets the moves done and the plan's total, at the start and after
-    each move. The first Ctrl-C or SIGTERM waits until the move in flight has finished; then the
-    program's own handler runs, and KeyboardInterrupt is raised.
-    """
-    for name, amount in ("count", 0 if count is None else count), ("replans", replans):
-        if whole_number(amount, name) < 0:
-            raise InvalidInputError(f"{name} must be 0 or more, not {brief(amount)}")
-    fresh = Progress.at_start(solution)
-    with open_journal(None if journal is None else Path(journal), fresh) as opened:
-        progress = opened.progress
-        if progress.puzzle != fresh.puzzle:
-            raise InvalidInputError(
-                f"the journal {journal} belongs to a different puzzle, of "
-                f"{counted(progress.puzzle.disks, 'disk')} on {progress.pegs} pegs under the "
-                f"rules {progress.rules}: see `hanoi robot status`, or name a new journal"
-            )
-        if observed is not None:
-            progress = progress.after_observing(observed)
-            opened.save(progress := replace(progress, geometry=_geometry_of(driver)))
-        if progress.in_flight or progress.halt is not None:
-            raise halt_error(progress)
-        _Runner(solution, driver, opened, progress, count, replans, on_progress).drive()
+_log = logging.getLogger(__name__)
 
 
-@dataclass
-class _Runner:
-    solution: Solution
-    driver: Driver
-    journal: Journal
-    progress: Progress
-    moves_left: int | None
-    replans_left: int
-    on_progress: Callable[[int, int], None]
+@dataclass(frozen=True)
+class Limits:
+    """How far one command may go. `laps` and `reconnects` may be math.inf."""
 
-    def __post_init__(self) -> None:
-        # Local, so that no server is asked while a move is in doubt.
-        self.plan = self.progress.solve_plan()
-        self.geometry = _geometry_of(self.driver)
-        self.simulated = self.driver._is_simulated
+    count: int | None = None
+    laps: float = 1
+    replans: int = 0
+    reconnects: float = 0
 
-    @property
-    def moves_due(self) -> int:
-        remaining = self.plan.total_moves - self.progress.done
-        return remaining if self.moves_left is None else min(remaining, self.moves_left)
+
+class Runner:
+    def __init__(
+        self,
+        solution: Solution,
+        driver: Driver,
+        journal: Journal,
+        progress: Progress,
+        limits: Limits,
+        report: Callable[[Progress], None],
+    ) -> None:
+        self._solution = solution
+        self._driver = driver
+        self._journal = journal
+        self._progress = progress
+        self._report = report
+        self._count = limits.count
+        self._made_before: int | None = None  # It is `moves_made` as the first move is sent.
+        self._replans_left = limits.replans
+        self._reconnects_left = limits.reconnects
+        rig = getattr(driver, "rig", None)
+        self._geometry = rig.geometry if isinstance(rig, Rig) else None
+
+    def observe(self, board: PositionLike) -> None:
+        """Records the operator's word for the board, which also accepts this driver's rig."""
+        progress = self._progress.after_observing(board)
+        self._record(replace(progress, geometry=self._geometry))
 
     def drive(self) -> None:
-        self._report_progress()
-        if not self.moves_due:
+        """Makes every move that is due. Raises HaltError if the run is halted, or halts."""
+        if self._progress.is_in_doubt and not self._take_reconnect():
+            raise halt_error(self._progress)
+        self._report(self._progress)
+        if not (self._progress.is_in_doubt or self._moves_due):
             return
-        self._check_same_run()
-        with shielding() as shield:
-            self.driver._take_over(self._handover())
-            with shield, self._halting():
-                seen = self.driver.start(self.plan.position(self.progress.done))
-                is_as_planned = not isinstance(seen, Position) or self._accept(self.progress, seen)
-            if not is_as_planned:
-                self._report_progress()
-            while self.moves_due:
-                self._follow_plan(shield)
+        check_same_machine(self._progress, self._driver._is_simulated, self._geometry)
+        check_same_length(self._source(self._progress), self._progress.solve_plan())
+        self._record(self._progress)  # The number of laps may be new.
+        try:
+            with shielding() as shield:
+                self._drive_through_reconnects(shield)
+        finally:
+            self._driver._hand_back(self._progress.is_finished)
 
-    def _check_same_run(self) -> None:
-        if self.progress.simulated and not self.simulated:
-            raise InvalidInputError(
-                "this journal's last moves were simulated, so the real board is unknown: "
-                "name a new journal, or say what the board shows with --observed"
-            )
-        if self.progress.geometry and self.progress.geometry != self.geometry:
-            raise InvalidInputError(
-                f"{_describe_change(self.progress.geometry, self.geometry)}\nNothing moved. Give "
-                "the earlier rig with --rig. Or, if this change is right, look at the board and "
-                f"give it with --observed; the journal has {self.plan.position(self.progress.done)}"
-            )
-        if self.progress.plan == 1 and self.solution.total_moves != self.plan.total_moves:
-            raise _another_plan(
-                f"it has {counted(self.solution.total_moves, 'move')}", brief(self.plan.total_moves)
-            )
+    def _drive_through_reconnects(self, shield: Shield) -> None:
+        while True:
+            if self._progress.is_in_doubt:
+                self._record(cut_off(self._progress))
+                halt = halt_error(self._progress)
+                _log.warning("The run %s\nIt goes on once a controller reports the board.", halt)
+            try:
+                self._start(shield)
+                while self._moves_due:
+                    self._follow_plan(shield)
+                return
+            except HaltError:
+                if shield.interrupted or not self._take_reconnect():
+                    raise
+
+    def _take_reconnect(self) -> bool:
+        """Returns whether the next controller's board may end the doubt, and counts that time."""
+        if not (self._reconnects_left and self._progress.was_cut_off):
+            return False
+        self._reconnects_left -= 1
+        return True
+
+    @property
+    def _moves_due(self) -> int:
+        """Returns how many moves to make in the plan that comes next."""
+        progress = self._progress.onward()
+        if progress.lap > progress.laps:
+            return 0
+        remaining = progress.solve_plan().total_moves - progress.done
+        if self._count is None:
+            return remaining
+        made = 0 if self._made_before is None else progress.moves_made - self._made_before
+        return min(remaining, self._count - made)
+
+    def _source(self, progress: Progress) -> Solution:
+        """Returns the caller's solution where it is the plan, and otherwise the local plan."""
+        if progress.plan == 1 and not progress.is_going_back:
+            return self._solution
+        return progress.solve_plan()
+
+    def _start(self, shield: Shield) -> None:
+        self._driver._take_over(self._handover())
+        with shield:
+            before = self._progress
+            with self._halting():
+                seen = self._driver.start(before.board)
+                if before.is_in_doubt:
+                    self._end_doubt(seen)
+                elif isinstance(seen, Position) and seen != before.board:
+                    self._plan_again(self._progress.onward(), seen)
+            if before.is_in_doubt or self._progress.board != before.board:
+                self._report(self._progress)
 
     def _handover(self) -> Handover:
-        found, progress = self.journal.progress, self.progress
-        has_moved = progress.done and progress.moves_made > progress.moves_made_when_observed
+        found = self._journal.progress
         return Handover(
             begun=(found.moves_made > 0 or found.in_flight) and not found.simulated,
-            last_move=self.plan.move(progress.done) if has_moved else None,
+            last_move=self._progress.last_move,
             answered=found.halt_code,
-            lock=self.journal.lock,
+            lock=self._journal.lock,
             zero=found.zero,
             keep_zero=self._keep_zero,
         )
 
     def _keep_zero(self, zero: Point | None) -> None:
-        self._record(replace(self.progress, zero=zero))
+        self._record(replace(self._progress, zero=zero))
+
+    def _end_doubt(self, seen: Position | None) -> None:
+        """Takes the board of a controller that has come back, in place of an observation."""
+        if seen is None:
+            raise DriverError("the run was cut off, and the next controller cannot see the board")
+        try:
+            progress = self._progress.after_seeing(seen)
+        except InvalidInputError as error:
+            raise DriverError(f"{_describe_surprise(seen)}: {error}") from None
+        self._record(progress)
+        _log.warning("Carrying on: the board shows %s.", brief(str(seen), 200))
 
     def _follow_plan(self, shield: Shield) -> None:
         """Makes the moves that are due, unless a new plan replaces this one first."""
-        first, last = self.progress.done + 1, self.progress.done + self.moves_due
-        source = self.solution if self.progress.plan == 1 else self.plan
-        with closing(source.steps(first, last)) as steps:
-            for step in self.plan.steps(first, last):
-                if (given := next(steps, None)) != step:
-                    raise _another_plan(f"it gives {_fields(given)}", _fields(step))
+        progress = self._progress.onward()
+        first = progress.done + 1
+        last = progress.done + self._moves_due
+        with closing(self._source(progress).steps(first, last)) as given_steps:
+            for step in progress.solve_plan().steps(first, last):
+                check_same_step(next(given_steps, None), step)
                 with shield:
                     is_as_planned = self._move(step)
-                    self._report_progress()
+                    self._report(self._progress)
                 if not is_as_planned:
                     return
 
     def _move(self, step: Step) -> bool:
-        if self.moves_left is not None:
-            self.moves_left -= 1
-        self._record(
-            replace(self.progress, in_flight=True, simulated=self.simulated, geometry=self.geometry)
+        """Makes one move, and returns whether the plan still holds."""
+        flying = replace(
+            self._progress.onward(),
+            in_flight=True,
+            simulated=self._driver._is_simulated,
+            geometry=self._geometry,
         )
+        self._record(flying)
+        if self._made_before is None:
+            self._made_before = flying.moves_made
         with self._halting():
-            seen = self.driver._obey(Order(step, self.plan, lap=1))
-            return self._accept(self.progress.after_move(), seen)
+            seen = self._driver._obey(Order(step, flying.solve_plan(), flying.lap))
+            planned = self._progress.after_move()
+            board = seen if seen is None or isinstance(seen, Position) else Position(seen)
+            if board is None or board == planned.board:
+                self._record(planned)
+                return True
+            self._plan_again(planned, board)
+            return False
 
-    def _accept(self, planned: Progress, seen: PositionLike | None) -> bool:
-        """Records `planned`, unless another board was seen: then it plans anew, or raises."""
-        board = seen if seen is None or isinstance(seen, Position) else Position(seen)
-        if board is None or board == self.plan.position(planned.done):
-            self._record(planned)
-            return True
-        surprise = f"the board shows {brief(str(board), 200)}, which is not as planned"
+    def _plan_again(self, planned: Progress, board: Position) -> None:
+        """Starts a new plan from an unplanned board, or raises if that is not allowed."""
+        surprise = _describe_surprise(board)
         try:
             placement = planned.puzzle.placement(board, "it")
-            self.progress = replace(self.progress, seen=placement)  # a halt will record it
-            if not self.replans_left:
-                raise DriverError(surprise)
-            progress = planned.replanned(placement)
         except InvalidInputError as error:
             raise DriverError(f"{surprise}: {error}") from None
+        if not self._replans_left:
+            raise UnplannedBoardError(surprise, placement)
+        try:
+            progress = planned.replanned(placement)
+        except InvalidInputError as error:
+            raise UnplannedBoardError(f"{surprise}: {error}", placement) from None
         self._record(progress)
-        self.plan = progress.solve_plan()
-        self.replans_left -= 1
-        logging.getLogger(__name__).warning("Planning again: %s.", surprise)
-        return False
+        self._replans_left -= 1
+        _log.warning("Planning again: %s.", surprise)
 
     @contextmanager
     def _halting(self) -> Iterator[None]:
+        """Turns any error but a refusal into a halt."""
         try:
             yield
         except RefusedError:
             raise
         except Exception as error:
-            cause = str(error) if isinstance(error, HanoiError) else repr(error)
-            code = error.code if isinstance(error, DriverError) else HaltCode.FAULT
-            raise halt_error(self._halt(cause, code)) from error
-        except BaseException:  # a second Ctrl-C
-            self._halt("the runner was interrupted", HaltCode.INTERRUPTED)
+            self._halt(error)
+            raise halt_error(self._progress) from error
+        except BaseException as interruption:
+            self._halt(interruption)
             raise
 
-    def _halt(self, cause: str, code: HaltCode) -> Progress:
+    def _halt(self, error: BaseException) -> None:
+        """Stops the machine first, since a write to the journal may have to wait."""
+        halted = halted_by(error, self._progress)
+        assert halted.halt is not None
         try:
-            stopped = self.driver.stop(cause)
-            if isinstance(stopped, Stopped):
-                cause += f".\n{stopped.report}"
-                code = stopped.code or code
-        except Exception as error:
-            cause += f".\nThe driver's `stop` raised {error!r}, so the machine may still be moving."
+            stopped = self._driver._bring_to_rest(halted.halt, lambda: self._record_halt(halted))
+            if isinstance(stopped, Stopped):  # A user's `stop` may return anything.
+                halted = after_stopping(halted, stopped)
+        except Exception as failure:
+            report = f"The driver's `stop` raised {failure!r}, so the machine may still be moving."
+            halted = after_stopping(halted, Stopped(report))
         finally:
-            if code in (HaltCode.ALARM, HaltCode.HOLD):
-                cause += f"\n{_WILL_RESET}"
-            halted = replace(self.progress, halt=cause, halt_code=code)
-            # If this write fails, the journal still shows the move in flight, which halts the
-            # next run.
-            with suppress(InvalidInputError):
-                self._record(halted)
-        return halted
+            self._record_halt(halted)
+
+    def _record_halt(self, halted: Progress) -> None:
+        self._progress = halted
+        # If this write fails, the journal still shows the move in flight, which halts the next run.
+        with suppress(InvalidInputError):
+            self._journal.save(halted)
 
     def _record(self, progress: Progress) -> None:
-        if progress != self.progress:
-            self.journal.save(progress)
-            self.progress = progress
-
-    def _report_progress(self) -> None:
-        self.on_progress(self.progress.done, self.plan.total_moves)
+        self._journal.save(progress)
+        self._progress = progress
 
 
-def _geometry_of(driver: Driver) -> Mapping[str, object] | None:
-    rig = getattr(driver, "rig", None)
-    return rig.geometry if isinstance(rig, Rig) else None
-
-
-def _describe_change(old: Mapping[str, object], new: Mapping[str, object] | None) -> str:
-    if new is None:
-        return "this journal's run has a rig, and --rig is now left off."
-    changes = [
-        f"\n  {key} was {old.get(key)}, and is now {value}"
-        for key, value in new.items()
-        if old.get(key) != value
-    ]
-    return f"the rig's geometry is not the journal's (lengths are in mm):{''.join(changes)}"
-
-
-def _another_plan(given: str, planned: str) -> InvalidInputError:
-    return InvalidInputError(
-        "the solution differs from the journal's plan, which is that of `solve`: "
-        f"{given}, not {planned}. That move was not sent"
-    )
-
-
-def _fields(step: Step | None) -> str:
-    if step is None:
-        return "no further step"
-    return f"Step({', '.join(map(brief, step))})"
+def _describe_surprise(board: Position) -> str:
+    return f"the board shows {brief(str(board), 200)}, which is not as planned"

@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 import hanoi_robot
 from hanoi_core import solve
 from hanoi_robot.drivers.simulator import Simulator
-from hanoi_robot.rig_file import BUILT_IN_RIG, load_rig
+from hanoi_robot.rig import SimulatorRig
+from hanoi_robot.rig_file import BUILT_IN_RIG, read_rig
 from tests.benchmarks.measuring import (
     amount,
     amounts,
@@ -98,6 +99,6 @@ def run(folder):
         _, listening_growth = dialling(Path(memory, "controller.db"), 11_001)
     amount("its growth from 1,000 to 50,000 moves", growth, "MiB", "< 1")
     amount("its growth over 10,000 moves with `--listen`", listening_growth, "MiB", "< 1")
-    simulator = Simulator(load_rig(BUILT_IN_RIG))
+    simulator = Simulator(read_rig(BUILT_IN_RIG, SimulatorRig))
     taken = seconds(lambda: hanoi_robot.run(solve(5), simulator, journal=None))
     amount("the simulator against real time, 5 disks", simulator.data.time / taken, "x", "≥ 10")

@@ -9,7 +9,7 @@ from itertools import accumulate
 import pytest
 
 from hanoi_robot.drivers.child import Child
-from hanoi_robot.lock import is_locked
+from hanoi_robot.journal import is_in_use
 from tests.support.bench import START
 from tests.support.oracles import play, recursive
 from tests.support.processes import ROOT, hanoi, wait_until
@@ -80,7 +80,7 @@ def test_no_second_controller_starts_while_the_first_outlives_its_runner(bench):
         assert (refused.returncode, len(bench.moves)) == (2, 1)
         assert "outlived its runner" in refused.stderr
         bench.go_on()
-        wait_until(lambda: not is_locked(bench.journal))
+        wait_until(lambda: not is_in_use(bench.journal))
     assert bench.run("--observed", bench.board).returncode == 0
     assert bench.moves == list(recursive(3))
 

@@ -50,7 +50,7 @@ def foreign(path):
         (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
         (lambda path: execute(path, "UPDATE run SET done = '4'"), "damaged"),
         (lambda path: execute(path, "DELETE FROM run"), "damaged"),
-        (lambda path: execute(path, "PRAGMA user_version = 5"), "newer"),
+        (lambda path: execute(path, "PRAGMA user_version = 6"), "newer"),
     ],
 )
 def test_a_journal_that_is_not_sound_is_refused_and_left_untouched(journal, spoil, words):
@@ -195,7 +195,7 @@ def test_a_new_journal_has_the_newest_version_and_needs_no_serialize(tmp_path, m
     monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Lacking))
     journal = tmp_path / "a run?#%41.db"
     run(solve(3), Arm(), journal=journal, count=0)
-    assert (version_of(journal), read_status(journal).state) == (4, "ready")
+    assert (version_of(journal), read_status(journal).state) == (5, "ready")
     assert list(tmp_path.iterdir()) == [journal]
 
 
@@ -207,7 +207,7 @@ def test_a_migration_that_fails_half_way_changes_nothing(tmp_path, monkeypatch):
 
     journal, arm = Path(shutil.copy(Path(__file__).with_name("journal-1.db"), tmp_path)), Arm()
     before = journal.read_bytes()
-    monkeypatch.setattr("hanoi_robot.journal._checksum", checksum)
+    monkeypatch.setattr("hanoi_robot.journal_format._checksum", checksum)
     with pytest.raises(InvalidInputError, match="Input/output"):
         run(solve(3), arm, journal=journal, observed="2,1/3/")
     assert (journal.read_bytes(), arm.steps) == (before, [])
@@ -255,7 +255,7 @@ def test_a_run_outlasts_a_reader(journal, monkeypatch, caplog):
     assert list(journal.parent.iterdir()) == [journal]
 
 
-@pytest.mark.parametrize("failing", ["os.fsync", "pathlib.Path.replace"])
+@pytest.mark.parametrize("failing", ["os.fsync", "hanoi_robot.journal.write_progress"])
 def test_a_journal_that_cannot_be_created_leaves_nothing(tmp_path, monkeypatch, failing):
     def fail(*_):
         raise OSError(errno.ENOSPC, "No space left on device")

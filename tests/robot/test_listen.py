@@ -75,6 +75,7 @@ def test_a_step_is_in_the_journal_before_it_is_sent_and_the_next_waits(listening
         ({"done": {}}, "'done ', not 'done 2'"),
         ({"ready": {}}, "'ready', not 'done 2'"),
         ({"stopped": {}}, "'stopped', not 'done 2'"),
+        ({"fault": {"reason": "x" * 300_000}}, "over 256 KiB"),
         ({}, "empty or malformed"),
         (b"\xff\xff", "empty or malformed"),
         ({"done": {"number": "2", "position": position([[1, 3], [2], []])}}, "no legal board"),
@@ -139,7 +140,7 @@ def test_a_connection_lost_in_mid_move_halts_until_the_board_is_observed(listeni
         controller.send(None)
         assert "connection was lost" in next(controller.call).stop.reason
     else:
-        controller.say(fault={"reason": "x" * 300_000})
+        controller.say(fault={"reason": "x" * 5_000_000})
     said = listening.end(4)
     assert ("connection was lost" in said, "may still be moving" in said) == (True, True)
     again = hanoi("robot", "run", "--journal", listening.journal, "--listen", "127.0.0.1:0")

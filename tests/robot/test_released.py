@@ -41,7 +41,7 @@ def test_a_journal_says_the_same_and_finishes_in_the_fewest_moves(path, bench):
     assert bench.run(*flags).returncode == 0
     assert reduce(play, bench.moves, board) == goal
     assert len(bench.moves) == distances(board, CYCLIC if "rules" in then else None)[goal]
-    assert int.from_bytes(bench.journal.read_bytes()[60:64]) == 4
+    assert int.from_bytes(bench.journal.read_bytes()[60:64]) == 5
     made = hanoi_json("robot", "status", "--journal", bench.journal)["moves_made"]
     assert int(made) == int(then["moves_made"]) + len(bench.moves)
 

@@ -36,7 +36,12 @@ def test_count_resume_and_finish(bench):
     assert bench.run().returncode == bench.run().returncode == 0
     assert (bench.moves, bench.status["state"]) == (list(recursive(3)), "finished")
     first = {"number": "1", "disk": 1, "source": 1, "target": 3, "pick_level": 3, "place_level": 1}
-    assert bench.steps[0] == {**first, "position": [[3, 2, 1], [], []]}
+    assert bench.steps[0] == {
+        **first,
+        "lap": "1",
+        "total_moves": "7",
+        "position": [[3, 2, 1], [], []],
+    }
 
 
 @pytest.mark.parametrize(

@@ -8,13 +8,14 @@ from hanoi_client import Client
 from hanoi_core import solve
 from hanoi_robot import HaltError, run
 from hanoi_robot.drivers.simulator import Simulator
-from hanoi_robot.rig_file import BUILT_IN_RIG, load_rig
+from hanoi_robot.rig import SimulatorRig
+from hanoi_robot.rig_file import BUILT_IN_RIG, read_rig
 from tests.support.processes import hanoi
 
 
 @pytest.mark.slow
 def test_four_disks_from_a_real_server(server):
-    simulator = Simulator(load_rig(BUILT_IN_RIG))
+    simulator = Simulator(read_rig(BUILT_IN_RIG, SimulatorRig))
     with Client(server.address) as client:
         run(client.solve(4), simulator, journal=None)
     for disk, height in {4: 6, 3: 18, 2: 30, 1: 42}.items():
@@ -38,7 +39,7 @@ def test_a_level_too_low_jams():
             return super().carry_out(step._replace(place_level=step.place_level - 1))
 
     with pytest.raises(HaltError, match="jammed"):
-        run(solve(2), TooLow(load_rig(BUILT_IN_RIG)), journal=None)
+        run(solve(2), TooLow(read_rig(BUILT_IN_RIG, SimulatorRig)), journal=None)
 
 
 @pytest.mark.slow

@@ -8,8 +8,8 @@ import click
 
 from hanoi_cli.options import FILE, Typed
 from hanoi_core import InvalidInputError, Position
-from hanoi_robot.rig import Rig
-from hanoi_robot.rig_file import load_rig
+from hanoi_robot.rig import GcodeRig
+from hanoi_robot.rig_file import SomeRig, read_rig
 from hanoi_support.extras import require_extra
 from hanoi_support.words import brief
 from hanoi_text.notation import parse_amount
@@ -23,13 +23,15 @@ _COORDINATE = r"\s*([-+]?[0-9]{1,6}(?:\.[0-9]*)?)\s*"
 
 
 def _parse_timeout(text: str) -> float:
-    if (seconds := parse_amount(text)) > _LONGEST_TIMEOUT:
+    seconds = parse_amount(text)
+    if seconds > _LONGEST_TIMEOUT:
         raise InvalidInputError(f"it is at most {_LONGEST_TIMEOUT:,} s, not {seconds:g}")
     return seconds
 
 
 def _parse_point(text: str) -> tuple[float, ...]:
-    if not (found := re.fullmatch(",".join([_COORDINATE] * 3), text)):
+    found = re.fullmatch(f"{_COORDINATE},{_COORDINATE},{_COORDINATE}", text)
+    if not found:
         raise InvalidInputError(f"give X,Y,Z in millimetres, such as 10,0,-2.5; not {brief(text)}")
     return tuple(map(float, found.groups()))
 
@@ -46,15 +48,20 @@ accept_zero_option = click.option(
 )
 
 
-def required_rig(path: Path | None, start: Position) -> Rig:
+def fitting_rig(path: Path, kind: type[SomeRig], start: Position) -> SomeRig:
+    """Reads a rig for one kind of driver, and refuses it unless the puzzle fits."""
+    rig = read_rig(path, kind)
+    rig.check_fits(start)
+    return rig
+
+
+def required_rig(path: Path | None, start: Position) -> GcodeRig:
     if path is None:
         raise InvalidInputError(
             "G-code needs --rig FILE, which describes your machine: "
             "write one with `hanoi robot rig > rig.toml`, and edit it"
         )
-    rig = load_rig(path)
-    rig.check_fits(start)
-    return rig
+    return fitting_rig(path, GcodeRig, start)
 
 
 def firmware_driver(

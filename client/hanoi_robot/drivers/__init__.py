@@ -1,1 +1,1 @@
-"""The built-in drivers. None touches a machine before `start`."""
+"""The built-in drivers. None moves a machine before `start`."""

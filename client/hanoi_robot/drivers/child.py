@@ -18,7 +18,7 @@ _AWAIT_HANG_UP = "import select; p = select.poll(); p.register(0, select.POLLHUP
 
 class Child:
     def __init__(self, command: list[str], lock: int | None) -> None:
-        """It shares the journal's `lock`, so no second controller starts if the runner dies."""
+        """Starts it with the journal's `lock`, so that no second one starts if the runner dies."""
         shared = [] if lock is None else [lock]
         try:
             # In a session of its own, Ctrl-C does not reach it, so it can finish its move.
@@ -34,7 +34,8 @@ class Child:
             raise RefusedError(f"cannot run {brief(command[0], 200)}: {error.strerror}") from None
         assert self._process.stdin
         assert self._process.stdout
-        self._input, self._output = self._process.stdin, self._process.stdout
+        self._input = self._process.stdin
+        self._output = self._process.stdout
         os.set_blocking(self._input.fileno(), False)
         # Some programs, such as ssh, close the descriptors that they inherit. So a keeper also
         # holds the lock, until the controller's output closes. It reads none of that output.
@@ -47,22 +48,33 @@ class Child:
 
     def write(self, data: bytes, seconds: float) -> None:
         deadline = time.monotonic() + seconds
-        try:
-            while data := data[self._input.write(data) or 0 :]:
-                if not select.select([], [self._input], [], max(0, deadline - time.monotonic()))[1]:
-                    raise DriverError("the controller is not reading its input")
-        except BrokenPipeError:
-            raise GoneError("the controller exited") from None
+        while data:
+            try:
+                written = self._input.write(data) or 0  # A full pipe gives None.
+            except BrokenPipeError:
+                raise GoneError("the controller exited") from None
+            data = data[written:]
+            if data:
+                self._await_room(deadline)
+
+    def _await_room(self, deadline: float) -> None:
+        seconds = max(0, deadline - time.monotonic())
+        _, writable, _ = select.select([], [self._input], [], seconds)
+        if not writable:
+            raise DriverError("the controller is not reading its input")
 
     def receive(self, seconds: float) -> bytes:
-        if not select.select([self._output], [], [], seconds)[0]:
+        """Returns what it has printed, or b"" if it prints nothing in time."""
+        readable, _, _ = select.select([self._output], [], [], seconds)
+        if not readable:
             return b""
-        if not (data := os.read(self._output.fileno(), 65_536)):
+        data = os.read(self._output.fileno(), 65_536)
+        if not data:
             raise GoneError("the controller exited")
         return data
 
     def end(self, at_once: bool) -> None:
-        """End its input, then SIGTERM, then SIGKILL."""
+        """Closes its input, then sends SIGTERM, and then SIGKILL."""
         with self._process, self._keeper:
             self._input.close()
             try:
@@ -74,9 +86,9 @@ class Child:
                 self._keeper.kill()
 
     def _signal_group(self, number: int, after: float) -> None:
-        """The whole group, since a wrapper script may die before the controller that it started.
+        """Signals the whole group, since a wrapper script may die before its controller.
 
-        Raises as soon as none of them is left.
+        It waits `after` seconds first, and raises as soon as none of the group is left.
         """
         deadline = time.monotonic() + after
         while time.monotonic() < deadline:

@@ -5,18 +5,19 @@ from collections.abc import Callable, Iterator
 
 from hanoi_robot.driver import DriverError
 
-ANSWER_SECONDS = 2.0  # for a question that needs no motion
-_REST_OF_LINE_SECONDS = 1.0  # a line that has begun may be a fault, so it is always waited for
+ANSWER_SECONDS = 2.0  # A question that needs no motion may take this long.
+_REST_OF_LINE_SECONDS = 1.0  # A line that has begun may be a fault, so we always wait for it.
 
 
 class LineReader:
     def __init__(self, receive: Callable[[float], bytes], longest: int) -> None:
         """`receive` gives what has arrived, and may wait the given seconds for it."""
-        self._receive, self._longest = receive, longest
+        self._receive = receive
+        self._longest = longest
         self._buffer = b""
 
     def read(self, seconds: float) -> str | None:
-        """The next line, or None if none comes in time."""
+        """Returns the next line, or None if none comes in time."""
         began = time.monotonic()
         while b"\n" not in self._buffer:
             if len(self._buffer) > self._longest:
@@ -31,9 +32,10 @@ class LineReader:
         return line.decode(errors="replace").strip()
 
     def listen(self, seconds: float, quiet: float | None = None) -> Iterator[str]:
-        """Every line of the next `seconds`, or until none has come for `quiet` seconds."""
+        """Yields every line of the next `seconds`, or until none has come for `quiet` seconds."""
         for left in countdown(seconds):
-            if (line := self.read(left if quiet is None else quiet)) is None:
+            line = self.read(left if quiet is None else quiet)
+            if line is None:
                 return
             yield line
 
@@ -43,7 +45,7 @@ class LineReader:
 
 
 def countdown(seconds: float) -> Iterator[float]:
-    """The seconds that are left, for as long as any are."""
+    """Yields the seconds that are left, for as long as any are."""
     deadline = time.monotonic() + seconds
     while (left := deadline - time.monotonic()) > 0:
         yield left

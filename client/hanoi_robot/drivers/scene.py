@@ -4,30 +4,32 @@ import math
 
 from hanoi_core import Position
 from hanoi_core.internal import disk_colour
-from hanoi_robot.rig import Rig
+from hanoi_robot.rig import SimulatorRig
 
 MM = 0.001
 TIMESTEP = 0.002
-FINGER_STIFFNESS = 2_500.0  # newtons a metre
+FINGER_STIFFNESS = 2_500.0  # It is in newtons a metre.
 AXIS_FORCE_LIMIT = 60.0
-_PAD = 3.0  # half the thickness of a finger, in millimetres
+_PAD = 3.0  # It is half the thickness of a finger, in millimetres.
 _RING_SEGMENTS = 12
 _STEEL = 'rgba=".35 .37 .42 1"'
-# Bit masks: solid bodies touch one another, and a peg touches only the lining of a disk's hole.
-_SOLID, _PEG = 'contype="1" conaffinity="1"', 'contype="2" conaffinity="0"'
-_LINING, _SCENERY = 'contype="0" conaffinity="2"', 'contype="0" conaffinity="0"'
+# By these bit masks, solids touch one another, and a peg touches only the lining of a disk's hole.
+_SOLID = 'contype="1" conaffinity="1"'
+_PEG = 'contype="2" conaffinity="0"'
+_LINING = 'contype="0" conaffinity="2"'
+_SCENERY = 'contype="0" conaffinity="0"'
 
 
 def _metres(*millimetres: float) -> str:
     return " ".join(f"{value * MM:.6f}" for value in millimetres)
 
 
-def open_radius(rig: Rig, disks: int) -> float:
-    """How far each open finger is from the middle, in millimetres."""
+def open_radius(rig: SimulatorRig, disks: int) -> float:
+    """Returns how far each open finger is from the middle, in millimetres."""
     return rig.disks_diameters[disks - 1] / 2 + 5
 
 
-def scene_xml(rig: Rig, position: Position) -> str:
+def scene_xml(rig: SimulatorRig, position: Position) -> str:
     base = rig.pegs_base[0]
     pegs = [
         f'<geom type="cylinder" size="{_metres(rig.pegs_diameter / 2)}" {_PEG} rgba=".8 .7 .5 1" '
@@ -35,8 +37,8 @@ def scene_xml(rig: Rig, position: Position) -> str:
         for x, y in rig.pegs_positions[: position.pegs]
     ]
     disks = [
-        _disk(rig, disk, position.disks, (*rig.pegs_positions[peg], rig.level_z(peg + 1, level)))
-        for peg, stack in enumerate(position.stacks)
+        _disk(rig, disk, position.disks, peg, level)
+        for peg, stack in enumerate(position.stacks, 1)
         for level, disk in enumerate(stack, 1)
     ]
     axis = f'kp="30000" kv="250" forcerange="{-AXIS_FORCE_LIMIT} {AXIS_FORCE_LIMIT}"'
@@ -60,33 +62,40 @@ def scene_xml(rig: Rig, position: Position) -> str:
     </mujoco>"""
 
 
-def _disk(rig: Rig, disk: int, disks: int, centre: tuple[float, float, float]) -> str:
-    # A ring mesh would collide as a solid, so the hole is lined with massless boxes.
-    radius, half = rig.disks_diameters[disk - 1] / 2, rig.disks_thickness / 2
+def _disk(rig: SimulatorRig, disk: int, disks: int, peg: int, level: int) -> str:
+    """Returns a cylinder whose hole is lined with massless boxes, as a ring mesh collides whole."""
+    x, y = rig.pegs_positions[peg - 1]
+    z = rig.level_z(peg, level)
+    radius = rig.disks_diameters[disk - 1] / 2
+    half = rig.disks_thickness / 2
     hole = rig.disks_hole / 2
-    middle, depth = (radius + hole) / 2, (radius - hole) / 2
+    middle = (radius + hole) / 2
+    depth = (radius - hole) / 2
     width = radius * math.tan(math.pi / _RING_SEGMENTS)
+    angles = [math.tau * i / _RING_SEGMENTS for i in range(_RING_SEGMENTS)]
     lining = [
         f'<geom type="box" size="{_metres(depth, width, half)}" mass="0" group="3" {_LINING} '
         f'pos="{_metres(middle * math.cos(angle), middle * math.sin(angle), 0)}" '
         f'euler="0 0 {math.degrees(angle)}"/>'
-        for angle in (math.tau * i / _RING_SEGMENTS for i in range(_RING_SEGMENTS))
+        for angle in angles
     ]
     mass = rig.simulator_density * math.pi * (radius**2 - hole**2) * 2 * half * MM**3
     colour = " ".join(f"{part / 255:.2f}" for part in disk_colour(disk, disks))
     return f"""
-    <body name="disk{disk}" pos="{_metres(*centre)}"><freejoint/>
+    <body name="disk{disk}" pos="{_metres(x, y, z)}"><freejoint/>
       <geom type="cylinder" size="{_metres(radius, half)}" mass="{mass}"
             rgba="{colour} 1" {_SOLID}/>
       {"".join(lining)}
     </body>"""
 
 
-def _gantry(rig: Rig, disks: int) -> str:
-    """Its origin is the middle of a held disk. The fingers close across the row of pegs."""
-    (ax, ay), (bx, by) = rig.pegs_positions[:2]
+def _gantry(rig: SimulatorRig, disks: int) -> str:
+    """Returns the gantry, whose origin is the middle of a held disk."""
+    # The fingers close across the row of pegs.
+    ax, ay = rig.pegs_positions[0]
+    bx, by = rig.pegs_positions[1]
     heading = math.degrees(math.atan2(by - ay, bx - ax))
-    top = rig.pegs_height + 10  # the hand stays above a peg even at level 1
+    top = rig.pegs_height + 10  # The hand stays above a peg, even at level 1.
     # A pad is thinner than a disk, so it misses the larger disk below.
     pad = _metres(10, _PAD, rig.disks_thickness / 3)
     fingers = [

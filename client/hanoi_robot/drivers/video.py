@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from PIL import Image
@@ -13,8 +14,10 @@ from PIL import Image
 from hanoi_core import InvalidInputError
 from hanoi_robot.drivers.scene import MM
 from hanoi_robot.rig import Rig
+from hanoi_support.durable import drafting
 
-_WIDTH, _HEIGHT = 400, 260
+_WIDTH = 400
+_HEIGHT = 260
 _FRAME_MILLISECONDS = 60
 _MOST_FRAMES = 400
 _PROBE = "import mujoco; mujoco.Renderer(mujoco.MjModel.from_xml_string('<mujoco/>'), 8, 8).close()"
@@ -23,28 +26,31 @@ _PROBE = "import mujoco; mujoco.Renderer(mujoco.MjModel.from_xml_string('<mujoco
 class Recorder:
     """Create it before MuJoCo is imported, since the import fixes the way of rendering."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, force: bool) -> None:
         if path.suffix.lower() != ".gif":
             raise InvalidInputError(f"the video is a GIF, so its name must end in .gif, not {path}")
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise InvalidInputError(
-                f"cannot write {path}: its folder is missing, or it is read-only"
-            )
+        if not os.access(path.resolve().parent, os.W_OK):
+            raise InvalidInputError(f"cannot write {path}: its folder is missing, or read-only")
         os.environ["MUJOCO_GL"] = _working_backend()
         self._path = path
+        self._force = force
         self._frames: list[Image.Image] = []
-        self._interval = 0.25  # simulated seconds between frames
+        self._interval = 0.25  # Frames are this many simulated seconds apart.
 
     def start(self, model: Any, pegs: Sequence[tuple[float, float]], rig: Rig) -> None:
         import mujoco
 
         self._renderer = mujoco.Renderer(model, _HEIGHT, _WIDTH)
-        self._camera = camera = mujoco.MjvCamera()
-        x, y = (sum(values) / len(pegs) for values in zip(*pegs, strict=True))
+        camera = mujoco.MjvCamera()
+        x = fmean(x for x, _ in pegs)
+        y = fmean(y for _, y in pegs)
+        z = rig.pegs_base[0] + 0.72 * rig.pegs_height
         spread = max(math.dist((x, y), peg) for peg in pegs)
-        camera.lookat[:] = x * MM, y * MM, (rig.pegs_base[0] + 0.72 * rig.pegs_height) * MM
+        camera.lookat[:] = x * MM, y * MM, z * MM
         camera.distance = 5.2 * max(spread, rig.pegs_height) * MM
-        camera.azimuth, camera.elevation = 68, -22
+        camera.azimuth = 68
+        camera.elevation = -22
+        self._camera = camera
 
     def see(self, data: Any) -> None:
         if data.time < len(self._frames) * self._interval:
@@ -54,15 +60,18 @@ class Recorder:
         palette = self._frames[0] if self._frames else None
         frame = Image.fromarray(self._renderer.render())
         self._frames.append(frame.quantize(128, palette=palette, dither=Image.Dither.NONE))
-        if len(self._frames) == _MOST_FRAMES:  # a long run becomes a time-lapse, in bounded memory
-            self._frames, self._interval = self._frames[::2], 2 * self._interval
+        if len(self._frames) == _MOST_FRAMES:  # A long run becomes a time-lapse, to bound memory.
+            self._frames = self._frames[::2]
+            self._interval *= 2
 
     def close(self) -> None:
-        if self._frames:
-            self._renderer.close()
-            first, *rest = self._frames
+        if not self._frames:
+            return
+        self._renderer.close()
+        first, *rest = self._frames
+        with drafting(self._path, force=self._force) as draft:
             first.save(
-                self._path,
+                draft,
                 format="GIF",
                 save_all=True,
                 append_images=rest,
@@ -72,7 +81,7 @@ class Recorder:
 
 
 def _working_backend() -> str:
-    # Each is tried in a process of its own: a failed one cannot be unloaded.
+    """Tries each way of rendering in its own process, since a failed one cannot be unloaded."""
     backends = ["cgl"] if sys.platform == "darwin" else ["egl", "osmesa"]
     for backend in filter(None, [os.environ.get("MUJOCO_GL"), *backends]):
         environment = {**os.environ, "MUJOCO_GL": backend}

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from hanoi_api.v1 import hanoi_pb2 as hanoi__api_dot_v1_dot_hanoi__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dhanoi_api/v1/controller.proto\x12\x0chanoi_api.v1\x1a\x18hanoi_api/v1/hanoi.proto\"\xb4\x01\n\x0e\x43ontrolRequest\x12$\n\x05ready\x18\x01 \x01(\x0b\x32\x13.hanoi_api.v1.ReadyH\x00\x12\"\n\x04\x64one\x18\x02 \x01(\x0b\x32\x12.hanoi_api.v1.DoneH\x00\x12$\n\x05\x66\x61ult\x18\x03 \x01(\x0b\x32\x13.hanoi_api.v1.FaultH\x00\x12(\n\x07stopped\x18\x04 \x01(\x0b\x32\x15.hanoi_api.v1.StoppedH\x00\x42\x08\n\x06report\"b\n\x0f\x43ontrolResponse\x12\"\n\x04step\x18\x01 \x01(\x0b\x32\x12.hanoi_api.v1.StepH\x00\x12\"\n\x04stop\x18\x02 \x01(\x0b\x32\x12.hanoi_api.v1.StopH\x00\x42\x07\n\x05order\"1\n\x05Ready\x12(\n\x08position\x18\x01 \x01(\x0b\x32\x16.hanoi_api.v1.Position\"@\n\x04\x44one\x12\x0e\n\x06number\x18\x01 \x01(\t\x12(\n\x08position\x18\x02 \x01(\x0b\x32\x16.hanoi_api.v1.Position\"\'\n\x05\x46\x61ult\x12\x0e\n\x06number\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\t\n\x07Stopped\"\xc3\x01\n\x04Step\x12 \n\x04move\x18\x01 \x01(\x0b\x32\x12.hanoi_api.v1.Move\x12\x12\n\npick_level\x18\x02 \x01(\x05\x12\x13\n\x0bplace_level\x18\x03 \x01(\x05\x12(\n\x08position\x18\x04 \x01(\x0b\x32\x16.hanoi_api.v1.Position\x12!\n\x05poses\x18\x05 \x03(\x0b\x32\x12.hanoi_api.v1.Pose\x12\x10\n\x08\x64iameter\x18\x06 \x01(\x01\x12\x11\n\tthickness\x18\x07 \x01(\x01\"\x16\n\x04Stop\x12\x0e\n\x06reason\x18\x01 \x01(\t\"G\n\x04Pose\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\t\n\x01x\x18\x02 \x01(\x01\x12\t\n\x01y\x18\x03 \x01(\x01\x12\t\n\x01z\x18\x04 \x01(\x01\x12\x10\n\x08gripping\x18\x05 \x01(\x08\x32_\n\x11\x43ontrollerService\x12J\n\x07\x43ontrol\x12\x1c.hanoi_api.v1.ControlRequest\x1a\x1d.hanoi_api.v1.ControlResponse(\x01\x30\x01\x42\x16Z\x14hanoi-stream/hanoiv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dhanoi_api/v1/controller.proto\x12\x0chanoi_api.v1\x1a\x18hanoi_api/v1/hanoi.proto\"\xb4\x01\n\x0e\x43ontrolRequest\x12$\n\x05ready\x18\x01 \x01(\x0b\x32\x13.hanoi_api.v1.ReadyH\x00\x12\"\n\x04\x64one\x18\x02 \x01(\x0b\x32\x12.hanoi_api.v1.DoneH\x00\x12$\n\x05\x66\x61ult\x18\x03 \x01(\x0b\x32\x13.hanoi_api.v1.FaultH\x00\x12(\n\x07stopped\x18\x04 \x01(\x0b\x32\x15.hanoi_api.v1.StoppedH\x00\x42\x08\n\x06report\"b\n\x0f\x43ontrolResponse\x12\"\n\x04step\x18\x01 \x01(\x0b\x32\x12.hanoi_api.v1.StepH\x00\x12\"\n\x04stop\x18\x02 \x01(\x0b\x32\x12.hanoi_api.v1.StopH\x00\x42\x07\n\x05order\"1\n\x05Ready\x12(\n\x08position\x18\x01 \x01(\x0b\x32\x16.hanoi_api.v1.Position\"@\n\x04\x44one\x12\x0e\n\x06number\x18\x01 \x01(\t\x12(\n\x08position\x18\x02 \x01(\x0b\x32\x16.hanoi_api.v1.Position\"\'\n\x05\x46\x61ult\x12\x0e\n\x06number\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\t\n\x07Stopped\"\xe5\x01\n\x04Step\x12 \n\x04move\x18\x01 \x01(\x0b\x32\x12.hanoi_api.v1.Move\x12\x12\n\npick_level\x18\x02 \x01(\x05\x12\x13\n\x0bplace_level\x18\x03 \x01(\x05\x12(\n\x08position\x18\x04 \x01(\x0b\x32\x16.hanoi_api.v1.Position\x12!\n\x05poses\x18\x05 \x03(\x0b\x32\x12.hanoi_api.v1.Pose\x12\x10\n\x08\x64iameter\x18\x06 \x01(\x01\x12\x11\n\tthickness\x18\x07 \x01(\x01\x12\x0b\n\x03lap\x18\x08 \x01(\t\x12\x13\n\x0btotal_moves\x18\t \x01(\t\"\x16\n\x04Stop\x12\x0e\n\x06reason\x18\x01 \x01(\t\"G\n\x04Pose\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\t\n\x01x\x18\x02 \x01(\x01\x12\t\n\x01y\x18\x03 \x01(\x01\x12\t\n\x01z\x18\x04 \x01(\x01\x12\x10\n\x08gripping\x18\x05 \x01(\x08\x32_\n\x11\x43ontrollerService\x12J\n\x07\x43ontrol\x12\x1c.hanoi_api.v1.ControlRequest\x1a\x1d.hanoi_api.v1.ControlResponse(\x01\x30\x01\x42\x16Z\x14hanoi-stream/hanoiv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -46,11 +46,11 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STOPPED']._serialized_start=514
   _globals['_STOPPED']._serialized_end=523
   _globals['_STEP']._serialized_start=526
-  _globals['_STEP']._serialized_end=721
-  _globals['_STOP']._serialized_start=723
-  _globals['_STOP']._serialized_end=745
-  _globals['_POSE']._serialized_start=747
-  _globals['_POSE']._serialized_end=818
-  _globals['_CONTROLLERSERVICE']._serialized_start=820
-  _globals['_CONTROLLERSERVICE']._serialized_end=915
+  _globals['_STEP']._serialized_end=755
+  _globals['_STOP']._serialized_start=757
+  _globals['_STOP']._serialized_end=779
+  _globals['_POSE']._serialized_start=781
+  _globals['_POSE']._serialized_end=852
+  _globals['_CONTROLLERSERVICE']._serialized_start=854
+  _globals['_CONTROLLERSERVICE']._serialized_end=949
 # @@protoc_insertion_point(module_scope)

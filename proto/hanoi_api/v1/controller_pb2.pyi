@@ -104,7 +104,9 @@ class Ready(_message.Message):
     POSITION_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def position(self) -> _hanoi_pb2.Position:
-        """The board, which is checked before any step. Leave it unset if the controller cannot see."""
+        """The board, which is checked before any step. Leave it unset if the controller cannot see, and
+        never give a board from memory: with `--reconnects`, this one decides whether a move was made.
+        """
 
     def __init__(
         self,
@@ -203,6 +205,8 @@ class Step(_message.Message):
     POSES_FIELD_NUMBER: _builtins.int
     DIAMETER_FIELD_NUMBER: _builtins.int
     THICKNESS_FIELD_NUMBER: _builtins.int
+    LAP_FIELD_NUMBER: _builtins.int
+    TOTAL_MOVES_FIELD_NUMBER: _builtins.int
     pick_level: _builtins.int
     """The height at which the disk lies before the move; 1 rests on the base."""
     place_level: _builtins.int
@@ -211,9 +215,15 @@ class Step(_message.Message):
     """The disk's diameter in millimetres; 0 without `--rig`."""
     thickness: _builtins.float
     """The disk's thickness in millimetres; 0 without `--rig`."""
+    lap: _builtins.str
+    """The lap, in decimal digits, from 1. Odd laps go to the goal, and even laps go back."""
+    total_moves: _builtins.str
+    """The number of the present plan's last move, in decimal digits. That move ends the lap."""
     @_builtins.property
     def move(self) -> _hanoi_pb2.Move:
-        """Always set. Numbers start again from 1 in a new plan, and a move that failed may come again."""
+        """Always set. Numbers start again from 1 in each lap and in each new plan, and a move that
+        failed may come again.
+        """
 
     @_builtins.property
     def position(self) -> _hanoi_pb2.Position:
@@ -233,10 +243,12 @@ class Step(_message.Message):
         poses: _abc.Iterable[Global___Pose] | None = ...,
         diameter: _builtins.float = ...,
         thickness: _builtins.float = ...,
+        lap: _builtins.str = ...,
+        total_moves: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "position", b"position"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["diameter", b"diameter", "move", b"move", "pick_level", b"pick_level", "place_level", b"place_level", "poses", b"poses", "position", b"position", "thickness", b"thickness"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["diameter", b"diameter", "lap", b"lap", "move", b"move", "pick_level", b"pick_level", "place_level", b"place_level", "poses", b"poses", "position", b"position", "thickness", b"thickness", "total_moves", b"total_moves"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

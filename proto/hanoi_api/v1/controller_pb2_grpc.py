@@ -49,17 +49,30 @@ class ControllerServiceServicer(object):
     """
 
     def Control(self, request_iterator, context):
-        """One call is one run. The controller says `ready`, and then answers each `step` with `done` or
-        `fault`. It must keep its side of the call open, and keep reading while it moves, since a
-        `stop` may come at any time.
+        """The controller says `ready`, and then answers each `step` with `done` or `fault`. It must
+        keep its side of the call open, and keep reading while it moves, since a `stop` may come at
+        any time.
 
         The run halts on a `fault`, a wrong number, a report out of turn, a board that is not as
         planned, a step with no answer in `--timeout` seconds, a message of over 256 KiB, or a lost
         connection.
 
-        The call ends OK when the run has finished or stopped cleanly, and ABORTED, with the reason,
-        after a halt. Once one controller has spoken, any other gets FAILED_PRECONDITION. However the
-        call ends, the controller must stop its machine.
+        However the call ends, the controller must stop its machine. The trailer `hanoi-state` says
+        how the runner ended it:
+
+        finished  OK       The last lap is complete.
+        ready     OK       The run stopped cleanly, and has moves left.
+        halted    ABORTED  The status has the reason.
+
+        The controller should send an HTTP/2 keepalive ping every 10 seconds, even while no data
+        flows, and give up if one has no answer in 5. Otherwise it will not notice a runner that has
+        frozen or vanished. More frequent pings do no harm. The runner pings in the same way.
+
+        With `--reconnects`, the runner keeps listening after a lost connection. The board in the next
+        call's `ready` then says where the run goes on, as it does after the runner's own crash.
+
+        While one controller has spoken and not left, any other gets FAILED_PRECONDITION. Of more than
+        16 calls that have not spoken, the oldest is CANCELLED, so call only when you can say `ready`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -36,17 +36,30 @@ class ControllerServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> ControllerServiceAsyncStub: ...
     Control: _grpc.StreamStreamMultiCallable[_controller_pb2.ControlRequest, _controller_pb2.ControlResponse]
-    """One call is one run. The controller says `ready`, and then answers each `step` with `done` or
-    `fault`. It must keep its side of the call open, and keep reading while it moves, since a
-    `stop` may come at any time.
+    """The controller says `ready`, and then answers each `step` with `done` or `fault`. It must
+    keep its side of the call open, and keep reading while it moves, since a `stop` may come at
+    any time.
 
     The run halts on a `fault`, a wrong number, a report out of turn, a board that is not as
     planned, a step with no answer in `--timeout` seconds, a message of over 256 KiB, or a lost
     connection.
 
-    The call ends OK when the run has finished or stopped cleanly, and ABORTED, with the reason,
-    after a halt. Once one controller has spoken, any other gets FAILED_PRECONDITION. However the
-    call ends, the controller must stop its machine.
+    However the call ends, the controller must stop its machine. The trailer `hanoi-state` says
+    how the runner ended it:
+
+      finished  OK       The last lap is complete.
+      ready     OK       The run stopped cleanly, and has moves left.
+      halted    ABORTED  The status has the reason.
+
+    The controller should send an HTTP/2 keepalive ping every 10 seconds, even while no data
+    flows, and give up if one has no answer in 5. Otherwise it will not notice a runner that has
+    frozen or vanished. More frequent pings do no harm. The runner pings in the same way.
+
+    With `--reconnects`, the runner keeps listening after a lost connection. The board in the next
+    call's `ready` then says where the run goes on, as it does after the runner's own crash.
+
+    While one controller has spoken and not left, any other gets FAILED_PRECONDITION. Of more than
+    16 calls that have not spoken, the oldest is CANCELLED, so call only when you can say `ready`.
     """
 
 @_typing.type_check_only
@@ -57,17 +70,30 @@ class ControllerServiceAsyncStub(ControllerServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Control: _aio.StreamStreamMultiCallable[_controller_pb2.ControlRequest, _controller_pb2.ControlResponse]  # type: ignore[assignment]
-    """One call is one run. The controller says `ready`, and then answers each `step` with `done` or
-    `fault`. It must keep its side of the call open, and keep reading while it moves, since a
-    `stop` may come at any time.
+    """The controller says `ready`, and then answers each `step` with `done` or `fault`. It must
+    keep its side of the call open, and keep reading while it moves, since a `stop` may come at
+    any time.
 
     The run halts on a `fault`, a wrong number, a report out of turn, a board that is not as
     planned, a step with no answer in `--timeout` seconds, a message of over 256 KiB, or a lost
     connection.
 
-    The call ends OK when the run has finished or stopped cleanly, and ABORTED, with the reason,
-    after a halt. Once one controller has spoken, any other gets FAILED_PRECONDITION. However the
-    call ends, the controller must stop its machine.
+    However the call ends, the controller must stop its machine. The trailer `hanoi-state` says
+    how the runner ended it:
+
+      finished  OK       The last lap is complete.
+      ready     OK       The run stopped cleanly, and has moves left.
+      halted    ABORTED  The status has the reason.
+
+    The controller should send an HTTP/2 keepalive ping every 10 seconds, even while no data
+    flows, and give up if one has no answer in 5. Otherwise it will not notice a runner that has
+    frozen or vanished. More frequent pings do no harm. The runner pings in the same way.
+
+    With `--reconnects`, the runner keeps listening after a lost connection. The board in the next
+    call's `ready` then says where the run goes on, as it does after the runner's own crash.
+
+    While one controller has spoken and not left, any other gets FAILED_PRECONDITION. Of more than
+    16 calls that have not spoken, the oldest is CANCELLED, so call only when you can say `ready`.
     """
 
 class ControllerServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -81,17 +107,30 @@ class ControllerServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_controller_pb2.ControlRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_controller_pb2.ControlResponse], _abc.AsyncIterator[_controller_pb2.ControlResponse]]:
-        """One call is one run. The controller says `ready`, and then answers each `step` with `done` or
-        `fault`. It must keep its side of the call open, and keep reading while it moves, since a
-        `stop` may come at any time.
+        """The controller says `ready`, and then answers each `step` with `done` or `fault`. It must
+        keep its side of the call open, and keep reading while it moves, since a `stop` may come at
+        any time.
 
         The run halts on a `fault`, a wrong number, a report out of turn, a board that is not as
         planned, a step with no answer in `--timeout` seconds, a message of over 256 KiB, or a lost
         connection.
 
-        The call ends OK when the run has finished or stopped cleanly, and ABORTED, with the reason,
-        after a halt. Once one controller has spoken, any other gets FAILED_PRECONDITION. However the
-        call ends, the controller must stop its machine.
+        However the call ends, the controller must stop its machine. The trailer `hanoi-state` says
+        how the runner ended it:
+
+          finished  OK       The last lap is complete.
+          ready     OK       The run stopped cleanly, and has moves left.
+          halted    ABORTED  The status has the reason.
+
+        The controller should send an HTTP/2 keepalive ping every 10 seconds, even while no data
+        flows, and give up if one has no answer in 5. Otherwise it will not notice a runner that has
+        frozen or vanished. More frequent pings do no harm. The runner pings in the same way.
+
+        With `--reconnects`, the runner keeps listening after a lost connection. The board in the next
+        call's `ready` then says where the run goes on, as it does after the runner's own crash.
+
+        While one controller has spoken and not left, any other gets FAILED_PRECONDITION. Of more than
+        16 calls that have not spoken, the oldest is CANCELLED, so call only when you can say `ready`.
         """
 
 def add_ControllerServiceServicer_to_server(servicer: ControllerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
