@@ -83,7 +83,7 @@ func (r *reader) call() error {
 		if crc32.ChecksumIEEE(bytes.Join(block.PackedFrames, nil)) != block.FramesCrc32 {
 			return errors.New("a frame is damaged")
 		}
-		r.print(block.Packed) // a server without zstd sends this instead of frames
+		r.print(block.Packed) // A server without zstd sends this instead of frames.
 		for _, frame := range block.PackedFrames {
 			packed, err := r.zstd.DecodeAll(frame, nil)
 			if err != nil {

@@ -10,9 +10,14 @@ const protoLoader = require("@grpc/proto-loader");
 
 const proto = path.join(__dirname, "../../proto/hanoi_api/v1/hanoi.proto");
 const { HanoiService } = grpc.loadPackageDefinition(protoLoader.loadSync(proto)).hanoi_api.v1;
-const PASSING = ["UNAVAILABLE", "RESOURCE_EXHAUSTED", "CANCELLED", "INTERNAL"].map(
-  (name) => grpc.status[name],
-);
+const WORTH_RETRYING = [
+  grpc.status.UNAVAILABLE,
+  grpc.status.RESOURCE_EXHAUSTED,
+  grpc.status.DEADLINE_EXCEEDED,
+  grpc.status.CANCELLED,
+  grpc.status.INTERNAL,
+  grpc.status.UNKNOWN,
+];
 const MOST_FAILURES = 15;
 
 // Move numbers are BigInts throughout: a Number would round them beyond 2^53.
@@ -30,11 +35,12 @@ async function* blocks(client, disks, first, count) {
       }
       return;
     } catch (error) {
-      if (!PASSING.includes(error.code) || failures >= MOST_FAILURES) {
+      if (!WORTH_RETRYING.includes(error.code) || failures >= MOST_FAILURES) {
         throw new Error(`${error.message}; the next move is ${next}`);
       }
       if (failures === 0) console.error(`${error.message}; trying again`);
-      await sleep(Math.min(100 * 2 ** failures, 2000) * (0.5 + Math.random() / 2));
+      const ceiling = Math.min(100 * 2 ** failures, 2000);
+      await sleep(ceiling * (0.5 + Math.random() / 2));
     } finally {
       call.cancel();
     }

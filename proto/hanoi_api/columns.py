@@ -1,4 +1,4 @@
-"""Arrays to the bytes of a packed batch, and back. It needs NumPy, so import it on first use."""
+"""Turns arrays into a packed batch, and back. It needs NumPy, so import it on first use."""
 
 from typing import Any
 
@@ -10,12 +10,16 @@ from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import Columns, InvalidInputError, Solution
 from hanoi_core.internal import (
     number_between,
+    pack_move,
 )
 
 
 def number_bytes(numbers: NDArray[Any]) -> int:
-    """How many bytes each of them takes in a message."""
-    return 8 if numbers.dtype == np.uint64 else (int(max(numbers)).bit_length() + 7) // 8
+    """Returns how many bytes each of the numbers takes in a message."""
+    if numbers.dtype == np.uint64:
+        return 8
+    bits = int(max(numbers)).bit_length()
+    return (bits + 7) // 8
 
 
 def encode_numbers(numbers: NDArray[Any], size: int) -> bytes:
@@ -30,7 +34,9 @@ def decode_numbers(data: bytes, size: int) -> NDArray[Any]:
     if size > 8:
         starts = range(0, len(data), size)
         return np.array([int.from_bytes(data[i : i + size], "little") for i in starts], object)
-    return (rows if size == 8 else np.pad(rows, [(0, 0), (0, 8 - size)])).view("<u8").ravel()
+    if size < 8:
+        rows = np.pad(rows, [(0, 0), (0, 8 - size)])
+    return rows.view("<u8").ravel()
 
 
 def decode_boards(data: bytes, solution: Solution, field: str) -> NDArray[Any]:
@@ -45,15 +51,17 @@ def _rows(data: bytes, size: int, field: str) -> NDArray[Any]:
 
 
 def encode_columns(parts: list[Columns]) -> tuple[bytes, bytes]:
-    """The fields `packed` and `disks`."""
-    packed = b"".join(part["source"] * 16 + part["target"] for part in parts)
-    return packed, b"".join(np.asarray(part["disk"], "<u2").tobytes() for part in parts)
+    """Returns the fields `packed` and `disks`."""
+    packed = b"".join(pack_move(part["source"], part["target"]).tobytes() for part in parts)
+    disks = b"".join(np.asarray(part["disk"], "<u2").tobytes() for part in parts)
+    return packed, disks
 
 
 def encode_best_moves(parts: list[Columns]) -> pb.BatchGetBestMovesResponse:
     # Next to a part of Python's ints, a part of uint64 becomes Python's ints too.
     distances = np.concatenate([np.empty(0, np.uint64), *(part["moves_to_goal"] for part in parts)])
-    (packed, disks), size = encode_columns(parts), number_bytes(distances)
+    size = number_bytes(distances)
+    packed, disks = encode_columns(parts)
     return pb.BatchGetBestMovesResponse(
         packed=packed, disks=disks, moves_to_goal=encode_numbers(distances, size), number_bytes=size
     )

@@ -2,8 +2,8 @@
 
 MAX_BATCH = 1_024
 MAX_PACKED_BATCH = 131_072
-MAX_BOARD_BYTES = 4_000_000  # in one batch: by default, gRPC clients refuse a message over 4 MiB
-MAX_NUMBER_BYTES = 1_250  # 10,000 bits
-MAX_REQUEST_BYTES = 4 << 20  # holds a full batch of the longest move numbers
-DEFAULT_BLOCK_BYTES = 256 << 10  # a stalled stream costs the server a few times this
+MAX_BOARD_BYTES = 4_000_000  # By default, gRPC clients refuse a message over 4 MiB.
+MAX_NUMBER_BYTES = 1_250  # This holds 10,000 bits.
+MAX_REQUEST_BYTES = 4 << 20  # This holds a full batch of the longest move numbers.
+DEFAULT_BLOCK_BYTES = 256 << 10  # A stalled stream costs the server a few times this.
 MAX_BLOCK_BYTES = 1 << 20

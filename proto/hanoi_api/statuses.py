@@ -1,4 +1,4 @@
-"""Errors to gRPC statuses and back."""
+"""Turns errors into gRPC statuses, and back."""
 
 import grpc
 from google.rpc import error_details_pb2, status_pb2
@@ -33,8 +33,12 @@ _STATUSES: dict[type[HanoiError], tuple[grpc.StatusCode, str]] = {
 }
 STATUS_NAMES = {code.name for code, _ in _STATUSES.values()}
 
-# The caller's own mistakes, which a client raises as the local solution would.
-CALLER_ERRORS = {_STATUSES[error][0]: error for error in (InvalidInputError, OutOfRangeError)}
+# These are the caller's own mistakes, which a client raises as the local solution would.
+CALLER_ERRORS = {
+    code: error
+    for error, (code, _) in _STATUSES.items()
+    if error in (InvalidInputError, OutOfRangeError)
+}
 
 
 def code_and_reason(error: HanoiError) -> tuple[grpc.StatusCode, str]:
@@ -43,6 +47,7 @@ def code_and_reason(error: HanoiError) -> tuple[grpc.StatusCode, str]:
 
 def status_of(error: HanoiError) -> grpc.Status:
     code, reason = code_and_reason(error)
-    status = status_pb2.Status(code=code.value[0], message=str(error))
+    number, _ = code.value
+    status = status_pb2.Status(code=number, message=str(error))
     status.details.add().Pack(error_details_pb2.ErrorInfo(reason=reason, domain="hanoi-stream"))
     return rpc_status.to_status(status)

@@ -19,11 +19,12 @@ from hanoi_api.statuses import CallerGoneError, QueueFullError, ServerFullError,
 
 T = TypeVar("T")
 
-MOST_WAITING = 1_024  # in one queue, counting each of the calls that share a search
+MOST_WAITING = 1_024  # This is for one queue, and counts each call that shares a search.
 _POLL_SECONDS = 0.25
 _QUICK_SECONDS = 0.001
-_DECAY = 0.8  # the weight that older calls keep in the moving average, after each new one
-_MARGIN = 1.5  # on expected times: without it, one slow call would make the next one late too
+_DECAY = 0.8  # Older calls keep this weight in the moving average, after each new one.
+# Expected times are multiplied by this, or one slow call would make the next one late too.
+_MARGIN = 1.5
 
 
 class Caller(NamedTuple):
@@ -31,7 +32,7 @@ class Caller(NamedTuple):
 
     peer: str
     is_waiting: Callable[[], bool]
-    deadline: float = math.inf  # by time.monotonic()
+    deadline: float = math.inf  # It is a time by time.monotonic().
 
     def check_waiting(self) -> None:
         if not self.is_waiting() or time.monotonic() > self.deadline:
@@ -43,8 +44,8 @@ class Job(NamedTuple):
 
     cost: int
     deadline: float
-    check: Callable[[], None]  # raises once the call is no longer wanted
-    search: Hashable = None  # the search that it needs, if any
+    check: Callable[[], None]  # It raises once the call is no longer wanted.
+    search: Hashable = None  # It names the search that the call needs, if any.
 
 
 class WorkQueue:
@@ -56,12 +57,17 @@ class WorkQueue:
     """
 
     def __init__(self, kind: str, limit: int) -> None:
-        self._kind, self._limit = kind, limit
-        self._lock, self._thread = threading.Lock(), ThreadPoolExecutor(1)
-        # A future for each call, which is done once the call has the slot. The first has it.
+        self._kind = kind
+        self._limit = limit
+        self._lock = threading.Lock()
+        self._thread = ThreadPoolExecutor(1)
+        # Each call has a future, which is done once the call has the slot. The first call has it.
         self._turns: dict[Hashable, list[Future[None]]] = {}
-        self._waiting = self._waiting_cost = 0
-        self._seconds, self._cost = 0.0, float(CHEAP)  # of recent calls; at first, a hopeful guess
+        self._waiting = 0
+        self._waiting_cost = 0
+        # These are moving totals of recent calls. They begin with a hopeful guess.
+        self._recent_seconds = 0.0
+        self._recent_cost = float(CHEAP)
 
     def __len__(self) -> int:
         return self._waiting
@@ -92,44 +98,55 @@ class WorkQueue:
 
     @contextmanager
     def _queued(self, job: Job) -> Iterator[tuple[Future[None], Job]]:
+        """Holds a place in the queue. Yields its future, and the job at the cost that it adds."""
         slot = Future[None]()
         turn = job.search or slot
         with self._lock:
-            if self._waiting >= MOST_WAITING:
-                raise _busy(f"{MOST_WAITING:,} calls are waiting for {self._kind} already")
             if turn in self._turns:
                 job = job._replace(cost=0)
-            elif len(self._turns) >= self._limit:
-                raise _busy(f"{self._limit} {self._kind} are waiting already")
-            elif self._turns:
-                self._refuse_if_late(job.cost + self._waiting_cost, job.deadline)
-            else:
-                slot.set_result(None)
-            self._turns.setdefault(turn, []).append(slot)
-            self._waiting, self._waiting_cost = self._waiting + 1, self._waiting_cost + job.cost
+            self._join(turn, slot, job)
         try:
             yield slot, job
         finally:
             with self._lock:
-                self._waiting, self._waiting_cost = self._waiting - 1, self._waiting_cost - job.cost
-                self._turns[turn].remove(slot)
-                if not self._turns[turn]:
-                    del self._turns[turn]
-                if self._turns and slot.done():
-                    next(iter(self._turns.values()))[0].set_result(None)
+                self._leave(turn, slot, job)
+
+    def _join(self, turn: Hashable, slot: Future[None], job: Job) -> None:
+        if self._waiting >= MOST_WAITING:
+            raise _busy(f"{MOST_WAITING:,} calls are waiting for {self._kind} already")
+        if not self._turns:
+            slot.set_result(None)
+        elif turn not in self._turns:
+            if len(self._turns) >= self._limit:
+                raise _busy(f"{self._limit} {self._kind} are waiting already")
+            self._refuse_if_late(job.cost + self._waiting_cost, job.deadline)
+        self._turns.setdefault(turn, []).append(slot)
+        self._waiting += 1
+        self._waiting_cost += job.cost
+
+    def _leave(self, turn: Hashable, slot: Future[None], job: Job) -> None:
+        self._waiting -= 1
+        self._waiting_cost -= job.cost
+        self._turns[turn].remove(slot)
+        if not self._turns[turn]:
+            del self._turns[turn]
+        if self._turns and slot.done():  # This call had the slot, so it passes the slot on.
+            next_turn = next(iter(self._turns.values()))
+            next_turn[0].set_result(None)
 
     def _run_at_head(self, job: Job, work: Callable[[], T]) -> T:
         job.check()
-        if not job.cost:  # its time would say nothing about the calls that have a cost
+        if not job.cost:  # Its time would say nothing about the calls that have a cost.
             return work()
-        if len(self._turns) > 1:  # work that would end too late only delays the others
+        if len(self._turns) > 1:  # Work that would end too late only delays the others.
             self._refuse_if_late(job.cost, job.deadline)
         began = time.monotonic()
         try:
             answer = work()
-        except CallerGoneError:  # cut short, so its time counts only if it is already too long
-            if time.monotonic() - began > self._expected_seconds(job.cost):
-                self._record(time.monotonic() - began, job.cost)
+        except CallerGoneError:  # It was cut short, so its time counts only if it is too long.
+            seconds = time.monotonic() - began
+            if seconds > self._expected_seconds(job.cost):
+                self._record(seconds, job.cost)
             raise
         self._record(time.monotonic() - began, job.cost)
         return answer
@@ -139,11 +156,12 @@ class WorkQueue:
             raise _busy("this call would not finish before its deadline")
 
     def _expected_seconds(self, cost: int) -> float:
-        return cost * self._seconds / self._cost
+        return cost * self._recent_seconds / self._recent_cost
 
     def _record(self, seconds: float, cost: int) -> None:
         """Averages totals, not ratios, so that one small, slow call barely moves the estimate."""
-        self._seconds, self._cost = _DECAY * self._seconds + seconds, _DECAY * self._cost + cost
+        self._recent_seconds = _DECAY * self._recent_seconds + seconds
+        self._recent_cost = _DECAY * self._recent_cost + cost
 
 
 def _busy(cause: str) -> QueueFullError:
@@ -154,10 +172,11 @@ class LoopSlot:
     """Runs an event loop's work one piece at a time, and lets the loop go round between pieces."""
 
     def __init__(self) -> None:
-        self._thread, self._on_loop = ThreadPoolExecutor(1), asyncio.Lock()
+        self._thread = ThreadPoolExecutor(1)
+        self._on_loop = asyncio.Lock()
 
     async def run(self, work: Callable[[], T], is_quick: bool = False) -> tuple[T, bool]:
-        """The result, and whether the work was quick. Quick work is not worth a thread."""
+        """Returns the result, and whether the work was quick. Quick work gets no thread."""
         if not is_quick:
             return await asyncio.wrap_future(self._thread.submit(_timed, work))
         async with self._on_loop:
@@ -167,7 +186,9 @@ class LoopSlot:
 
 def _timed(work: Callable[[], T]) -> tuple[T, bool]:
     began = time.thread_time()
-    return work(), time.thread_time() - began < _QUICK_SECONDS
+    result = work()
+    is_quick = time.thread_time() - began < _QUICK_SECONDS
+    return result, is_quick
 
 
 class StreamLimiter:
@@ -201,7 +222,7 @@ class StreamLimiter:
             raise ServerStoppingError("the server is stopping: carry on with another replica")
 
     def drain(self, seconds: float) -> None:
-        """End each stream at its next message, and wait for them. A stalled one never ends."""
+        """Ends each stream at its next message, and waits for them. A stalled one never ends."""
         self._draining = True
         with self._changed:
             self._changed.wait_for(lambda: self.open == 0, seconds)

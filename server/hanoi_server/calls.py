@@ -25,7 +25,9 @@ T = TypeVar("T")
 Work = Callable[[], T]
 Messages = Iterator[tuple[bytes, int]]  # Each message comes with the number of moves in it.
 
-_MOST_CHEAP, _MOST_COSTLY = 256, 32  # These are the turns that one queue holds.
+# These are the turns that one queue holds.
+_MOST_CHEAP = 256
+_MOST_COSTLY = 32
 # Each queued call has a thread. Some are spare, so that a full server still answers.
 LOOKUP_THREADS = 2 * _MOST_CHEAP + 2 * _MOST_COSTLY + MOST_WAITING + 64
 

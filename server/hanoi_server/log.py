@@ -1,4 +1,4 @@
-"""One line an event on stderr, as `key=value` text or as JSON."""
+"""Writes one line for each event on stderr, as `key=value` text or as JSON."""
 
 import json
 import logging
@@ -32,7 +32,7 @@ class _Formatter(logging.Formatter):
 
 
 def _quoted(text: str) -> str:
-    """Escaped, so that text from a request can start neither a new field nor a new line."""
+    """Escapes a value, so that text from a request can start neither a new field nor a new line."""
     return text if _PLAIN.fullmatch(text) else json.dumps(text)
 
 
@@ -50,7 +50,7 @@ class _Writing(logging.StreamHandler[TextIO]):
 
 
 def start_logging(as_json: bool) -> None:
-    """One thread does all the writing, so a stderr that nobody reads holds up no call."""
+    """Gives all the writing to one thread, so that a stderr that nobody reads holds up no call."""
     handler = _Dropping(_lines)
     handler.setFormatter(_Formatter(as_json))
     logging.basicConfig(handlers=[handler])
@@ -68,5 +68,5 @@ def log(event: str, **fields: object) -> None:
 
 
 def log_failure() -> None:
-    """A fault of our own, with the traceback of the exception that is being handled."""
+    """Logs a fault of our own, with the traceback of the exception that is being handled."""
     _logger.exception("failed")

@@ -23,7 +23,7 @@ def _parsed(parse: Callable[[str], object]) -> Callable[[str], object]:
     def convert(text: str) -> object:
         try:
             return parse(text)
-        except InvalidInputError as error:  # some versions of click drop a ValueError's message
+        except InvalidInputError as error:  # Some versions of click drop a ValueError's message.
             raise click.BadParameter(str(error)) from None
 
     return convert
@@ -40,7 +40,7 @@ _address_option = partial(_option, type=_parsed(parse_address), metavar="HOST:PO
 def _fail(message: str) -> NoReturn:
     with suppress(OSError):
         click.echo(f"Error: {message}", err=True)
-    os._exit(2)  # Python's own exit would flush stdout again, and complain again
+    os._exit(2)  # Python's own exit would flush stdout again, and complain again.
 
 
 class _Command(click.Command):
@@ -49,7 +49,7 @@ class _Command(click.Command):
             return super().main(*arguments, **settings)
         except InvalidInputError as error:
             _fail(str(error))
-        except OSError as error:  # around all of click, which writes --help and --version itself
+        except OSError as error:  # click writes --help and --version itself.
             _fail(f"cannot write to stdout: {error.strerror}")
 
 
@@ -103,8 +103,8 @@ def main(log_format: str, **settings: Any) -> None:
     Serve Tower of Hanoi moves over gRPC, and over HTTP if asked.
     Prints `listening on HOST:PORT` once it answers.
     """
-    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its own lines would break the log's format
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start one a core, for nothing
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # Its lines would break the log's format.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start an idle one a core.
     exit_unless_posix("hanoi-server")
     from hanoi_server.process import exit_within, prepare_process, wait_for_signal
 
@@ -112,7 +112,9 @@ def main(log_format: str, **settings: Any) -> None:
     start_logging(as_json=log_format == "json")
     from hanoi_server.server import Server
 
-    server = Server(options := Options(**settings))
+    options = Options(**settings)
+    server = Server(options)
     click.echo("\n".join(f"{name} on {address}" for name, address in server.addresses.items()))
-    log("stopping", signal=wait_for_signal(), open_streams=server.calls.streams.open)
+    signal_name = wait_for_signal()
+    log("stopping", signal=signal_name, open_streams=server.calls.streams.open)
     exit_within(options.grace, server.stop)

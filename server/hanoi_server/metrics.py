@@ -13,14 +13,16 @@ _SECONDS = (0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.01, 0.025, 0.1, 0
 
 class Metrics:
     def __init__(self, open_streams: Callable[[], int], queued_calls: Callable[[], int]) -> None:
-        self.registry = registry = CollectorRegistry()
+        registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         registry.register(DROPPED_LINES)
-        for name, meaning, count in [
-            ("hanoi_open_streams", "Streams that are open.", open_streams),
-            ("hanoi_queued_calls", "Calls in a queue, or at work at its head.", queued_calls),
-        ]:
-            Gauge(name, meaning, registry=registry).set_function(count)
+        self.registry = registry
+        streams = Gauge("hanoi_open_streams", "Streams that are open.", registry=registry)
+        streams.set_function(open_streams)
+        queued = Gauge(
+            "hanoi_queued_calls", "Calls in a queue, or at work at its head.", registry=registry
+        )
+        queued.set_function(queued_calls)
         self.http_connections = Gauge(
             "hanoi_http_connections", "HTTP connections that are open.", registry=registry
         )
@@ -34,10 +36,11 @@ class Metrics:
             registry=registry,
         )
         # labels() checks its arguments and takes a lock, which is slow beside a small look-up.
-        self._calls, self._lookup_seconds = cache(calls.labels), cache(lookup_seconds.labels)
+        self._calls = cache(calls.labels)
+        self._lookup_seconds = cache(lookup_seconds.labels)
 
     def declare(self, method: str, is_stream: bool) -> None:
-        """Its series start at 0, or `rate()` would miss the first error of each kind."""
+        """Starts a method's series at 0, or `rate()` would miss the first error of each kind."""
         for status in ("OK", "UNKNOWN", *STATUS_NAMES):
             self._calls(method, status)
         if not is_stream:

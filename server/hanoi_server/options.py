@@ -16,7 +16,7 @@ class Options:
     http_listen: Address | None = None
     metrics_listen: Address | None = None
     max_streams: int = 256
-    max_search: int = 40_000_000  # steps: less than half a second
+    max_search: int = 40_000_000  # This many steps take less than half a second.
     grace: float = 5.0
     max_connection_age: int = 300
     gzip: bool = False
@@ -40,8 +40,8 @@ class Options:
             raise InvalidInputError("--tls-client-ca needs --tls-cert and --tls-key")
         if bool(self.tls_cert) != bool(self.tls_key):
             raise InvalidInputError("--tls-cert and --tls-key go together: give both")
-        for address in filter(None, (self.listen, self.http_listen)):
-            if not (address.is_loopback or self.uses_tls or self.plaintext):
+        for address in (self.listen, self.http_listen):
+            if address and not (address.is_loopback or self.uses_tls or self.plaintext):
                 raise InvalidInputError(
                     f"{address} is not a loopback address: give --tls-cert and --tls-key, "
                     "or --plaintext to serve without TLS"

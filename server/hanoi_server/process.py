@@ -15,16 +15,16 @@ from hanoi_api.limits import MAX_BLOCK_BYTES
 from hanoi_server.log import flush_log, log
 
 _STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
-_STACK_BYTES = 1 << 20  # a thread's usual 8 MiB soon fill a capped address space
+_STACK_BYTES = 1 << 20  # A thread's usual 8 MiB soon fill a capped address space.
 _FLUSH_SECONDS = 0.2
 _TRIM_SECONDS = 2.0
-_OPEN_MAX = 10_240  # what macOS allows, though it says that there is no limit
+_OPEN_MAX = 10_240  # macOS allows this many, though it says that there is no limit.
 # A call waits this long for a busy thread at each of its dozen hand-overs. Python's own is 5 ms.
 _SWITCH_SECONDS = 0.0005
 
 
 def prepare_process() -> None:
-    """Call it before any thread starts, so that signals reach only the main one."""
+    """Sets the process up. Call it before any thread starts, so that no other gets signals."""
     signal.pthread_sigmask(signal.SIG_BLOCK, {*_STOP_SIGNALS, signal.SIGALRM})
     threading.stack_size(_STACK_BYTES)
     sys.setswitchinterval(_SWITCH_SECONDS)
@@ -32,14 +32,18 @@ def prepare_process() -> None:
     # fetching fresh pages for each plain message (see mallopt(3)). The block is never touched.
     bytes(4 * MAX_BLOCK_BYTES)
     threading.excepthook = _exit_with_thread
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    soft = max(soft, _OPEN_MAX) if hard == resource.RLIM_INFINITY else hard
-    resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    _raise_limit_on_descriptors()
     threading.Thread(target=_return_free_memory, name="trim", daemon=True).start()
 
 
+def _raise_limit_on_descriptors() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    soft = max(soft, _OPEN_MAX) if hard == resource.RLIM_INFINITY else hard
+    resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+
+
 def _return_free_memory() -> None:
-    """glibc keeps whatever is freed below a block that is still in use, until it is asked."""
+    """Asks glibc to give memory back. It keeps what is freed below a block still in use."""
     trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
     while trim:
         time.sleep(_TRIM_SECONDS)
@@ -53,18 +57,19 @@ def wait_for_signal() -> str:
 def exit_within(seconds: float, stop: Callable[[], None]) -> NoReturn:
     """Runs `stop`, and exits in time whether or not it returns. A second signal kills at once."""
     signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
-    signal.setitimer(signal.ITIMER_REAL, max(0.9 * seconds, seconds - 0.1, 0.001))
+    just_before = max(0.9 * seconds, seconds - 0.1, 0.001)  # 0 would turn the timer off.
+    signal.setitimer(signal.ITIMER_REAL, just_before)
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, {*_STOP_SIGNALS, signal.SIGALRM})
-    with suppress(RuntimeError):  # gRPC needs one more thread to stop, and may not get it
+    with suppress(RuntimeError):  # gRPC needs one more thread to stop, and may not get it.
         stop()
     flush_log(_FLUSH_SECONDS)
-    os._exit(0)  # Python's own exit would wait for every thread
+    os._exit(0)  # Python's own exit would wait for every thread.
 
 
 def _exit_with_thread(failure: threading.ExceptHookArgs) -> NoReturn:
-    """gRPC's one serving thread dies if it cannot start a worker, and would leave us deaf."""
+    """Exits when any thread dies. gRPC's does if it cannot start a worker, and leaves us deaf."""
     try:
         log("failed", error=repr(failure.exc_value))
         flush_log(_FLUSH_SECONDS)

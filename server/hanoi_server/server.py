@@ -10,7 +10,7 @@ from hanoi_server.calls import Calls
 from hanoi_server.grpc_server import make_grpc_server
 from hanoi_server.options import Options
 
-_EXIT_SECONDS = 1.0  # the part of the grace period that is kept for closing down
+_EXIT_SECONDS = 1.0  # This much of the grace period is kept for closing down.
 
 
 class Server:
@@ -24,7 +24,8 @@ class Server:
         credentials = server_credentials(options.tls_cert, options.tls_key, options.tls_client_ca)
         grpc_address = listen(self._grpc, options.listen, credentials)
         self.addresses = {"listening": grpc_address}
-        self._metrics = self._http = None
+        self._metrics = None
+        self._http = None
         if address := options.metrics_listen:
             with binding(address):
                 registry = self.calls.metrics.registry

@@ -85,6 +85,33 @@ def test_wrong_streams_fail_and_are_not_retried(read, then, error, words):
     assert ([block.packed for block in received], servicer.calls) == ([b"\x13\x12"], 1)
 
 
+@pytest.mark.parametrize("read", [read_blocking, read_async])
+@pytest.mark.parametrize(
+    ("resumed", "words"),
+    [
+        ({"first": "1", "packed": b"\x13"}, "out of turn"),
+        ({"first": "3", "packed": b"\x32", "rules": "cyclic"}, "other rules"),
+        (frames(ONE, damage=1), "checksum"),
+        (None, "early"),
+    ],
+)
+def test_a_stream_that_is_resumed_after_two_failures_is_checked_as_before(read, resumed, words):
+    class Recovering(Solving):
+        def StreamBlocks(self, request, context):
+            asked.append(request.range.first)
+            if len(asked) == 1:
+                yield pb.StreamBlocksResponse(first="1", packed=b"\x13\x12")
+            if len(asked) < 3:
+                context.abort(grpc.StatusCode.UNAVAILABLE, "down")
+            if resumed:
+                yield pb.StreamBlocksResponse(**resumed)
+
+    asked, received = [], []
+    with stand_in(Recovering()) as address, pytest.raises(ServerError, match=words) as caught:
+        read(address, received)
+    assert (asked, len(received), caught.value.next_move) == (["1", "3", "3"], 1, 3)
+
+
 def test_a_repeated_frame_is_checked_each_time():
     class Repeating(Scripted):
         def StreamBlocks(self, request, context):

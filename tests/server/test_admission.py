@@ -15,6 +15,7 @@ from hanoi_api.statuses import CallerGoneError, QueueFullError, ServerFullError
 from hanoi_core.search_watcher import search_watcher
 from hanoi_server.admission import MOST_WAITING, Caller, Job, WorkQueue
 from hanoi_server.calls import Calls
+from hanoi_server.searches import SearchNeededError, as_one_search, without_searching
 from tests.support.processes import wait_until
 
 PATIENT = Caller("test", lambda: True)
@@ -126,6 +127,36 @@ def test_a_search_goes_on_until_the_last_of_its_callers_has_left(protocol):
         second_left.set()
         wait_until(lambda: queued() == 0)
     assert len(searches) == 1
+
+
+@pytest.mark.parametrize("protocol", ["grpc", "http"])
+def test_work_that_fails_on_its_second_try_leaves_the_queue_for_searches_free(protocol):
+    calls = Calls(max_streams=1, max_search=0)
+
+    def ask(after_the_search):
+        def work():
+            search_watcher.get()("table", 0, 1)
+            return after_the_search()
+
+        caller = PATIENT._replace(deadline=time.monotonic() + 20)
+        if protocol == "http":
+            return asyncio.run(calls.compute_async(caller, CHEAP, work))
+        return calls.compute(caller, CHEAP, work, is_batch=False)
+
+    with pytest.raises(ZeroDivisionError):
+        ask(lambda: 1 / 0)
+    assert ask(lambda: "worked") == "worked"
+    wait_until(lambda: calls.metrics.registry.get_sample_value("hanoi_queued_calls") == 0)
+
+
+def test_work_with_several_searches_is_queued_by_their_sum():
+    def work():
+        with as_one_search(steps=500):
+            search_watcher.get()("first table", 0, 7)
+
+    with pytest.raises(SearchNeededError) as caught:
+        without_searching(work)
+    assert (caught.value.search, caught.value.steps) == ("first table", 500)
 
 
 def test_a_caller_who_leaves_gives_up_its_place(run):

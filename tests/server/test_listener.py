@@ -249,6 +249,35 @@ def test_idle_connections_and_unfinished_heads_are_closed(monkeypatch, authority
             assert [stack.enter_context(client).recv(1) for client in idle] == [b""] * 3
 
 
+@pytest.mark.parametrize(
+    "path", ["/v1/info?disks=3", "/v1/info", "/v1/moves?disks=3", "/v1/moves?disks=14"]
+)
+def test_a_connection_takes_a_second_request_and_is_idle_again_after_it(
+    monkeypatch, authority, path
+):
+    monkeypatch.setattr(listener, "IDLE_SECONDS", 1.5)
+    with in_process(authority) as address, connect(address, authority) as client:
+        bodies = []
+        for _ in range(2):
+            client.sendall(request(path))
+            with response_on(client) as response:
+                bodies.append(response.read())
+        assert bodies[0] == bodies[1] != b""
+        client.settimeout(20)
+        assert client.recv(1) == b""  # A reset would raise, and a connection left open time out.
+
+
+def test_a_second_download_on_a_connection_that_dies_is_reset_too(start_server):
+    server = start_server(*WITH_HTTP)
+    with connect(server.http_address, sent=request("/v1/moves?disks=14")) as client:
+        response_on(client).read()
+        client.sendall(request(ENDLESS).replace(b"HTTP/1.1", b"HTTP/1.0"))  # It has no chunks.
+        assert client.recv(12) == b"HTTP/1.0 200"
+        server.kill()
+        with pytest.raises(ConnectionResetError):
+            drain(client.recv)
+
+
 @pytest.fixture
 def impatient(monkeypatch, caplog):
     """Shortens the time-outs. Gives the fields of the lines in the log."""

@@ -27,7 +27,8 @@ def info(solution: Solution, rate: float, as_json: bool) -> None:
     Say how many moves the puzzle takes, which is first, and how long they would last.
     """
     if as_json:
-        return report(True, info_record(solution), "")
+        report(True, info_record(solution), "")
+        return
     total = solution.total_moves
     proof = "the fewest possible" if solution.proven_shortest else "presumed shortest"
     puzzle = f"{counted(solution.disks, 'disk')} on {solution.pegs} pegs"
@@ -35,7 +36,8 @@ def info(solution: Solution, rate: float, as_json: bool) -> None:
         puzzle += f", under the rules {solution.rules}"
     click.echo(f"{puzzle}: {counted(total, 'move')}, {proof}.")
     if total:
-        click.echo(f"The first move is {describe_move(*solution.move(1)[1:])}.")
+        _, disk, source, target = solution.move(1)
+        click.echo(f"The first move is {describe_move(disk, source, target)}.")
         pace = "one move" if rate == 1 else f"{rate:,.12g} moves"
         click.echo(f"At {pace} a second, that is about {duration(total, rate)}.")
 

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from hanoi_core import InvalidInputError
 
-_NOT_YET_VALID, _EXPIRED = 9, 10  # OpenSSL's verification codes
+# These are OpenSSL's verification codes.
+_NOT_YET_VALID = 9
+_EXPIRED = 10
 
 
 def read_certificates(path: Path) -> bytes:
@@ -19,7 +21,7 @@ def read_certificates(path: Path) -> bytes:
 
 
 def read_identity(certificate: Path, key: Path) -> tuple[bytes, bytes]:
-    """A private key and the certificate chain that belongs to it."""
+    """Returns a private key, and the certificate chain that belongs to it."""
     identity = _read(key), read_certificates(certificate)
     holder = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     try:
@@ -40,13 +42,15 @@ def _read(path: Path) -> bytes:
 
 
 def _check_dates(holder: ssl.SSLContext, certificate: Path) -> None:
-    """The standard library reads a certificate's dates only in a handshake: hold one in memory."""
+    """Holds a handshake in memory, since only there does `ssl` read a certificate's dates."""
     checker = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     checker.check_hostname = False
     checker.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
     checker.load_verify_locations(certificate)
-    there, back = ssl.MemoryBIO(), ssl.MemoryBIO()
-    client, server = checker.wrap_bio(back, there), holder.wrap_bio(there, back, server_side=True)
+    to_server = ssl.MemoryBIO()
+    to_client = ssl.MemoryBIO()
+    client = checker.wrap_bio(to_client, to_server)
+    server = holder.wrap_bio(to_server, to_client, server_side=True)
     try:
         for end in (client, server, client):
             with suppress(ssl.SSLWantReadError):

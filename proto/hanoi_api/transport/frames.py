@@ -13,7 +13,7 @@ try:
         from compression import zstd
     else:
         from backports import zstd
-except ImportError:  # Python may be built without it, and plain blocks need none
+except ImportError:  # Python may be built without it, and plain blocks need none.
     HAS_ZSTD = False
 else:
     HAS_ZSTD = True
@@ -26,13 +26,16 @@ def compress(column: bytes, level: int) -> bytes:
 
 
 def checksum(frames: Iterable[bytes]) -> int:
-    """Of the frames as they travel. zstd's own is of the moves, and would halve the speed."""
+    """Returns the CRC-32 of the compressed frames.
+
+    zstd's own checksum covers the decoded bytes, and would halve the speed.
+    """
     return zlib.crc32(b"".join(frames))
 
 
-@cached(6 * MIB)  # a long stream is the same few frames, again and again
+@cached(6 * MIB)  # A long stream is the same few frames, again and again.
 def decompress(frame: bytes) -> bytes:
-    """Never makes more than the limit, whatever the frame claims."""
+    """Returns a frame's bytes. It never makes more than the limit, whatever the frame claims."""
     if not HAS_ZSTD:
         raise InvalidInputError("a compressed frame, which was not asked for")
     decoder = zstd.ZstdDecompressor(

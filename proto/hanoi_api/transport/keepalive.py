@@ -8,5 +8,5 @@ KEEPALIVE = (
     ("grpc.http2.ping_timeout_ms", 5_000),
     ("grpc.http2.max_pings_without_data", 0),
 )
-# The server's side of that: a paused reader's pings are welcome, not "too many".
+# A server must accept those pings from a paused reader, and not call them "too many".
 ACCEPT_PINGS = (("grpc.http2.min_ping_interval_without_data_ms", 5_000),)

@@ -17,16 +17,16 @@ from hanoi_core import InvalidInputError
 SERVER_OPTIONS = (
     *KEEPALIVE,
     *ACCEPT_PINGS,
-    ("grpc.http2.bdp_probe", 0),  # on a slow link its pings time out behind our data
-    ("grpc.so_reuseport", 0),  # or two servers would share one port in silence
-    ("grpc.server_handshake_timeout_ms", 10_000),  # or a silent peer stays 2 minutes
+    ("grpc.http2.bdp_probe", 0),  # On a slow link, its pings time out behind our data.
+    ("grpc.so_reuseport", 0),  # Two servers would share one port in silence.
+    ("grpc.server_handshake_timeout_ms", 10_000),  # A silent peer would stay for 2 minutes.
 )
 
 
 def server_credentials(
     certificate: Path | None, key: Path | None, client_ca: Path | None
 ) -> grpc.ServerCredentials | None:
-    """None means plaintext. With `client_ca`, each client needs a certificate that it signed."""
+    """Returns None for plaintext. `client_ca`, if given, must have signed each client."""
     if not (certificate and key):
         return None
     authority = read_certificates(client_ca) if client_ca else None
@@ -45,8 +45,10 @@ def listen(
     with binding(address):
         _try_binding(address)
         if credentials:
-            return address._replace(port=server.add_secure_port(str(address), credentials))
-        return address._replace(port=server.add_insecure_port(str(address)))
+            port = server.add_secure_port(str(address), credentials)
+        else:
+            port = server.add_insecure_port(str(address))
+    return address._replace(port=port)
 
 
 @contextmanager
@@ -60,13 +62,15 @@ def binding(address: Address) -> Iterator[None]:
 
 
 def _try_binding(address: Address) -> None:
-    """gRPC gives no cause, and is content with one of a name's addresses while another is taken."""
+    """Raises if any of the name's addresses is taken, or if none can be bound.
+
+    gRPC gives no cause, and is content with one of a name's addresses while another is taken.
+    """
     failures = []
     candidates = address.resolve()
     for candidate in candidates:
         try:
-            family = socket.AF_INET6 if ":" in candidate.host else socket.AF_INET
-            with socket.socket(family) as probe:
+            with socket.socket(candidate.family) as probe:
                 probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
                 probe.bind(candidate)
         except OSError as error:

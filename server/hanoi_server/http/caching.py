@@ -11,12 +11,12 @@ from hanoi_server.http.problems import RequestError
 from hanoi_support.caches import lazy
 
 FOREVER = "max-age=31536000, immutable"
-BRIEFLY = "max-age=300"  # for what another release, or another limit on searches, may change
+BRIEFLY = "max-age=300"  # Another release, or another limit on searches, may change these.
 ASK_AGAIN = "no-cache"
 
 # aiohttp's own test would gzip for a client that says `gzip;q=0`.
 _ACCEPTS_GZIP = re.compile(r"(^|,)\s*gzip\s*(;\s*q=(1|0\.0*[1-9])|,|$)", re.IGNORECASE)
-_LEAST_GZIPPED = 256  # a shorter body would hardly shrink
+_LEAST_GZIPPED = 256  # A shorter body would hardly shrink.
 
 
 def digest(data: bytes) -> str:
@@ -46,20 +46,24 @@ class Policy:
     offers_gzip: bool
 
     def uses_gzip(self, request: BaseRequest) -> bool:
-        """A Range counts the plain bytes, so whoever sends one gets those."""
+        """Returns whether to gzip. A Range counts plain bytes, so whoever sends one gets those."""
         accepts = _ACCEPTS_GZIP.search(request.headers.get("Accept-Encoding", ""))
         return self.offers_gzip and bool(accepts) and "Range" not in request.headers
 
     def headers(self, tag: str, life: str, media_type: str, is_gzipped: bool) -> dict[str, str]:
         audience = "public" if self.is_public else "private"
+        if media_type.startswith("text/"):
+            media_type += "; charset=utf-8"
         headers = {
             "ETag": f'"{tag}-gzip"' if is_gzipped else f'"{tag}"',
             "Cache-Control": life if life == ASK_AGAIN else f"{audience}, {life}",
-            "Content-Type": media_type + "; charset=utf-8" * media_type.startswith("text/"),
+            "Content-Type": media_type,
         }
         if self.offers_gzip:
             headers["Vary"] = "Accept-Encoding"
-        return headers | {"Content-Encoding": "gzip"} if is_gzipped else headers
+        if is_gzipped:
+            headers["Content-Encoding"] = "gzip"
+        return headers
 
     def respond(self, request: BaseRequest, document: Document) -> Response:
         is_gzipped = len(document.body) >= _LEAST_GZIPPED and self.uses_gzip(request)
@@ -70,8 +74,9 @@ class Policy:
 
 
 def is_unchanged(request: BaseRequest, etag: str) -> bool:
-    """Whether the caller has this answer already. Raises where it insists on another one."""
-    ours, required = ("*", etag.strip('"')), request.if_match
+    """Returns whether the caller has this answer already. Raises if it insists on another."""
+    ours = "*", etag.strip('"')
+    required = request.if_match
     if required is not None and not any(tag.value in ours and not tag.is_weak for tag in required):
         raise RequestError("If-Match names another answer than this one: ask again without it", 412)
     return any(tag.value in ours for tag in request.if_none_match or ())

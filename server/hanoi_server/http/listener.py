@@ -20,32 +20,35 @@ from hanoi_server.http.connection import Connection
 from hanoi_server.log import log
 from hanoi_server.options import Options
 
-IDLE_SECONDS = 30.0  # for a handshake and a request's whole head
+IDLE_SECONDS = 30.0  # A handshake and a request's whole head must fit in this time.
 IDLE_SECONDS_AT_CAP = 3.0
 STALLED_SECONDS = 60.0
 CONNECTIONS_BEYOND_STREAMS = 1_024
-_OWN_DESCRIPTORS = 32  # the log, listening sockets, event loops, and modules being imported
-_SWEEP_SECONDS, _RETRY_SECONDS = 0.1, 0.01
+_OWN_DESCRIPTORS = 32  # The log, listening sockets, event loops and imports need these.
+_SWEEP_SECONDS = 0.1
+_RETRY_SECONDS = 0.01
 # conda's Python is built against Linux headers too old to name it.
 _TCP_NOTSENT_LOWAT = getattr(socket, "TCP_NOTSENT_LOWAT", 25)
 
 
 class HttpListener:
     def __init__(self, address: Address, options: Options, calls: Calls, grpc_port: int) -> None:
-        self._app, self._options, self._calls = App(calls, options, grpc_port), options, calls
-        self._tls, self._socket = _tls_context(options), _listen(address)
+        self._app = App(calls, options, grpc_port)
+        self._options = options
+        self._calls = calls
+        self._tls = _tls_context(options)
+        self._socket = _listen(address)
         self.address = address._replace(port=self._socket.getsockname()[1])
-        # A quarter of the descriptors are kept for gRPC.
-        spare = resource.getrlimit(resource.RLIMIT_NOFILE)[0] - _OWN_DESCRIPTORS
-        self._cap = max(1, min(spare * 3 // 4, options.max_streams + CONNECTIONS_BEYOND_STREAMS))
-        self._connections: dict[Connection, asyncio.Task[None]] = {}  # with the task that opens it
+        self._cap = _most_connections(options.max_streams)
+        # Each connection is kept with the task that opens it, which asyncio holds only weakly.
+        self._connections: dict[Connection, asyncio.Task[None]] = {}
         calls.metrics.http_connections.set_function(lambda: len(self._connections))
         self._stop_at: float | None = None
         self._thread = threading.Thread(target=lambda: asyncio.run(self._serve()), daemon=True)
         self._thread.start()
 
     def stop(self, cut_at: float) -> None:
-        """Answers that are under way may go on until then, by time.monotonic()."""
+        """Stops. Answers that are under way may go on until `cut_at`, by time.monotonic()."""
         self._stop_at = cut_at
         self._thread.join()
 
@@ -71,7 +74,7 @@ class HttpListener:
                     await asyncio.sleep(_RETRY_SECONDS)
                 try:
                     accepted, peer = await asyncio.get_running_loop().sock_accept(self._socket)
-                except OSError:  # gRPC has taken every descriptor, or the peer has left already
+                except OSError:  # gRPC has taken every descriptor, or the peer has left already.
                     await asyncio.sleep(_RETRY_SECONDS)
                 else:
                     self._open(accepted, Address(*peer[:2]))
@@ -109,13 +112,19 @@ class HttpListener:
             longest.cut(ServerFullError(cause))
 
 
+def _most_connections(max_streams: int) -> int:
+    descriptors, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    spare = (descriptors - _OWN_DESCRIPTORS) * 3 // 4  # A quarter is kept for gRPC.
+    return max(1, min(spare, max_streams + CONNECTIONS_BEYOND_STREAMS))
+
+
 def _listen(address: Address) -> socket.socket:
     with binding(address):
-        # IPv4 first, where a name has both: clients that have only one have that.
-        numeric = min(address.resolve(), key=lambda one: ":" in one.host)
-        is_ipv6 = ":" in numeric.host
-        family = socket.AF_INET6 if is_ipv6 else socket.AF_INET
-        server = socket.create_server(numeric, family=family, backlog=4_096, dualstack_ipv6=is_ipv6)
+        # If a name has both kinds of address, we take IPv4, which more clients can reach.
+        numeric = min(address.resolve(), key=lambda one: one.is_ipv6)
+        server = socket.create_server(
+            numeric, family=numeric.family, backlog=4_096, dualstack_ipv6=numeric.is_ipv6
+        )
     server.setblocking(False)
     # The kernel would hold megabytes unsent, and a slow reader of those would look stalled.
     server.setsockopt(socket.IPPROTO_TCP, _TCP_NOTSENT_LOWAT, 128 << 10)
@@ -130,5 +139,5 @@ def _tls_context(options: Options) -> ssl.SSLContext | None:
     if options.tls_client_ca:
         context.load_verify_locations(options.tls_client_ca)
         context.verify_mode = ssl.CERT_REQUIRED
-        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # it need not be a root, as for gRPC
+        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # As for gRPC, it need not be a root.
     return context

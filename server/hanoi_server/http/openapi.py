@@ -1,5 +1,6 @@
 """The OpenAPI description: the table of routes, and the shape of each answer."""
 
+from collections.abc import Collection
 from importlib.metadata import version
 from typing import Any
 
@@ -27,7 +28,7 @@ def _or_null(schema: Json, when: str) -> Json:
     return {"anyOf": [schema, {"type": "null"}], "description": f"Null {when}."}
 
 
-def _object(*optional: str, **properties: Json) -> Json:
+def _object(*, optional: Collection[str] = (), **properties: Json) -> Json:
     required = [name for name in properties if name not in optional]
     return {"type": "object", "properties": properties, "required": required}
 
@@ -37,7 +38,8 @@ def _response(description: str, schemas: dict[str, Json]) -> Json:
     return {"description": description, "content": content}
 
 
-_TEXT, _BYTES = {"type": "string"}, {"type": "string", "format": "binary"}
+_TEXT = {"type": "string"}
+_BYTES = {"type": "string", "format": "binary"}
 _STACK = {"type": "array", "items": {"type": "integer"}}
 _SCHEMAS = {
     "Move": _object(
@@ -47,7 +49,7 @@ _SCHEMAS = {
         target=_typed("integer", "The peg that it reaches."),
     ),
     "Info": _object(
-        "rules",
+        optional=["rules"],
         disks=_typed("integer", "How many disks."),
         pegs=_typed("integer", "How many pegs."),
         rules=_typed("string", "Absent under the classic rules."),
@@ -65,7 +67,7 @@ _SCHEMAS = {
         best_move=_or_null(_ref("Move"), "at the goal, and where it is not known"),
     ),
     "Problem": _object(
-        "parameter",
+        optional=["parameter"],
         title=_typed("string", "The name of the status."),
         status=_typed("integer", "The status."),
         detail=_typed("string", "What was wrong, and what would be right."),
@@ -85,14 +87,19 @@ _ANSWERS = {
 
 
 def _parameter(name: str, parameter: Parameter) -> Json:
-    keywords = {"default": parameter.default, "enum": list(parameter.choices)}
-    keywords["examples"] = parameter.example and [parameter.example]
+    schema: Json = dict(_TEXT)
+    if parameter.default:
+        schema["default"] = parameter.default
+    if parameter.choices:
+        schema["enum"] = list(parameter.choices)
+    if parameter.example:
+        schema["examples"] = [parameter.example]
     return {
         "name": name,
         "in": "query",
         "required": parameter.is_required,
         "description": parameter.description,
-        "schema": _TEXT | {keyword: value for keyword, value in keywords.items() if value},
+        "schema": schema,
     }
 
 
@@ -109,9 +116,9 @@ def _operation(path: str, route: Route) -> Json:
         responses["206"] = _response("The bytes that Range asked for.", _ANSWERS[path])
         responses["416"] = _response("The Range begins past the end.", _PROBLEM)
     return {
-        "operationId": path.removeprefix("/v1/"),  # generated clients name their functions by it
+        "operationId": path.removeprefix("/v1/"),  # Generated clients name functions by it.
         "summary": route.description,
-        "parameters": [_parameter(*item) for item in route.parameters.items()],
+        "parameters": [_parameter(name, one) for name, one in route.parameters.items()],
         "responses": responses,
     }
 

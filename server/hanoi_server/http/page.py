@@ -24,14 +24,18 @@ def page_documents(options: Options, grpc_port: int) -> dict[str, Document]:
     for path in sorted(FOLDER.rglob("*.*")):
         media_type = mimetypes.guess_type(path)[0] or "application/octet-stream"
         files[path.relative_to(FOLDER)] = Document(path.read_bytes(), media_type, ASK_AGAIN)
-    edition = digest(repr([(str(name), file.tag) for name, file in files.items()]).encode())[:12]
+    tags = [(str(name), file.tag) for name, file in files.items()]
+    edition = digest(repr(tags).encode())[:12]
     index = files[Path("index.html")]
-    return {
-        "/": replace(index, body=index.body.replace(b'"page/', f'"page/{edition}/'.encode())),
+    linked_index = index.body.replace(b'"page/', f'"page/{edition}/'.encode())
+    documents = {
+        "/": replace(index, body=linked_index),
         "/page/server.json": _about_the_server(options, grpc_port),
-        **{f"/page/{name}": file for name, file in files.items()},
-        **{f"/page/{edition}/{name}": replace(file, life=FOREVER) for name, file in files.items()},
     }
+    for name, file in files.items():
+        documents[f"/page/{name}"] = file
+        documents[f"/page/{edition}/{name}"] = replace(file, life=FOREVER)
+    return documents
 
 
 def _about_the_server(options: Options, grpc_port: int) -> Document:

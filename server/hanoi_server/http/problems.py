@@ -16,11 +16,14 @@ class RequestError(InvalidInputError):
         self, detail: str, status: int = 400, headers: dict[str, str] | None = None, **fields: str
     ) -> None:
         super().__init__(detail)
-        self.status, self.headers, self.fields = status, headers or {}, fields
+        self.status = status
+        self.headers = headers or {}
+        self.fields = fields
 
 
 def parameter_error(name: str, detail: str, status: int = 400) -> RequestError:
-    return RequestError(detail, status, parameter=repr(name[:40])[1:-1])  # no control characters
+    printable = repr(name[:40])[1:-1]  # repr() escapes control characters, and adds quotes.
+    return RequestError(detail, status, parameter=printable)
 
 
 def problem_for(error: Exception) -> Response:
@@ -34,7 +37,8 @@ def problem_for(error: Exception) -> Response:
         case _:
             log_failure()
             problem = RequestError("the server failed; its log has the cause", 500)
-    status, headers = problem.status, {"Cache-Control": "no-store", **problem.headers}
+    status = problem.status
+    headers = {"Cache-Control": "no-store", **problem.headers}
     fields = {"title": HTTPStatus(status).phrase, "status": status, "detail": str(problem)}
     body = json.dumps(fields | problem.fields, separators=(",", ":")).encode()
     return Response(body=body, status=status, headers=headers, content_type=MEDIA_TYPE)
