@@ -1,6 +1,7 @@
 """The HTTP side of the shipped nginx.conf, on real nginx."""
 
 from contextlib import ExitStack, closing
+from http.client import IncompleteRead
 
 import pytest
 
@@ -67,6 +68,15 @@ def test_full_replicas_refuse_only_streams(proxy, prefix):
             assert (problem_of(refused)["status"], refused.headers["Retry-After"]) == (503, "1")
         for path in ("/", "/page/main.js", "/v1/info?disks=2", "/v1/info?disks=3"):
             assert get(proxy, prefix + path).status == 200
+
+
+def test_a_download_that_is_cut_falls_short_of_its_length(replicas, proxy, prefix):
+    with closing(begin(proxy, f"{prefix}/v1/moves?disks=27&last=last&format=packed")) as download:
+        assert download.headers["Content-Length"] == str(2**27 - 1)
+        for replica in replicas:
+            replica.kill()
+        with pytest.raises(IncompleteRead):
+            download.read()
 
 
 def test_a_replica_is_used_as_soon_as_it_is_back(replicas, proxy, prefix):
