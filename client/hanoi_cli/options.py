@@ -50,5 +50,5 @@ format_option = click.option(
 
 
 def check_format(format_name: str, descriptor: int) -> None:
-    if (format_name == "packed" or FORMATS[format_name].is_table) and os.isatty(descriptor):
+    if FORMATS[format_name].is_binary and os.isatty(descriptor):
         raise InvalidInputError(f"{format_name} is not for a terminal: use a pipe or a file")

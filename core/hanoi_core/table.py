@@ -7,10 +7,11 @@
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hanoi_core.blocks import resized
 from hanoi_core.values import Block
+from hanoi_support.words import counted
 
 if TYPE_CHECKING:
     import pyarrow
@@ -20,7 +21,11 @@ _MOST_DIGITS = 20 * _MOST_ROWS  # A batch of long numbers takes no more memory t
 
 
 class MoveTable:
-    """A range of moves as a table, which is made anew each time that it is read."""
+    """A range of moves as a table, which is made anew each time that it is read.
+
+    Iterating over it yields `pyarrow.RecordBatch`es. DuckDB, Polars, pandas and pyarrow read it
+    through Arrow's stream interface, any number of times.
+    """
 
     def __init__(
         self,
@@ -30,9 +35,14 @@ class MoveTable:
         heights: Sequence[int] | None,
     ) -> None:
         self._blocks = blocks
-        self._first, self._last = first, last
+        self._first = first
+        self._last = last
         self._heights = heights
-        self.schema = schema_for(last, heights is not None)
+
+    @property
+    def schema(self) -> "pyarrow.Schema":
+        """The names and types of the columns."""
+        return schema_for(self._last, levels=self._heights is not None)
 
     def __iter__(self) -> Iterator["pyarrow.RecordBatch"]:
         blocks = self._blocks(self._first, self._last, True)
@@ -40,8 +50,15 @@ class MoveTable:
         return record_batches(blocks, self._last, self._heights)
 
     def read_all(self) -> "pyarrow.Table":
-        """Returns the whole range, in memory."""
+        """Returns the whole range as a `pyarrow.Table`, in memory."""
         return self._reader().read_all()
+
+    def read_pandas(self, **options: Any) -> Any:
+        """Returns the whole range as a data frame. The options go to `pyarrow.Table.to_pandas`."""
+        return self._reader().read_pandas(**options)
+
+    def __repr__(self) -> str:
+        return f"<a table of {counted(self._last - self._first + 1, 'move')}>"
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self._reader().__arrow_c_stream__(requested_schema)
@@ -60,6 +77,7 @@ def schema_for(highest: int, levels: bool) -> "pyarrow.Schema":
 
 
 def batch_rows(highest: int) -> int:
+    """Returns how many moves a batch holds, if no move's number is above `highest`."""
     return min(_MOST_ROWS, _MOST_DIGITS // len(str(highest)))
 
 

@@ -1,6 +1,7 @@
 """Moves as typed tables, which pyarrow writes. It is imported only when a table is made."""
 
 from abc import abstractmethod
+from collections import deque
 from collections.abc import Iterator, Sequence
 from io import BytesIO
 from itertools import islice
@@ -11,84 +12,132 @@ from hanoi_core.internal import batch_rows, record_batches, resized, schema_for
 from hanoi_text.encoders import Chunk, Encoder, Request
 
 
-def _taken(sink: BytesIO, moves: int, most_bytes: int) -> Iterator[Chunk]:
-    """Empties the sink. The moves are counted with the last chunk, as none can be read sooner."""
-    data = sink.getvalue()
-    sink.truncate(sink.seek(0))
-    for end in range(most_bytes, len(data) + most_bytes, most_bytes):
-        yield data[end - most_bytes : end], moves if end >= len(data) else 0
-
-
 class _Table(Encoder):
-    _batches_a_write: int
+    """Hands batches of moves to one of pyarrow's writers, and passes on what it has written."""
 
     def __init__(self, request: Request) -> None:
         self._request = request
-        self._schema = schema_for(request.highest, request.heights is not None)
-        self._has_text_numbers = self._schema.types[0] == "string"
+        self._has_levels = request.heights is not None
+        self._schema = schema_for(request.highest, self._has_levels)
+        self._has_text_numbers = self._schema.field("number").type == "string"
 
     @abstractmethod
-    def _writer(self, sink: BytesIO) -> Any: ...
+    def _writer(self, sink: BytesIO) -> Any:
+        """Returns pyarrow's writer of the format."""
 
     def block_moves(self, most_bytes: int) -> int:
         return batch_rows(self._request.highest)
 
+    def least_bytes(self, first: int, last: int) -> int:
+        """Returns the size of the columns, uncompressed."""
+        # A number that is text has an offset of four bytes as well as its digits.
+        number_bytes = 4 + len(str(first)) if self._has_text_numbers else 8
+        other_bytes = sum(kind.byte_width for kind in self._schema.types[1:])
+        return (last - first + 1) * (number_bytes + other_bytes)
+
     def encode(self, blocks: Iterator[Block], most_bytes: int) -> Iterator[Chunk]:
-        _, first, highest, heights = self._request
-        blocks = resized(blocks, first, self.block_moves(most_bytes))
-        batches = record_batches(blocks, highest, heights)
-        with self._writer(sink := BytesIO()) as writer:
-            while moves := self._write(writer, list(islice(batches, self._batches_a_write))):
-                yield from _taken(sink, moves, most_bytes)
-        yield from _taken(sink, 0, most_bytes)
+        request = self._request
+        blocks = resized(blocks, request.first, batch_rows(request.highest))
+        batches = record_batches(blocks, request.highest, request.heights)
+        return self._chunks(batches, most_bytes)
 
     def encode_moves(self, moves: Sequence[Move]) -> bytes:
         import pyarrow as pa
 
         spell = str if self._has_text_numbers else int
         rows = [move._asdict() | {"number": spell(move.number)} for move in moves]
-        with self._writer(sink := BytesIO()) as writer:
-            self._write(writer, [pa.RecordBatch.from_pylist(rows, self._schema)])
+        sink = BytesIO()
+        with self._writer(sink) as writer:
+            writer.write_table(pa.Table.from_pylist(rows, self._schema))
         return sink.getvalue()
 
-    def _write(self, writer: Any, batches: list[Any]) -> int:
+    def _chunks(self, batches: Iterator[Any], most_bytes: int) -> Iterator[Chunk]:
+        sink = BytesIO()
+        with self._writer(sink) as writer:
+            while moves := self._write_next(writer, batches):
+                yield from _drain(sink, moves, most_bytes)
+        yield from _drain(sink, 0, most_bytes)
+
+    def _write_next(self, writer: Any, batches: Iterator[Any]) -> int:
+        """Writes the next few batches, and returns how many moves they hold: 0 at the end.
+
+        The batches are freed on return, so a reader that stalls does not keep them in memory.
+        """
         import pyarrow as pa
 
-        if batches:
-            writer.write_table(pa.Table.from_batches(batches))
-        return sum(map(len, batches))
+        table = pa.Table.from_batches(islice(batches, self._batches_a_write()), self._schema)
+        if len(table):
+            writer.write_table(table)
+        return len(table)
+
+    def _batches_a_write(self) -> int:
+        return 1
 
 
 class ArrowStream(_Table):
-    _batches_a_write = 1
+    """Arrow's stream format.
+
+    Its readers take a stream that stops between two batches for a whole one. So the end of each
+    batch is held back until more can follow it. Wherever the writer is stopped, even by kill -9,
+    the stream then ends inside a batch, and its reader raises.
+    """
+
+    _HELD_BYTES = 4  # Messages end on multiples of 8 bytes, and this is not one.
 
     def _writer(self, sink: BytesIO) -> Any:
         from pyarrow.ipc import new_stream
 
         return new_stream(sink, self._schema)
 
-    def least_bytes(self, first: int, last: int) -> int:
-        number = 4 + len(str(first)) if self._has_text_numbers else 8
-        return (last - first + 1) * (number + (8 if self._request.heights else 4))
+    def _chunks(self, batches: Iterator[Any], most_bytes: int) -> Iterator[Chunk]:
+        sink = BytesIO()
+        held_moves = 0  # These are the moves of the batch whose end is still in the sink.
+        with self._writer(sink) as writer:
+            while moves := self._write_next(writer, batches):
+                yield from _drain(sink, held_moves, most_bytes, leaving=self._HELD_BYTES)
+                held_moves = moves
+        yield from _drain(sink, held_moves, most_bytes)
+
+
+class Feather(_Table):
+    """Arrow's file format, uncompressed, so that readers can map it into memory."""
+
+    def _writer(self, sink: BytesIO) -> Any:
+        from pyarrow.ipc import new_file
+
+        return new_file(sink, self._schema)
 
 
 class Parquet(_Table):
-    _batches_a_write = 32  # a row group: 2^20 moves, unless their numbers are long
+    """Parquet, with a row group for each write.
+
+    Between writes, pyarrow keeps the last column's page as it was before compression, and so a
+    server keeps one for each stalled download. To keep that page within about half a MiB, the
+    last column is stored as differences, and row groups that have levels are shorter.
+    """
+
+    def _batches_a_write(self) -> int:
+        """Returns the batches in a row group. Unless numbers are long, 32 hold 2^20 moves."""
+        return 8 if self._has_levels else 32
 
     def _writer(self, sink: BytesIO) -> Any:
         from pyarrow.parquet import ParquetWriter
 
-        schema, is_text = self._schema, self._has_text_numbers
+        number, *middle, last = self._schema.names
+        number_encoding = "DELTA_BYTE_ARRAY" if self._has_text_numbers else "DELTA_BINARY_PACKED"
         puzzle = self._request.puzzle
+        # Classic moves repeat so closely that zstd alone is both faster and smaller.
+        repeats_closely = puzzle.rules.is_classic and puzzle.pegs == 3
         return ParquetWriter(
             sink,
-            schema,
-            column_encoding={"number": "DELTA_BYTE_ARRAY" if is_text else "DELTA_BINARY_PACKED"},
-            write_statistics=[] if is_text else ["number"],
-            # Classic moves repeat so closely that zstd alone is both faster and smaller.
-            use_dictionary=[] if puzzle.rules.is_classic and puzzle.pegs == 3 else schema.names[1:],
+            self._schema,
+            column_encoding={number: number_encoding, last: "DELTA_BINARY_PACKED"},
+            use_dictionary=[] if repeats_closely else middle,
+            write_statistics=[] if self._has_text_numbers else [number],
             compression="zstd",
-            compression_level=7,  # the lowest that finds those repeats
+            compression_level=7,  # No lower level finds those repeats.
+            # In pages of version 2, fastparquet decodes differences as 32-bit numbers.
+            data_page_version="1.0",
             # Each column of a group is one page, which zstd sees whole.
             max_rows_per_page=1 << 20,
             data_page_size=1 << 23,
@@ -96,5 +145,22 @@ class Parquet(_Table):
         )
 
     def least_bytes(self, first: int, last: int) -> int:
-        """The most regular moves take about 3 kB a row group."""
+        """Returns a size that no range goes below. The most regular take 2.5 kB a row group."""
         return (last - first + 1) // 512
+
+
+def _drain(sink: BytesIO, moves: int, most_bytes: int, leaving: int = 0) -> Iterator[Chunk]:
+    """Yields all but the last `leaving` bytes of the sink. The last chunk counts the moves."""
+    pieces = _take_pieces(sink, most_bytes, leaving)
+    while pieces:
+        piece = pieces.popleft()  # A piece that has been sent is not kept.
+        yield piece, 0 if pieces else moves
+
+
+def _take_pieces(sink: BytesIO, most_bytes: int, leaving: int) -> deque[bytes]:
+    data = sink.getvalue()
+    end = len(data) - leaving
+    sink.seek(0)
+    sink.truncate()
+    sink.write(data[end:])
+    return deque(data[begin : min(begin + most_bytes, end)] for begin in range(0, end, most_bytes))

@@ -6,7 +6,7 @@ COPY core /src/core
 COPY proto /src/proto
 COPY server /src/server
 COPY client /src/client
-RUN pip install --no-cache-dir '/src[web]'
+RUN pip install --no-cache-dir '/src[arrow,web]'
 
 # The server will not start on these addresses until it is given HANOI_SERVER_TLS_CERT and
 # HANOI_SERVER_TLS_KEY, or HANOI_SERVER_PLAINTEXT=true.

@@ -1,15 +1,17 @@
 """`hanoi moves -o FILE` loses nothing, and carries on after any interruption."""
 
-import os
 import resource
+import shutil
 import signal
 import subprocess
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
+from click.testing import CliRunner
 
-from hanoi_cli.whole_file import give_name
-from hanoi_core import InvalidInputError, solve
+from hanoi_cli.commands.moves import moves
+from hanoi_core import solve
 from hanoi_text import format_moves
 from hanoi_text.formats import available_formats
 from tests.support.processes import HANOI, hanoi, wait_until
@@ -40,6 +42,7 @@ def writing(path, *arguments):
     [
         *(("m.csv", "", "csv"), ("M.JSONL", "", "jsonl"), ("m.bin", "", "packed")),
         *(("m.parquet", "", "parquet"), ("m.arrows", "", "arrow"), ("m.txt", "", "text")),
+        *(("m.arrow", "", "feather"), ("m.Feather", "", "feather"), ("m.pairs", "", "pairs")),
         *(("m", "", "text"), ("m.csv", "--format text", "text"), ("漢" * 80 + ".csv", "", "csv")),
     ],
     ids=lambda value: value[-9:],
@@ -149,17 +152,27 @@ def test_two_writers_do_no_harm(tmp_path):
     assert contents(tmp_path) == {"m": expected(9)}
 
 
-def test_a_file_system_without_hard_links_is_as_safe(tmp_path, monkeypatch):
-    def refuse(*_):
-        raise PermissionError
+def test_another_jobs_partial_file_is_mentioned_and_left_alone(tmp_path):
+    with writing(path := tmp_path / "m", 13):
+        pass
+    [partial] = tmp_path.iterdir()
+    assert f"Note: {partial} is another job's" in hanoi("moves", 3, "-o", path).stderr
+    assert partial.exists()
+    assert hanoi("moves", 13, "-o", path, "--force").stderr == ""
 
-    monkeypatch.setattr(os, "link", refuse)
-    for name in "ab":
-        (tmp_path / name).write_text(name)
-    give_name(tmp_path / "a", tmp_path / "m")
-    with pytest.raises(InvalidInputError, match="--force"):
-        give_name(tmp_path / "b", tmp_path / "m")
-    assert contents(tmp_path) == {"m": b"a", "b": b"b"}
+
+def test_what_is_saved_counts_towards_the_space_that_is_needed(tmp_path, monkeypatch):
+    def write_with(free):
+        monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=free))
+        return CliRunner().invoke(moves, ["13", "-o", str(path)])
+
+    with writing(path := tmp_path / "m.bin", 13):
+        pass
+    [partial] = tmp_path.iterdir()
+    partial.write_bytes(expected(13, "packed")[:-1000])
+    assert "does not fit" in str(write_with(999).exception)
+    assert write_with(1000).exit_code == 0
+    assert contents(tmp_path) == {"m.bin": expected(13, "packed")}
 
 
 def test_a_video_replaces_nothing_in_silence(tmp_path):

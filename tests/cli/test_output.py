@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from hanoi_core import solve
-from hanoi_text import format_moves
+from hanoi_text.moves_file import MovesFile
 from tests.support.processes import HANOI, RIG, hanoi, wait_until
 from tests.support.terminal import Terminal
 
@@ -70,10 +70,10 @@ def test_files_that_cannot_be_written(tmp_path):
 def test_the_size_estimate(name):
     output = hanoi("moves", 9, "--first", 7, "--format", name).stdout
     moves = output.removeprefix("number,disk,source,target\n")
-    assert format_moves(solve(9), 7, format=name).least_bytes == len(moves)
+    assert MovesFile(solve(9), 7, 511, name).least_bytes() == len(moves)
 
 
-@pytest.mark.parametrize("name", ["packed", "arrow", "parquet"])
+@pytest.mark.parametrize("name", ["packed", "arrow", "feather", "parquet"])
 def test_binary_formats_are_not_written_to_a_terminal(name):
     for command in (("moves", 3), ("move", 3, 1)):
         with Terminal(*command, "--format", name) as terminal:

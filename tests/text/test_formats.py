@@ -1,12 +1,15 @@
 """Each format, against a writer that makes one line at a time."""
 
+import asyncio
 import json
 import random
 
 import pytest
 
+from hanoi_client import AsyncClient
 from hanoi_core import InvalidInputError, solve
-from hanoi_text import format_moves
+from hanoi_text import Listing, format_moves
+from hanoi_text.formats import FORMATS, available_formats
 from hanoi_text.moves_file import MovesFile
 
 FORMS = [
@@ -88,3 +91,35 @@ def test_a_chunk_is_whole_moves_within_the_limit(case, most, name, levels):
 def test_a_limit_that_is_no_size_is_refused(most):
     with pytest.raises(InvalidInputError, match="chunk_bytes"):
         format_moves(solve(3), chunk_bytes=most)
+
+
+@pytest.mark.parametrize("name", available_formats())
+def test_the_table_of_formats_is_true_of_what_is_written(name):
+    def written(last, **options):
+        return b"".join(format_moves(solve(9), 1, last, format=name, **options))
+
+    form = FORMATS[name]
+    assert written(511).startswith(form.beginning.encode())
+    assert form.is_one_byte_a_move == (len(written(511)) == 511)
+    assert form.is_binary != written(511).decode("latin-1").replace("\n", "").isprintable()
+    assert form.is_table or form.has_header == bool(written(0))
+    if form.has_levels:
+        assert written(511, levels=True) != written(511)
+    else:
+        with pytest.raises(InvalidInputError, match="levels need the format text, csv"):
+            written(511, levels=True)
+
+
+def test_an_asyncio_solution_is_refused_with_the_reason(server):
+    async def attempt():
+        async with AsyncClient(server.address) as client:
+            format_moves(await client.solve(3))
+
+    with pytest.raises(InvalidInputError, match="asyncio"):
+        asyncio.run(attempt())
+
+
+def test_a_listing_has_only_its_documented_members():
+    public = {name for name in dir(format_moves(solve(3))) if not name.startswith("_")}
+    assert public == {"close", "next_move"}
+    assert all(getattr(Listing, name).__doc__ for name in public)

@@ -1,5 +1,6 @@
-"""`to_arrow` and the formats arrow and parquet, as other people's readers see them."""
+"""`to_arrow` and the formats of tables, as other people's readers see them."""
 
+import json
 import subprocess
 import sys
 
@@ -10,12 +11,12 @@ from hanoi_core import OutOfRangeError, solve
 from hanoi_text import format_moves
 from hanoi_text.moves_file import MovesFile
 from tests.support.oracles import recursive
-from tests.support.processes import hanoi
+from tests.support.processes import HANOI, ROOT, hanoi
 
 pa = pytest.importorskip("pyarrow")
 parquet = pytest.importorskip("pyarrow.parquet")
 
-TABLES = ["arrow", "parquet"]
+TABLES = ["arrow", "feather", "parquet"]
 # A puzzle, a first move and a count.
 RANGES = {
     "several batches": ({"disks": 64}, 2**63 - 9, 70_000),
@@ -36,6 +37,8 @@ RANGES = {
 def read(data, name):
     if name == "arrow":
         return pa.ipc.open_stream(data).read_all()
+    if name == "feather":
+        return pa.ipc.open_file(data).read_all()
     return parquet.ParquetFile(pa.BufferReader(data)).read()
 
 
@@ -63,7 +66,7 @@ def test_every_table_has_the_steps_and_the_types(case, levels):
         data = b"".join(listing)
         assert read(data, name) == table
         assert listing.next_move == last + 1
-        assert listing.least_bytes <= len(data)
+        assert MovesFile(solution, first, last, name, levels).least_bytes() <= len(data)
 
 
 def test_to_arrow_is_lazy_and_small_but_checks_at_the_call():
@@ -95,22 +98,106 @@ def test_the_bytes_depend_on_neither_the_source_nor_the_chunks(server, name):
 def test_data_frames_are_exact_with_their_default_settings(tmp_path, middle):
     duckdb, pandas, polars = map(pytest.importorskip, ("duckdb", "pandas", "polars"))
     file, stream = tmp_path / "m.parquet", tmp_path / "m.arrows"
-    for path in (file, stream):
+    feathers = [tmp_path / "m.arrow", tmp_path / "m.feather"]
+    for path in (file, stream, *feathers):
         hanoi("moves", 65, "--first", middle - 5, "--count", 11, "-o", path)
 
-    def reader():
-        return solve(65).to_arrow(middle - 5, middle + 5)
-
+    moves = solve(65).to_arrow(middle - 5, middle + 5)
     for column in [
         [row[0] for row in duckdb.sql(f"FROM '{file}'").fetchall()],
-        [row[0] for row in duckdb.from_arrow(reader()).fetchall()],
+        [row[0] for row in duckdb.from_arrow(moves).fetchall()],
         polars.read_parquet(file)["number"].to_list(),
         polars.read_ipc_stream(stream)["number"].to_list(),
-        polars.DataFrame(reader())["number"].to_list(),
+        polars.DataFrame(moves)["number"].to_list(),
         pandas.read_parquet(file)["number"].tolist(),
-        reader().read_pandas()["number"].tolist(),
+        *(pandas.read_feather(path)["number"].tolist() for path in feathers),
+        *(polars.read_ipc(path)["number"].to_list() for path in feathers),
+        pandas.DataFrame.from_arrow(moves)["number"].tolist(),
+        pa.table(moves)["number"].to_pylist(),
+        moves.read_pandas()["number"].tolist(),
     ]:
         assert list(map(str, column)) == [str(middle + offset) for offset in range(-5, 6)]
+
+
+def test_a_table_can_be_queried_again_and_joined_to_itself():
+    duckdb = pytest.importorskip("duckdb")
+    moves = solve(17).to_arrow(levels=True)
+    next(iter(moves))
+    for _ in range(2):
+        assert duckdb.sql("SELECT count(*) FROM moves WHERE disk = 1").fetchall() == [(2**16,)]
+    followers = """SELECT count(*) FROM moves a JOIN moves b ON b.number = a.number + 1
+        WHERE a.disk = 2 AND b.disk = 1"""
+    assert duckdb.sql(followers).fetchall() == [(2**15,)]
+    assert pa.Table.from_batches(moves, moves.schema) == moves.read_all()
+
+
+def test_fastparquet_reads_every_column_exactly(tmp_path):
+    python = ROOT / ".tools/readers/bin/python"
+    if not python.exists():
+        pytest.skip(".tools/readers is missing: run .ci/tools")
+    cases = [
+        (solve(64), 2**31 - 500, False),
+        (solve(64), 2**63 - 500, True),
+        (solve(64, rules="cyclic"), 2**64 - 1000, False),
+        (solve(10_000, pegs=15), 70_000, True),
+    ]
+    expected = []
+    for index, (solution, first, levels) in enumerate(cases):
+        listing = format_moves(solution, first, first + 999, format="parquet", levels=levels)
+        (tmp_path / str(index)).write_bytes(b"".join(listing))
+        steps = solution.steps(first, first + 999)
+        expected.append([list(step if levels else step[:4]) for step in steps])
+    program = f"""import pandas
+frames = [pandas.read_parquet(str(index), engine="fastparquet") for index in range({len(cases)})]
+print([frame.astype(object).values.tolist() for frame in frames])"""
+    printed = subprocess.check_output([python, "-c", program], cwd=tmp_path)
+    assert json.loads(printed) == expected
+
+
+def assert_refused(data, name):
+    """Every reader of the format must raise."""
+    polars = pytest.importorskip("polars")
+    readers = {"arrow": "read_ipc_stream", "feather": "read_ipc", "parquet": "read_parquet"}
+    with pytest.raises((pa.ArrowException, OSError)):
+        read(data, name)
+    with pytest.raises((polars.exceptions.PolarsError, OSError)):
+        getattr(polars, readers[name])(data)
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_table_that_stops_after_any_chunk_is_refused(name):
+    listing = format_moves(solve(64), 1, 70_000, format=name)
+    chunks = list(listing)
+    assert len(chunks) > 1
+    for count in range(1, len(chunks)):
+        assert_refused(b"".join(chunks[:count]), name)
+
+
+@pytest.mark.parametrize("how", ["SIGTERM", "kill -9", "a lost server"])
+def test_an_arrow_stream_that_is_stopped_is_refused(start_server, how):
+    server = start_server() if how == "a lost server" else None
+    flags = ["--server", server.address, "--give-up-after", "3"] if server else []
+    command = [HANOI, "moves", "40", "--format", "arrow", *flags]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, **pipes) as process:
+        batches = pa.ipc.open_stream(process.stdout)
+        counted = [len(batches.read_next_batch())]
+        stop = {"SIGTERM": process.terminate, "kill -9": process.kill}.get(how) or server.kill
+        stop()
+        with pytest.raises((pa.ArrowException, OSError)):
+            counted.extend(map(len, batches))
+        advice = process.stderr.read().decode()
+    if how != "kill -9":
+        assert f"--first {sum(counted) + 1} " in advice
+
+
+@pytest.mark.parametrize("levels", [False, True])
+@pytest.mark.parametrize("puzzle", [{"disks": 64}, {"disks": 500, "pegs": 4}])
+def test_a_parquet_writer_keeps_no_whole_column_between_row_groups(puzzle, levels):
+    before = pa.total_allocated_bytes()
+    listing = format_moves(solve(**puzzle), 1, 10**7, format="parquet", levels=levels)
+    next(listing)
+    assert pa.total_allocated_bytes() - before < 1 << 20
 
 
 @pytest.mark.parametrize("name", TABLES)

@@ -1,6 +1,7 @@
 """A range of moves as a file: its length, its parts and its name."""
 
 import random
+from dataclasses import replace
 
 import pytest
 from aiohttp.test_utils import make_mocked_request
@@ -12,7 +13,7 @@ from hanoi_server.http.queries import Query
 from hanoi_server.http.routes import ROUTES
 from hanoi_support.caches import Cache
 from hanoi_text import format_moves, moves_file
-from hanoi_text.moves_file import MovesFile
+from hanoi_text.moves_file import Listing, MovesFile
 from tests.support.oracles import recursive
 from tests.support.web import get, problem_of
 
@@ -32,6 +33,7 @@ FILE = bytes(source * 16 + target for _, source, target in recursive(10))[100:]
         "disks=10000&first=2^9999-100&count=200&format=csv",
         "disks=1",
         "disks=64&count=1e5&format=arrow&levels",
+        "disks=64&count=1e5&format=feather",
         "disks=64&count=3e6&format=parquet",
     ],
 )
@@ -113,12 +115,28 @@ def test_a_parquet_file_is_written_only_once(monkeypatch):
         return b"".join(data for data, _ in file.read())
 
     whole = b"".join(format_moves(solve(22), 1, 3_000_000, format="parquet"))
-    monkeypatch.setattr(moves_file, "_parquet_chunks", Cache(1 << 20))
+    monkeypatch.setattr(moves_file, "_compressed_chunks", Cache(1 << 20))
     next(MovesFile(solve(22), 1, 3_000_000, "parquet").read())  # only its beginning is cached
     assert read() == whole
     assert whole not in (read(levels=True), read(first=2), read(last=2_999_999))
     monkeypatch.delattr(MovesFile, "chunks")
     assert read() == whole
+
+
+def test_the_cache_tells_apart_files_that_differ_in_one_thing_only():
+    file = MovesFile(solve(65), 1, 100, "parquet")
+    puzzles = [{"pegs": 4}, {"target": 2}, {"source": 2}, {"rules": "cyclic"}]
+    others = [{"solution": solve(65, **puzzle)} for puzzle in puzzles]
+    others += [
+        {"first": 2},
+        {"last": 99},
+        {"levels": True},
+        {"chunk_bytes": 50},
+        {"highest": 2**64},
+    ]
+    for other in [{}, *others] * 2:
+        changed = replace(file, **other)
+        assert [data for data, _ in changed.read() if data] == list(Listing(changed))
 
 
 def test_a_name_stays_short_enough_for_a_file_system(site):

@@ -1,3 +1,5 @@
+"""`hanoi moves`: a range of moves, to a stream or to a file."""
+
 import os
 import sys
 import time
@@ -9,6 +11,7 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
+from hanoi_cli.disk import mention_partials
 from hanoi_cli.options import (
     FILE,
     RATE,
@@ -20,13 +23,14 @@ from hanoi_cli.options import (
 )
 from hanoi_cli.progress_bar import ProgressBar
 from hanoi_cli.reporting import remark
+from hanoi_cli.resuming import holds, partial_for, resumed
 from hanoi_cli.solving import Solving
 from hanoi_cli.streams import is_stream, open_stream, write_all
-from hanoi_cli.whole_file import check_replaceable, holds, partial_path, resumed
 from hanoi_core import HanoiError, Solution
 from hanoi_core.internal import numbering_of
+from hanoi_support.durable import check_replaceable
 from hanoi_support.interrupts import shielding
-from hanoi_text.formats import FORMATS
+from hanoi_text.formats import format_for_ending
 from hanoi_text.moves_file import DEFAULT_CHUNK_BYTES, Listing, MovesFile
 from hanoi_text.notation import parse_shard
 
@@ -62,7 +66,8 @@ def moves(
     Stream a range of moves, by default all of them, in constant memory. With -o, run the same
     command again to carry on after an interruption.
     """
-    begin, end = numbering_of(solution).shard(*shard or (1, 1), first, last)
+    part, parts = shard or (1, 1)
+    begin, end = numbering_of(solution).shard(part, parts, first, last)
     if click.get_current_context().get_parameter_source("format_name") is ParameterSource.DEFAULT:
         format_name = _format_of(output)
     file = MovesFile(solution, begin, end, format_name, levels, highest=last)
@@ -70,69 +75,79 @@ def moves(
         if is_stream(output):
             with open_stream(output) as descriptor:
                 check_format(format_name, descriptor)
-                _write(listing, rate, descriptor, can_join=format_name != "parquet")
+                _write(listing, end, rate, descriptor, can_join=not file.form.has_index)
             return
-        path, puzzle = Path(os.path.realpath(output)), solution.puzzle
-        job = puzzle.pegs, solution.rules, puzzle.start, puzzle.goal, begin, end
-        unfinished = partial_path(path, (*job, format_name, levels))
-        if holds(path, Listing(file)):
-            unfinished.unlink(missing_ok=True)
+        path = Path(os.path.realpath(output))
+        partial = partial_for(path, file)
+        mention_partials(path, ours=partial)
+        if holds(path, file):
+            partial.unlink(missing_ok=True)
             return
         check_replaceable(path, force)
-        with resumed(unfinished, path, listing, force) as descriptor:
-            _write(listing, rate, descriptor, can_join=False)
+        with resumed(path, file, listing, force) as descriptor:
+            _write(listing, end, rate, descriptor, can_join=False)
 
 
 def _format_of(path: Path) -> str:
-    ending = path.suffix.lower()
-    for name, form in FORMATS.items():
-        if ending in (form.ending, f".{name}"):
-            return name
-    if ending:
-        remark(f"Note: no format has the ending {ending}, so this writes text. See --format.")
-    return "text"
+    name = format_for_ending(path.suffix)
+    if path.suffix and not name:
+        remark(f"Note: no format has the ending {path.suffix}, so this writes text. See --format.")
+    return name or "text"
 
 
 def _chunk_bytes(file: MovesFile, rate: float | None) -> int:
-    if FORMATS[file.format].is_table:
-        return sys.maxsize  # whole batches, so that Ctrl-C leaves an Arrow stream readable
+    if file.form.is_table:
+        return sys.maxsize  # No move of a batch can be read before the whole batch has come.
     if not rate:
         return DEFAULT_CHUNK_BYTES
     line_bytes = file.encoder().least_bytes(file.first, file.first)
-    return int(min(DEFAULT_CHUNK_BYTES, line_bytes * rate / _PACED_CHUNKS_A_SECOND + 1))
+    paced_bytes = line_bytes * rate / _PACED_CHUNKS_A_SECOND
+    return int(min(DEFAULT_CHUNK_BYTES, paced_bytes + 1))
 
 
 def _paced(listing: Listing, rate: float) -> Iterator[bytes]:
-    """Each chunk when it is due."""
-    first, due = listing.next_move, time.monotonic()
+    """Yields each chunk when it is due."""
+    first = listing.next_move
+    due = time.monotonic()
     for data in listing:
         now = time.monotonic()
         time.sleep(max(0, due - now))
         yield data
-        due = max(due, now) + (listing.next_move - first) / rate  # no burst after a slow reader
+        # Time that a slow reader has lost is not made up in a burst.
+        due = max(due, now) + (listing.next_move - first) / rate
         first = listing.next_move
 
 
-def _write(listing: Listing, rate: float | None, descriptor: int, can_join: bool) -> None:
-    """`can_join` says that if this stops, the rest may be written elsewhere and joined to it."""
-    first = unwritten = listing.next_move
-    last, in_doubt = listing.last, False
+def _write(
+    listing: Listing, last: int, rate: float | None, descriptor: int, can_join: bool
+) -> None:
+    """Writes the rest of the listing, which ends at move `last`.
+
+    `can_join` says that if this stops, the rest may be written elsewhere and joined to it.
+    """
+    first = listing.next_move
+    total = last - first + 1
+    unwritten = first
+    is_mid_chunk = False
+    chunks = _paced(listing, rate) if rate else listing
+    bar = ProgressBar(wanted=not os.isatty(descriptor))
     try:
         # Ctrl-C waits for the chunk in hand, unless the reader has stopped reading.
-        with shielding(longest_wait=2) as shield, ProgressBar(not os.isatty(descriptor)) as bar:
-            bar.update(0, last - first + 1)
-            for data in _paced(listing, rate) if rate else listing:
+        with shielding(longest_wait=2) as shield, bar:
+            bar.update(0, total)
+            for data in chunks:
                 with shield:
-                    in_doubt = True
+                    is_mid_chunk = True
                     write_all(descriptor, data)
-                    unwritten, in_doubt = listing.next_move, False
-                bar.update(unwritten - first, last - first + 1)
+                    unwritten = listing.next_move
+                    is_mid_chunk = False
+                bar.update(unwritten - first, total)
     except (KeyboardInterrupt, HanoiError, OSError) as error:
         if isinstance(error, BrokenPipeError) and not shield.interrupted:
             raise
         if can_join:
             remark(f"Stopped. Resume with --first {unwritten} --last {last}")
-        if can_join and shield.interrupted and in_doubt:
+        if can_join and shield.interrupted and is_mid_chunk:
             remark("The reader had stopped: check which move it really has.")
         if shield.interrupted:
             raise KeyboardInterrupt from None

@@ -1,142 +1,167 @@
-"""An export's folder: its job, the record of that job, its parts, and the mark that it is finished.
+"""An export's folder, which has its name only while every part in it is whole.
 
-Readers of tables pass over names that begin with `_` or `.`, so only whole parts have other names.
+Until then it has a partial name that belongs to its job, and the workers know only that name.
+So the workers of one job never reach the folder of another.
+
+Readers of tables pass over names that begin with `_` or `.`, so only parts have other names.
 """
 
-import json
-import os
-from collections.abc import Iterable
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from hanoi_cli.whole_file import give_name
-from hanoi_core import InvalidInputError
+from hanoi_cli.exporting.checksums import (
+    CHECKSUMS,
+    Checksums,
+    checksum_of,
+    read_checksums,
+    write_checksums,
+)
+from hanoi_cli.exporting.job import RECORD, VERSION, ExportJob, check_record, write_record
+from hanoi_cli.exporting.version_1 import looks_whole
+from hanoi_cli.progress_bar import ProgressBar
+from hanoi_cli.reporting import remark
+from hanoi_core import InvalidInputError, Solution
+from hanoi_support.durable import give_name, partial_path
+from hanoi_support.locks import locked
 from hanoi_support.words import brief
-from hanoi_text.formats import FORMATS
 
-RECORD = "_export.json"
-_VERSION = 1
 _FINISHED = "_SUCCESS"
-_PARTIALS = ".hanoi-*.partial"
-_MOST_PARTS = 100_000  # each takes memory in the scheduler while it waits
-_USUAL_PART_MOVES = 1 << 24
-_USUAL_MOST_PARTS = 10_000
+_DRAFTS = ".*.partial"
+_READERS = 4  # This many threads compute checksums.
 
 
-class ExportJob(NamedTuple):
-    """What an export writes. It travels to the workers."""
+class ExportFolder:
+    """The folder of one job, under either of its names: `path` or `partial`."""
 
-    puzzle: dict[str, Any]  # the arguments of `solve`
-    first: int
-    last: int
-    part_moves: int
-    format: str
-    levels: bool
+    def __init__(self, path: Path, job: ExportJob, solution: Solution) -> None:
+        self.path = path
+        self.partial = partial_path(path, job.record())
+        self._job = job
+        self._solution = solution
 
-    def record(self) -> dict[str, object]:
-        """Move numbers and counts are strings, so that no reader of JSON rounds them."""
-        numbers = {name: str(getattr(self, name)) for name in ("first", "last", "part_moves")}
-        return {**self.puzzle, **numbers, "format": self.format, "levels": self.levels}
+    def is_finished(self) -> bool:
+        """Returns whether `path` is whole. It raises if `path` holds anything but this job."""
+        present = self._present_parts(self.path)
+        if len(present) < len(self._job.parts) or not (self.path / _FINISHED).exists():
+            return False
+        return len(self._sound_parts(self.path, present)) == len(present)
 
-    @property
-    def parts(self) -> range:
-        """Their numbers. An empty range has one part too, which gives the columns."""
-        return range(1, max(0, self.last - self.first) // self.part_moves + 2)
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Gives the folder its partial name, creating it if need be, and holds its lock."""
+        if self.path.exists():
+            self._give_up_name()
+        self.partial.mkdir(parents=True, exist_ok=True)
+        with locked(self.partial, f"another process is writing the same moves to {self.path}"):
+            yield
 
-    def name(self, part: int) -> str:
-        return f"part-{part:06}{FORMATS[self.format].ending}"
-
-    def ends(self, part: int) -> tuple[int, int]:
-        first = self.first + (part - 1) * self.part_moves
-        return first, min(first + self.part_moves - 1, self.last)
-
-
-def checked_part_moves(asked: int | None, moves: int) -> int:
-    if asked is None:
-        return _USUAL_PART_MOVES * (moves // (_USUAL_PART_MOVES * _USUAL_MOST_PARTS) + 1)
-    if asked < (fewest := max(1, -(-moves // _MOST_PARTS))):
-        raise InvalidInputError(
-            f"--part-moves must be {brief(fewest)} or more: "
-            f"a folder holds up to {_MOST_PARTS:,} parts"
-        )
-    return asked
-
-
-def missing_parts(folder: Path, job: ExportJob) -> list[int]:
-    """Refuses a folder that holds anything but this job."""
-    found = {path.name for path in folder.glob("*") if not path.match(_PARTIALS)}
-    parts = {job.name(part): part for part in job.parts}
-    foreign = found
-    if RECORD in found:
-        _check_record(folder, job)
-        # Once the folder is ours, it may gain hidden files such as .DS_Store.
-        foreign = {name for name in found - {RECORD, _FINISHED, *parts} if name[0] != "."}
-    if foreign:
-        raise InvalidInputError(
-            f"{folder} holds other files, such as {brief(min(foreign))}: choose a new folder"
-        )
-    return [part for name, part in parts.items() if name not in found]
-
-
-def _check_record(folder: Path, job: ExportJob) -> None:
-    try:
-        record = json.loads((folder / RECORD).read_bytes())
-        version = record["version"]
-    except (ValueError, TypeError, KeyError, RecursionError):
-        raise InvalidInputError(f"{folder / RECORD} is not the record of an export") from None
-    if version != _VERSION:
-        raise InvalidInputError(
-            f"{folder / RECORD} has format version {brief(version)}, and this release "
-            f"reads {_VERSION}: upgrade hanoi-stream, or choose a new folder"
-        )
-    for name, value in job.record().items():
-        if record.get(name) != value:
+    def _give_up_name(self) -> None:
+        """Leaves nothing at `path`. Readers would take even an empty folder for a table."""
+        self._present_parts(self.path)  # Another job may have finished there since we looked.
+        has_begun = _holds_anything(self.partial)
+        if has_begun and _holds_anything(self.path):
             raise InvalidInputError(
-                f"{folder} holds another job, with {name} {brief(record.get(name))} and not "
-                f"{brief(value)}: repeat that job's options, or choose a new folder"
+                f"{self.path} and {self.partial} both hold some of this job: delete one of them"
             )
+        try:
+            if has_begun:
+                self.path.rmdir()
+            else:
+                (self.path / _FINISHED).unlink(missing_ok=True)
+                self.path.rename(self.partial)  # It keeps its owner and its permissions.
+        except OSError as error:
+            raise InvalidInputError(
+                f"{self.path} must have another name until it is whole, but cannot be renamed "
+                f"({error.strerror}): export to a new folder, such as {self.path / 'moves'}, "
+                "and first move any unfinished export into that"
+            ) from None
+
+    def begin(self) -> list[int]:
+        """Makes the claimed folder ready for workers, and returns the parts that it lacks."""
+        present = self._present_parts(self.partial)
+        sound = self._sound_parts(self.partial, present)
+        (self.partial / _FINISHED).unlink(missing_ok=True)
+        for name in map(self._job.name, present):
+            if name not in sound:
+                remark(f"Note: {name} does not pass its check, so it is made again.")
+                (self.partial / name).unlink()
+        self._remove_drafts()
+        # A folder of version 1 is migrated here: first its checksums, and then its record.
+        if (self.partial / RECORD).exists():
+            write_checksums(self.partial, sound)
+        write_record(self.partial, self._job)
+        return [part for part in self._job.parts if self._job.name(part) not in sound]
+
+    def finish(self) -> None:
+        """Gives the claimed folder its name, now that the workers have written every part."""
+        missing = set(self._job.parts) - set(self._present_parts(self.partial))
+        if missing:
+            raise InvalidInputError(
+                f"{self.partial / self._job.name(min(missing))} was written, but is not there: "
+                "check that the workers share this folder"
+            )
+        # Over NFS, one worker's line may overwrite another's.
+        checksums = read_checksums(self.partial)
+        unrecorded = [
+            name for name in map(self._job.name, self._job.parts) if name not in checksums
+        ]
+        write_checksums(self.partial, checksums | _checksums_of(self.partial, unrecorded))
+        if _holds_anything(self.path):
+            raise InvalidInputError(f"{self.path} has been filled meanwhile: move it away")
+        self._remove_drafts()
+        (self.partial / _FINISHED).touch()
+        give_name(self.partial, self.path)
+
+    def _remove_drafts(self) -> None:
+        for draft in self.partial.glob(_DRAFTS):
+            draft.unlink(missing_ok=True)
+
+    def _present_parts(self, folder: Path) -> list[int]:
+        """Returns the parts that have a file. It raises if the folder holds anything else."""
+        found = {path.name for path in folder.glob("*") if not path.match(_DRAFTS)}
+        parts = {self._job.name(part): part for part in self._job.parts}
+        foreign = found
+        if RECORD in found:
+            check_record(folder, self._job)
+            others = found - {RECORD, CHECKSUMS, _FINISHED, *parts}
+            # Once the folder is ours, it may gain hidden files such as .DS_Store.
+            foreign = {name for name in others if not name.startswith(".")}
+        if foreign:
+            raise InvalidInputError(
+                f"{folder} holds other files, such as {brief(min(foreign))}: choose a new folder"
+            )
+        return [part for name, part in parts.items() if name in found]
+
+    def _sound_parts(self, folder: Path, present: list[int]) -> Checksums:
+        """Returns those of the present parts that are as they were written."""
+        if not present:
+            return {}
+        names = list(map(self._job.name, present))
+        found = _checksums_of(folder, names)
+        if check_record(folder, self._job) == VERSION:
+            return dict(found.items() & read_checksums(folder).items())
+        return {
+            name: found[name]
+            for name, part in zip(names, present, strict=True)
+            if looks_whole(folder / name, self._job.file(part, self._solution))
+        }
 
 
-def begin(folder: Path, job: ExportJob) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    if not (folder / RECORD).exists():
-        record = json.dumps({"version": _VERSION, **job.record()}, indent=2)
-        write_whole(folder / RECORD, [f"{record}\n".encode()])
-    _check_record(folder, job)  # another export may have begun at the same moment
-    (folder / _FINISHED).unlink(missing_ok=True)
-    _sync(folder)
-
-
-def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
-    # A name of its own, since a worker that was given up for lost may still be writing this part.
-    partial = path.with_name(_PARTIALS.replace("*", os.urandom(8).hex()))
+def _checksums_of(folder: Path, names: list[str]) -> Checksums:
+    checksums: Checksums = {}
+    readers = ThreadPoolExecutor(_READERS)
     try:
-        with partial.open("xb") as file:
-            file.writelines(chunks)
-            file.flush()
-            os.fsync(file.fileno())
-        if not path.exists():
-            give_name(partial, path)
+        with ProgressBar(unit="parts checked") as bar:
+            results = readers.map(checksum_of, [folder / name for name in names])
+            for name, checksum in zip(names, results, strict=True):
+                checksums[name] = checksum
+                bar.update(len(checksums), len(names))
     finally:
-        partial.unlink(missing_ok=True)
+        readers.shutdown(cancel_futures=True)  # Otherwise Ctrl-C would wait for every part.
+    return checksums
 
 
-def finish(folder: Path, job: ExportJob) -> None:
-    if missing := missing_parts(folder, job):
-        raise InvalidInputError(
-            f"{folder / job.name(missing[0])} was written, but is not there: "
-            "check that the workers share this folder, and run the same command again"
-        )
-    for abandoned in folder.glob(_PARTIALS):
-        abandoned.unlink(missing_ok=True)
-    _sync(folder)  # so that after a power cut, the mark is never there without the parts
-    if not (folder / _FINISHED).exists():
-        (folder / _FINISHED).touch()
-
-
-def _sync(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+def _holds_anything(folder: Path) -> bool:
+    return any(folder.glob("*"))

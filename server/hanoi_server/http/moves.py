@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.metadata import version
+from importlib.util import find_spec
 from typing import NamedTuple
 
 from aiohttp import HttpVersion11
@@ -19,14 +20,14 @@ from hanoi_server.http.problems import RequestError, parameter_error
 from hanoi_server.http.queries import Query
 from hanoi_support.words import brief, counted
 from hanoi_text.encoders import Chunk
-from hanoi_text.formats import FORMATS, available_formats
+from hanoi_text.formats import Format
 from hanoi_text.moves_file import MovesFile
 
-_VERSIONS = version("hanoi-stream"), "arrow" in available_formats() and version("pyarrow")
+_PYARROW_VERSION = version("pyarrow") if find_spec("pyarrow") else None
+_VERSIONS = (version("hanoi-stream"), _PYARROW_VERSION)
 _SHORT_RANGE = 1 << 20  # A careless URL must not start an endless download.
-# Longer ranges get no length, because measuring takes a pass over all but packed moves.
-_MOST_MEASURED = {"packed": math.inf, "parquet": 1 << 24}
-_MOST_PARQUET_DIGITS = 20 << 30  # The writer keeps a record of each row group until the end.
+_MOST_COMPRESSED_MEASURED = 1 << 24  # The pass that measures them also fills a cache.
+_MOST_INDEXED_DIGITS = 20 << 30  # An index grows in memory until the file ends.
 _CHUNK_BYTES = 320 << 10  # This holds 10,000 lines of CSV at 64 disks.
 _TOO_LARGE_TO_STATE = 2**63  # Clients keep a size in a signed 64-bit integer.
 _ONE_TLS_RECORD = 15_000  # With its head, an answer this small arrives whole or not at all.
@@ -62,9 +63,9 @@ def plan_download(request: BaseRequest, query: Query, policy: Policy, max_search
     file = _file(query, max_search)
     moves = _moves_in(file)
     is_gzipped = policy.uses_gzip(request)
-    is_seekable = moves <= _MOST_MEASURED.get(file.format, _SHORT_RANGE)
-    tag, life = _tag_and_life(query)
-    headers = policy.headers(tag, life, FORMATS[file.format].media_type, is_gzipped)
+    is_seekable = moves <= _most_measured(file.form)
+    tag, life = _tag_and_life(query, file.form)
+    headers = policy.headers(tag, life, file.form.media_type, is_gzipped)
     part = _asked_part(request, headers["ETag"]) if is_seekable else None
     if moves > _SHORT_RANGE and not (part or query["last"] or query["count"]):
         raise parameter_error(
@@ -112,11 +113,12 @@ def answer_for(download: Download, size: int) -> Answer:
 def _file(query: Query, max_search: int) -> MovesFile:
     solution = query.solution(max_search)
     first, last = query.range(solution)
-    most = _MOST_PARQUET_DIGITS // max(20, len(str(last)))
-    if query["format"] == "parquet" and last - first >= most:
-        raise parameter_error("format", f"parquet holds at most {most:,} moves here: use arrow")
     levels = query["levels"] not in ("false", "0")
     file = MovesFile(solution, first, last, query["format"], levels, _CHUNK_BYTES)
+    most = _MOST_INDEXED_DIGITS // max(20, len(str(last)))
+    if file.form.has_index and _moves_in(file) > most:
+        advice = f"{file.format} holds at most {most:,} moves here: use arrow"
+        raise parameter_error("format", advice)
     if levels:  # The encoder raises if its format has no levels.
         query.read("levels", lambda _: file.encoder())
     return file
@@ -126,19 +128,24 @@ def _moves_in(file: MovesFile) -> int:
     return file.last - file.first + 1
 
 
-def _tag_and_life(query: Query) -> tuple[str, str]:
+def _most_measured(form: Format) -> float:
+    """Returns the longest range that gets a length. Measuring usually takes a pass over it."""
+    if form.is_one_byte_a_move:
+        return math.inf
+    return _MOST_COMPRESSED_MEASURED if form.is_compressed else _SHORT_RANGE
+
+
+def _tag_and_life(query: Query, form: Format) -> tuple[str, str]:
     """Names the answer by its question, so that a download resumes on any replica or release."""
-    # A release may reword text, and a table's bytes also depend on pyarrow's version.
-    is_fixed = query["format"] != "text" and not FORMATS[query["format"]].is_table
-    question = "/v1/moves", query.changed, is_fixed or _VERSIONS
-    life = FOREVER if is_fixed else BRIEFLY
+    question = ("/v1/moves", query.changed, form.is_fixed or _VERSIONS)
+    life = FOREVER if form.is_fixed else BRIEFLY
     return digest(ascii(question).encode()), life
 
 
 def _file_name(file: MovesFile) -> str:
     first = brief(file.first).split()[0]
     last = brief(file.last).split()[0]
-    return f"hanoi-{file.solution.disks}-disks-moves-{first}-{last}{FORMATS[file.format].ending}"
+    return f"hanoi-{file.solution.disks}-disks-moves-{first}-{last}{file.form.ending}"
 
 
 def _asked_part(request: BaseRequest, etag: str) -> slice | None:
