@@ -1,6 +1,7 @@
 """The smallest controller for `hanoi robot run --exec`.
 
-Stdout is for the answers alone, so anything else goes to stderr.
+On stdout, a line that begins with `done` or `fault` is an answer. The runner shows any other line
+as a remark.
 """
 
 import json
@@ -36,5 +37,5 @@ try:
         else:
             print("done", step["number"], flush=True)
 finally:
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # it may follow the end of input
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # It may follow the end of input.
     stop()

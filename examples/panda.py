@@ -25,13 +25,28 @@ from hanoi_api.v1 import controller_pb2 as pb
 from hanoi_api.v1.controller_pb2_grpc import ControllerServiceStub
 
 # Lengths are in metres, from the foot of the arm.
-REACH, SPACING, HEIGHT = 0.5, 0.13, 0.03
-MOST_BLOCKS, MOST_PEGS = 6, 5
-ARM, FINGERS, GRASP_POINT, OPEN = range(7), (9, 10), 11, 0.04
+REACH = 0.5
+SPACING = 0.13
+HEIGHT = 0.03
+OPEN = 0.04
+SPEED = 0.3
+STEPS_A_SECOND = 240
+MOST_BLOCKS = 6
+MOST_PEGS = 5
+# These are the numbers of the model's joints.
+ARM = range(7)
+FINGERS = (9, 10)
+GRASP_POINT = 11
 READY = (0, -0.3, 0, -2.2, 0, 2, math.pi / 4)
-# Pointing down, with the fingers closing across the row of stacks.
+# The hand points down, and the fingers close across the row of stacks.
 DOWN = bullet.getQuaternionFromEuler((math.pi, 0, math.pi / 2))
-SPEED, STEPS_A_SECOND = 0.3, 240
+# These pings notice a runner that has frozen or vanished.
+KEEPALIVE = [
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.keepalive_timeout_ms", 5_000),
+    ("grpc.http2.ping_timeout_ms", 5_000),
+    ("grpc.http2.max_pings_without_data", 0),
+]
 
 halted = threading.Event()
 
@@ -49,7 +64,8 @@ class Table:
         count = sum(map(len, stacks))
         if count > MOST_BLOCKS or len(stacks) > MOST_PEGS:
             raise ValueError(f"there is room for {MOST_BLOCKS} blocks in {MOST_PEGS} stacks")
-        self.places = [(REACH, (i - (len(stacks) - 1) / 2) * SPACING) for i in range(len(stacks))]
+        middle = (len(stacks) - 1) / 2
+        self.places = [(REACH, (i - middle) * SPACING) for i in range(len(stacks))]
         self.clear_height = (count + 2) * HEIGHT
         bullet.loadURDF("plane.urdf")
         self._blocks = {
@@ -72,11 +88,13 @@ class Table:
         return *self.places[peg - 1], (level - 0.5) * HEIGHT
 
     def board(self) -> list[list[int]]:
-        centres = {d: bullet.getBasePositionAndOrientation(b)[0] for d, b in self._blocks.items()}
+        centres = {}
+        for disk, block in self._blocks.items():
+            centres[disk], _ = bullet.getBasePositionAndOrientation(block)
         stacks: list[list[int]] = [[] for _ in self.places]
-        for disk, centre in sorted(centres.items(), key=lambda entry: entry[1][2]):
+        for disk in sorted(centres, key=lambda disk: centres[disk][2]):  # The lowest is first.
             for peg, stack in enumerate(stacks, 1):
-                if math.dist(centre, self.spot(peg, len(stack) + 1)) < HEIGHT / 3:
+                if math.dist(centres[disk], self.spot(peg, len(stack) + 1)) < HEIGHT / 3:
                     stack.append(disk)
                     break
             else:
@@ -86,8 +104,10 @@ class Table:
 
 class Arm:
     def __init__(self, table: Table, grip_force: float) -> None:
-        self._table, self._grip_force = table, grip_force
-        self._body = body = bullet.loadURDF("franka_panda/panda.urdf", useFixedBase=True)
+        self._table = table
+        self._grip_force = grip_force
+        body = bullet.loadURDF("franka_panda/panda.urdf", useFixedBase=True)
+        self._body = body
         for joint, value in zip((*ARM, *FINGERS), (*READY, OPEN, OPEN), strict=True):
             bullet.resetJointState(body, joint, value)
         # The real fingers are geared together, which keeps a block in the middle.
@@ -115,7 +135,7 @@ class Arm:
     def _go(self, target: tuple[float, ...]) -> None:
         start = self._at
         steps = math.ceil(max(math.dist(start, target) / SPEED, 0.3) * STEPS_A_SECOND)
-        for step in range(1, steps + 30):  # the last few let it settle
+        for step in range(1, steps + 30):  # The last few let it settle.
             part = (1 - math.cos(math.pi * min(step / steps, 1))) / 2
             point = [a + part * (b - a) for a, b in zip(start, target, strict=True)]
             angles = bullet.calculateInverseKinematics(self._body, GRASP_POINT, point, DOWN)
@@ -144,24 +164,28 @@ def photograph(path: str) -> None:
 
 class Controller:
     def __init__(self, grip_force: float, picture: str | None) -> None:
-        self._grip_force, self._picture = grip_force, picture
+        self._grip_force = grip_force
+        self._picture = picture
         self._arm: Arm | None = None
         self._reports: SimpleQueue[pb.ControlRequest] = SimpleQueue()
 
     def serve(self, address: str) -> None:
-        """The arm has a thread of its own, so that this one can hear `stop` in mid-move."""
-        with grpc.insecure_channel(address) as channel, ThreadPoolExecutor(1) as arm_thread:
+        """Obeys the runner. The arm has its own thread, so that this one can hear `stop`."""
+        channel = grpc.insecure_channel(address, KEEPALIVE)
+        with channel, ThreadPoolExecutor(1) as arm_thread:
             self._report(ready={})
             reports = iter(self._reports.get, None)
+            call = ControllerServiceStub(channel).Control(reports, wait_for_ready=True)
             try:
-                for order in ControllerServiceStub(channel).Control(reports, wait_for_ready=True):
+                for order in call:
                     if order.HasField("step"):
                         arm_thread.submit(self._carry_out, order.step)
                     elif order.HasField("stop"):
                         halted.set()
-                        arm_thread.submit(self._report, stopped={})  # once the motion has ended
+                        arm_thread.submit(self._report, stopped={})  # It follows the motion.
             finally:
-                halted.set()  # however the call ends, the arm stops
+                halted.set()  # However the call ends, the arm stops.
+            print(f"The run is {dict(call.trailing_metadata())['hanoi-state']}.")
 
     def _carry_out(self, step: pb.Step) -> None:
         move = step.move

@@ -35,6 +35,22 @@ sizes, count, began = [], int(sys.argv[2]), time.perf_counter()
 run(solve(64), Instant(), journal=sys.argv[1], count=count)
 print((time.perf_counter() - began) / count * 1000, sizes[1] - sizes[0])
 """
+LAPS = """
+import os, sys
+from hanoi_core import solve
+from hanoi_robot import Driver, run
+from tests.benchmarks.measuring import mib
+class Instant(Driver):
+    laps = 0
+    def carry_out(self, step):
+        if step.number == 1:
+            self.laps += 1
+            if self.laps in (100, 10_100):
+                sizes.append((mib(), os.path.getsize(sys.argv[1])))
+sizes = []
+run(solve(2), Instant(), journal=sys.argv[1], laps=10_100)
+print(*(late - early for early, late in zip(*sizes)))
+"""
 # Both controllers answer at once, and time the moves after the first.
 PIPED = """
 import json, sys, time
@@ -97,8 +113,11 @@ def run(folder):
     with TemporaryDirectory(dir="/dev/shm") as memory:
         _, growth = python(RUNNER, f"{memory}/run.db", 50_000)
         _, listening_growth = dialling(Path(memory, "controller.db"), 11_001)
+        lap_growth, journal_growth = python(LAPS, f"{memory}/laps.db")
     amount("its growth from 1,000 to 50,000 moves", growth, "MiB", "< 1")
     amount("its growth over 10,000 moves with `--listen`", listening_growth, "MiB", "< 1")
+    amount("its growth over 10,000 laps", lap_growth, "MiB", "< 1")
+    amount("the journal's growth over 10,000 laps", journal_growth, "bytes", "< 1")
     simulator = Simulator(read_rig(BUILT_IN_RIG, SimulatorRig))
     taken = seconds(lambda: hanoi_robot.run(solve(5), simulator, journal=None))
     amount("the simulator against real time, 5 disks", simulator.data.time / taken, "x", "≥ 10")

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from hanoi_core import solve
+from hanoi_core import InvalidInputError, solve
 from hanoi_robot import Driver, HaltError, run
 from hanoi_robot.status import read_status
 
@@ -85,6 +85,12 @@ def test_a_driver_keeps_every_other_name_for_itself():
 
     run(solve(1), Busy(), journal=None)
     assert moves == [(1, "a board", "a handover")]
+
+
+def test_a_driver_must_derive_from_driver(tmp_path):
+    with pytest.raises(InvalidInputError, match="derive its class from Driver"):
+        run(solve(1), object(), journal=tmp_path / "run.db")
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_driver_that_cannot_move_does_not_finish():

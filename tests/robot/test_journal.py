@@ -1,4 +1,5 @@
 import errno
+import math
 import shutil
 import sqlite3
 import zlib
@@ -97,6 +98,21 @@ def test_a_version_3_journal_keeps_opening(tmp_path):
     run(solve(4, pegs=4), arm, journal=journal, observed=stacks)
     assert len(arm.steps) == distances(stacks)[goal]
     assert reduce(play, triples(arm.steps), stacks) == goal
+
+
+def test_a_version_5_journal_keeps_opening(tmp_path):
+    # Three disks for ever, observed as 2/3/1 in lap 2, and halted by a new zero after one move.
+    journal, arm = shutil.copy(Path(__file__).with_name("journal-5.db"), tmp_path), Arm()
+    progress = read_status(Path(journal)).progress
+    assert (progress.laps, progress.zero) == (math.inf, (-10.5, 20, -30))
+    assert progress.new_zero == (40, 0, -2.5)
+    with pytest.raises(HaltError, match="before move 2 of lap 2") as caught:
+        run(solve(3), arm, journal=journal, laps=2)
+    stacks, start = caught.value.before.stacks, solve(3).start.stacks
+    run(solve(3), arm, journal=journal, laps=2, observed=stacks)
+    assert len(arm.steps) == distances(stacks)[start]
+    assert reduce(play, triples(arm.steps), stacks) == start
+    assert read_status(Path(journal)).progress.new_zero is None
 
 
 def test_a_board_that_differs_from_the_plan_halts(tmp_path):

@@ -5,6 +5,8 @@ import signal
 import socket
 import sqlite3
 import subprocess
+import threading
+import time
 from contextlib import closing
 from functools import reduce
 from itertools import accumulate
@@ -14,10 +16,10 @@ import pytest
 
 from hanoi_api.v1 import controller_pb2 as pb
 from tests.support.bench import START
-from tests.support.listening import position, stacks_of
+from tests.support.listening import METHOD, position, stacks_of
 from tests.support.network import Authority
 from tests.support.oracles import distances, play, recursive
-from tests.support.processes import hanoi, tool
+from tests.support.processes import hanoi, tool, wait_until
 
 pytestmark = pytest.mark.slow
 MOVES, GOAL = list(recursive(3)), ((), (), (3, 2, 1))
@@ -25,23 +27,19 @@ OK, ABORTED = grpc.StatusCode.OK, grpc.StatusCode.ABORTED
 
 
 def ending(controller):
-    """The call's status, which must come with no further order."""
-    try:
-        assert list(controller.call) == []
-    except grpc.RpcError as error:
-        return error.code()
-    return controller.call.code()
+    status, _ = controller.ending()
+    return status
 
 
 def test_a_run_in_two_parts_with_poses_and_a_server(listening, rig_file, server):
     first = listening.ready("--count", 3, "--rig", rig_file(), "--server", server.address)
     first.obey(3)
-    assert ending(first) == OK
+    assert first.ending() == (OK, "ready")
     assert "Waiting for a controller" in listening.end(0)
     second = listening.ready("--rig", rig_file())
     second.obey(4)
     second.send(None)  # it may leave once its work is done
-    assert ending(second) == OK
+    assert second.ending() == (OK, "finished")
     assert "Finished: 7 of 7" in listening.end(0)
 
     steps = first.steps + second.steps
@@ -202,6 +200,42 @@ def test_callers_that_say_nothing_change_nothing(listening):
     listening.end(0)
 
 
+@pytest.mark.parametrize(
+    "method", [METHOD, "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"]
+)
+def test_a_crowd_of_silent_callers_neither_locks_the_controller_out_nor_unseats_it(
+    listening, method
+):
+    def crowd():
+        silence = threading.Event()
+        listening.callback(silence.set)
+        control = listening.dial().channel.stream_stream(method)
+        calls = [control(iter(silence.wait, True), timeout=60) for _ in range(60)]
+        wait_until(lambda: sum(call.done() for call in calls) >= 60 - 16)
+        return calls
+
+    listening.start()
+    waiting = crowd()
+    controller = listening.seeing(START)
+    controller.obey(1)
+    waiting += crowd()
+    controller.obey(6)
+    assert controller.ending() == (OK, "finished")
+    listening.end(0)
+
+
+def test_eager_pings_are_no_fault(listening):
+    listening.start(disks=1)
+    pings = [("grpc.keepalive_time_ms", 100), ("grpc.http2.max_pings_without_data", 0)]
+    controller = listening.dial(more_options=pings)
+    controller.say(ready={})
+    controller.step()
+    time.sleep(5)  # gRPC's own limit would have closed the connection by now.
+    controller.say(done={"number": "1"})
+    assert controller.ending() == (OK, "finished")
+    listening.end(0)
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_the_wait_has_no_time_out_and_a_signal_ends_it_with_no_halt(listening, number):
     listening.start("--timeout", 0.1)
@@ -223,7 +257,7 @@ def test_ctrl_c_in_mid_move(listening, twice):
         assert "interrupted" in controller.stop()
     else:
         controller.say(done={"number": "1"})
-    assert ending(controller) == (ABORTED if twice else OK)
+    assert controller.ending() == ((ABORTED, "halted") if twice else (OK, "ready"))
     listening.end(130)
     assert listening.status["state"] == ("halted" if twice else "ready")
 
@@ -279,6 +313,9 @@ def test_only_a_controller_with_our_certificate_gets_in(listening, tmp_path):
         ("--listen 7000", "not an address"),
         ("--listen 127.0.0.1:0 --exec true", "exactly one"),
         ("--exec true --plaintext", "need --listen"),
+        ("--exec true --reconnects 1", "needs --listen"),
+        ("--listen 127.0.0.1:0 --reconnects always", "or forever"),
+        ("--listen 127.0.0.1:0 --laps 0", "1 or more"),
         ("--listen 0.0.0.0:0 --plaintext", None),
     ],
 )

@@ -1,13 +1,15 @@
 import ctypes.util
 import os
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image, ImageChops
 
 from hanoi_client import Client
-from hanoi_core import solve
+from hanoi_core import InvalidInputError, solve
 from hanoi_robot import HaltError, run
 from hanoi_robot.drivers.simulator import Simulator
+from hanoi_robot.drivers.video import Recorder
 from hanoi_robot.rig import SimulatorRig
 from hanoi_robot.rig_file import BUILT_IN_RIG, read_rig
 from tests.support.processes import hanoi
@@ -70,3 +72,22 @@ def test_video_needs_no_screen_and_no_variable(tmp_path):
         video.seek(video.n_frames - 1)
         assert video.n_frames > 10
         assert ImageChops.difference(first, video.convert("RGB")).getbbox()
+
+
+@pytest.mark.parametrize("mishap", ["a full disk", "a newcomer"])
+def test_a_video_that_cannot_be_kept_harms_no_other_file(tmp_path, monkeypatch, mishap):
+    def save(draft, **options):
+        draft.write_text("half a video")
+        if mishap == "a full disk":
+            raise OSError("No space left on device")
+
+    monkeypatch.setenv("MUJOCO_GL", "")  # The recorder sets it.
+    monkeypatch.setattr("hanoi_robot.drivers.video._working_backend", lambda: "")
+    video = tmp_path / "run.gif"
+    recorder = Recorder(video, force=mishap == "a full disk")
+    recorder._frames = [SimpleNamespace(save=save)]
+    recorder._renderer = SimpleNamespace(close=lambda: None)
+    video.write_text("mine")
+    with pytest.raises((OSError, InvalidInputError), match=r"No space|--force"):
+        recorder.close()
+    assert (list(tmp_path.iterdir()), video.read_text()) == ([video], "mine")

@@ -7,10 +7,17 @@ import sys
 from functools import reduce
 
 from hanoi_core import Position
-from tests.support.oracles import play
+from tests.support.oracles import play, recursive
 from tests.support.processes import HANOI, ROOT, hanoi, hanoi_json, wait_until
 
 START = ((3, 2, 1), (), ())
+
+
+def laps_of(disks, laps):
+    """Returns the moves of so many classic laps. The way back is the way there, undone."""
+    there = list(recursive(disks))
+    back = [(disk, target, source) for disk, source, target in reversed(there)]
+    return [move for lap in range(laps) for move in (back if lap % 2 else there)]
 
 
 class Bench:

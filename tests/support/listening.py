@@ -1,7 +1,7 @@
 """A real `hanoi robot run --listen`, and a controller that a test plays by hand."""
 
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from queue import SimpleQueue
 
 import grpc
@@ -38,6 +38,12 @@ class Controller:
         assert order.HasField("step"), order
         self.steps.append(order.step)
         return order.step
+
+    def ending(self):
+        """Returns the call's status and `hanoi-state`, which must come with no further order."""
+        with suppress(grpc.RpcError):
+            assert next(self.call, None) is None
+        return self.call.code(), dict(self.call.trailing_metadata() or ()).get("hanoi-state")
 
     def obey(self, count):
         for _ in range(count):
@@ -76,8 +82,9 @@ class Listening(ExitStack):
         self.address = line.split()[-1]
         return self.address
 
-    def dial(self, credentials=None):
+    def dial(self, credentials=None, more_options=()):
         options = [("grpc.enable_http_proxy", 0), ("grpc.use_local_subchannel_pool", 1)]
+        options += more_options
         if credentials:
             channel = grpc.secure_channel(self.address, credentials, options)
         else:
@@ -91,6 +98,15 @@ class Listening(ExitStack):
         controller = self.dial()
         controller.say(ready={})
         return controller
+
+    def seeing(self, board):
+        """Returns a new controller, which has said that it is ready and sees that board."""
+        controller = self.dial()
+        controller.say(ready={"position": position(board)})
+        return controller
+
+    def await_remark(self, words):
+        assert any(words in line for line in self.runner.stderr), words
 
     def end(self, code):
         """Waits for the runner to exit with that code, and gives its stderr."""

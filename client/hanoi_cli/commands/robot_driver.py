@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hanoi_cli.commands.robot_options import FIRMWARE, firmware_driver, fitting_rig
+from hanoi_cli.disk import mention_partials
 from hanoi_cli.reporting import remark
 from hanoi_core import InvalidInputError, Position
 from hanoi_robot import Rig
@@ -121,6 +122,7 @@ def _plain_driver(port: str, options: DriverOptions, start: Position) -> "PlainD
 def _simulator(options: DriverOptions, start: Position) -> "Simulator":
     if options.video:
         check_replaceable(options.video, options.force)
+        mention_partials(options.video)
     rig = fitting_rig(options.rig_path or BUILT_IN_RIG, SimulatorRig, start)
     require_extra("--sim", "sim", "mujoco", "PIL")
     from hanoi_robot.drivers.video import Recorder

@@ -1,3 +1,0 @@
-from hanoi_support.durable import check_replaceable
-
-__all__ = ["check_replaceable"]
