@@ -1,7 +1,7 @@
 """Reads the stacks of a board as people write it. `position.py` checks that they are legal."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TypeVar
 
 from hanoi_core.errors import InvalidInputError
@@ -15,8 +15,7 @@ _FORMS = "list each peg's stack from bottom to top, like 3,2/1/ or [[3,2],[1],[]
 _PEG_NAME = r"(\w++(?: \w++)?)\s*+[:=]\s*+"  # It matches `A:` and `peg 1 =`.
 _STACK = rf"(?:{_PEG_NAME})?\[([^][/]*+)\]\s*+[,;|]?\s*+"
 _OUTER_BRACKETS = r"\[\s*+\[.*\]|\{.*\}"
-_SEPARATORS = re.compile(r"[\s,/]+")
-_MOST_DIGITS = 9
+_NOT_A_DISK = re.compile("[^0-9 ]|[0-9]{10}")
 
 
 def written_stacks(text: str) -> Iterable[Iterable[int]]:
@@ -55,13 +54,13 @@ def _bracketed_stacks(text: str) -> list[tuple[str, str]]:
     return re.findall(_STACK, typed)
 
 
-def _disks(stack: str) -> Iterator[int]:
-    # A longer stack is refused for its length, before the unsplit rest is read.
-    for word in _SEPARATORS.split(stack, MAX_DISKS + 2):
-        if word.isascii() and word.isdigit() and len(word) <= _MOST_DIGITS:
-            yield int(word)
-        elif word:
-            raise InvalidInputError(f"{brief(word)} is not a disk; {_FORMS}")
+def _disks(stack: str) -> Iterable[int]:
+    most = MAX_DISKS + 1  # This many are enough for the stack to be refused.
+    words = stack.replace(",", " ").replace("/", " ").split(maxsplit=most)[:most]
+    if _NOT_A_DISK.search(" ".join(words)):
+        wrong = next(word for word in words if _NOT_A_DISK.search(word))
+        raise InvalidInputError(f"{brief(wrong)} is not a disk; {_FORMS}")
+    return map(int, words)
 
 
 def _not_a_board(text: str) -> InvalidInputError:

@@ -8,9 +8,6 @@ from struct import pack
 from hanoi_core.packed import SOURCES, TARGETS
 from hanoi_core.position import Position
 
-# In a shorter range, NumPy would take longer to import than it saves.
-_MOVES_WORTH_NUMPY = 1 << 16
-
 
 def heights_of(position: Position) -> list[int]:
     return [len(stack) for stack in position.stacks]
@@ -34,9 +31,9 @@ def levels_of(packed: bytes, heights: list[int]) -> tuple[list[int], list[int]]:
     return picks, places
 
 
-def level_columns(packed: bytes, heights: list[int], moves_in_range: int) -> tuple[bytes, bytes]:
+def level_columns(packed: bytes, heights: list[int], with_numpy: bool) -> tuple[bytes, bytes]:
     """Returns `levels_of` as two columns, each with one little-endian uint16 a move."""
-    if moves_in_range >= _MOVES_WORTH_NUMPY:
+    if with_numpy:
         from hanoi_core.arrays.levels import array_levels
 
         return array_levels(packed, heights)

@@ -13,7 +13,7 @@ _MARGIN = 20
 
 
 def disk_colour(disk: int, disks: int) -> tuple[int, int, int]:
-    """Red for the smallest disk, through to violet; light enough for a black label."""
+    """Returns red for the smallest disk, through to violet. Each suits a black label."""
     red, green, blue = colorsys.hls_to_rgb(0.78 * (disk - 1) / max(disks - 1, 1), 0.66, 0.8)
     return round(255 * red), round(255 * green), round(255 * blue)
 
@@ -24,7 +24,8 @@ def draw_svg(stacks: Sequence[Sequence[int]]) -> str:
         raise InvalidInputError(f"a picture holds up to {MAX_DRAWN_DISKS} disks, not {disks:,}")
     thickness = 22 if disks <= 16 else 12
     base = _MARGIN + (disks + 1) * thickness
-    width, height = len(stacks) * _COLUMN + 2 * _MARGIN, base + 40
+    width = len(stacks) * _COLUMN + 2 * _MARGIN
+    height = base + 40
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="sans-serif" text-anchor="middle">',

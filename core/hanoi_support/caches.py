@@ -16,15 +16,18 @@ K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 F = TypeVar("F", bound=Callable[..., Any])
 
-KIB, MIB = 1 << 10, 1 << 20
-_ENTRY_BYTES = 200  # what the cache itself spends on an entry
+KIB = 1 << 10
+MIB = 1 << 20
+_CONTAINERS = tuple, list, frozenset, dict
+_ENTRY_BYTES = 200  # The cache itself spends this much on an entry.
 
 
 class Cache(Generic[K, V]):
-    """Keys and values both count. An entry that alone passes the bound is not kept."""
+    """Counts the bytes of keys and values. It does not keep an entry that alone is too large."""
 
     def __init__(self, most_bytes: int) -> None:
-        self.most_bytes, self.held_bytes = most_bytes, 0
+        self.most_bytes = most_bytes
+        self.held_bytes = 0
         self._values: dict[K, V] = {}
         self._sizes: dict[K, int] = {}
         self._lock = threading.Lock()
@@ -38,7 +41,8 @@ class Cache(Generic[K, V]):
                     oldest = next(iter(self._sizes))
                     self.held_bytes -= self._sizes.pop(oldest)
                     del self._values[oldest]
-                self._values[key], self._sizes[key] = value, size
+                self._values[key] = value
+                self._sizes[key] = size
                 self.held_bytes += size
         return value
 
@@ -48,12 +52,15 @@ def cached(most_bytes: int) -> Callable[[F], F]:
 
     def decorate(function: F) -> F:
         cache = Cache[Hashable, Any](most_bytes)
-        get, missing = cache.get, object()
+        get = cache.get
+        missing = object()
 
         @wraps(function)
         def look_up(*arguments: Hashable) -> Any:
             value = get(arguments, missing)
-            return cache.keep(arguments, function(*arguments)) if value is missing else value
+            if value is missing:
+                return cache.keep(arguments, function(*arguments))
+            return value
 
         return cast(F, look_up)
 
@@ -62,21 +69,26 @@ def cached(most_bytes: int) -> Callable[[F], F]:
 
 def _bytes_of(*values: object) -> int:
     """Looks inside the built-in containers. Any other class must say it in `__sizeof__`."""
-    sizes, pending = dict[int, int](), list(values)
+    sizes: dict[int, int] = {}
+    pending = list(values)
     while pending:
         value = pending.pop()
         if id(value) not in sizes:
             sizes[id(value)] = sys.getsizeof(value)
-            if isinstance(value, tuple | list | frozenset | dict):
-                pending += [*value, *value.values()] if isinstance(value, dict) else value
+            if isinstance(value, _CONTAINERS):
+                pending += value
+            if isinstance(value, dict):
+                pending += value.values()
     return sum(sizes.values())
 
 
 class lazy(Generic[V]):
-    """`cached_property`, which on Python 3.11 has one lock for all instances, without that lock."""
+    """Is `cached_property` without its lock, which on Python 3.11 all instances share."""
 
     def __init__(self, compute: Callable[[Any], V]) -> None:
-        self._compute, self.name, self.__doc__ = compute, compute.__name__, compute.__doc__
+        self._compute = compute
+        self._name = compute.__name__
+        self.__doc__ = compute.__doc__
 
     @overload
     def __get__(self, instance: None, owner: type | None = None) -> Self: ...
@@ -85,5 +97,6 @@ class lazy(Generic[V]):
     def __get__(self, instance: object, owner: type | None = None) -> Self | V:
         if instance is None:
             return self
-        value = vars(instance)[self.name] = self._compute(instance)
+        value = self._compute(instance)
+        vars(instance)[self._name] = value
         return value

@@ -9,16 +9,20 @@ from hanoi_support.errors import InvalidInputError
 
 
 def require_extra(flag: str, extra: str, *modules: str) -> None:
-    """The advice names the packages and this interpreter, so it holds however we were installed."""
+    """Raises unless the modules are installed.
+
+    The advice names the packages and this interpreter, so it holds however we were installed.
+    """
     if all(map(find_spec, modules)):
         return
     from importlib.metadata import requires
 
     marker = re.compile(rf"; *extra == .{extra}.$")
-    packages = [marker.sub("", one) for one in requires("hanoi-stream") or () if marker.search(one)]
+    requirements = filter(marker.search, requires("hanoi-stream") or ())
+    packages = [marker.sub("", requirement) for requirement in requirements]
     if find_spec("pip"):
         install = [sys.executable, "-m", "pip", "install"]
-    else:  # the environments that uv makes have no pip
+    else:  # The environments that uv makes have no pip.
         install = ["uv", "pip", "install", "--python", sys.executable]
     raise InvalidInputError(
         f"{flag} needs the extra `{extra}`: run {shlex.join([*install, *packages])}"

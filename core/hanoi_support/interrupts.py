@@ -18,22 +18,23 @@ class Shield:
         self.interrupted = False
         self.host_handlers: dict[int, Any] = {}
         self._longest_wait = longest_wait
-        self._raised = False
+        self._is_up = False
         self._held: list[tuple[int, FrameType | None]] = []
 
     def __enter__(self) -> None:
-        self._raised = True
+        self._is_up = True
 
     def __exit__(self, error_type: object, *_: object) -> None:
-        self._raised = False
+        self._is_up = False
         self._tell_host()
         if self.interrupted and error_type is None:
             raise KeyboardInterrupt
 
     def handle(self, number: int, frame: FrameType | None) -> None:
-        again, self.interrupted = self.interrupted, True
+        is_second = self.interrupted
+        self.interrupted = True
         self._held.append((number, frame))
-        if again or not self._raised:
+        if is_second or not self._is_up:
             self._tell_host()
             raise KeyboardInterrupt
         if self._longest_wait:
@@ -43,7 +44,7 @@ class Shield:
         while self._held:
             number, frame = self._held.pop(0)
             handler = self.host_handlers[number]
-            # Python's own would hide an error that is already on its way out.
+            # Python's own handler would hide an error that is already on its way out.
             if callable(handler) and handler is not signal.default_int_handler:
                 handler(number, frame)
 
@@ -52,12 +53,15 @@ class Shield:
 def shielding(longest_wait: int = 0) -> Iterator[Shield]:
     """Treats SIGTERM as Ctrl-C. Either waits `longest_wait` seconds at most; 0 is for ever."""
     shield = Shield(longest_wait)
-    signals = [signal.SIGINT, signal.SIGTERM, *([signal.SIGALRM] if longest_wait else [])]
+    signals = [signal.SIGINT, signal.SIGTERM]
+    if longest_wait:
+        signals.append(signal.SIGALRM)
     if threading.current_thread() is not threading.main_thread():
-        signals = []  # no signal reaches this thread
+        signals = []  # No signal reaches this thread.
     for number in signals:
+        handler = signal.getsignal(number)
         # None is a handler from outside Python, which could not be put back.
-        if (handler := signal.getsignal(number)) not in (None, signal.SIG_IGN):
+        if handler not in (None, signal.SIG_IGN):
             shield.host_handlers[number] = handler
             signal.signal(number, shield.handle)
     try:

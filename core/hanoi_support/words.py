@@ -2,11 +2,11 @@
 
 import reprlib
 
-_MOST_PRINTABLE_BITS = 14_000  # str() refuses more than 4,300 digits
+_MOST_PRINTABLE_BITS = 14_000  # str() refuses more than 4,300 digits.
 
 
 def brief(value: object, longest: int = 40) -> str:
-    """`value` on one short line, whatever its size and whatever it contains.
+    """Returns `value` on one short line, whatever its size and whatever it contains.
 
     >>> brief(2**200)
     '160693804425...835301376 (61 digits)'
@@ -18,7 +18,7 @@ def brief(value: object, longest: int = 40) -> str:
     if not isinstance(value, int):
         try:
             return reprlib.repr(value)
-        except ValueError:  # it holds a number that is too long to print
+        except ValueError:  # It holds a number that is too long to print.
             return f"a {type(value).__name__}"
     if value.bit_length() > _MOST_PRINTABLE_BITS:
         return f"<a number of {value.bit_length():,} bits>"
@@ -29,9 +29,10 @@ def brief(value: object, longest: int = 40) -> str:
 
 
 def grouped(number: int) -> str:
-    """A number with thousands separators, or shortened where it would fill the line."""
+    """Returns a number with thousands separators, or shortened if it would fill the line."""
     return f"{number:,}" if number < 10**30 else brief(number)
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{grouped(number)} {noun}{'' if number == 1 else 's'}"
+    ending = "" if number == 1 else "s"
+    return f"{grouped(number)} {noun}{ending}"

@@ -1,5 +1,6 @@
 """How moves become bytes. An encoder's `line` says what is written, and `chunks` does it fast."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from string import Formatter
@@ -19,11 +20,13 @@ from hanoi_support.caches import MIB, cached
 from hanoi_text.digits import marked, padded, padding_tables, spliced, without_blanks
 from hanoi_text.sheet import Column, RecordPart, Sheet, numbers_alike
 
-# Some bytes of the output, and how many moves they complete.
+# A chunk is some bytes of the output, and how many moves they complete.
 Chunk = tuple[bytes, int]
 
-# Lines in a chunk. They are round, so that most digits are the same from one chunk to the next.
+# A chunk has one of these round numbers of lines, so most digits stay the same in the next chunk.
 _CHUNK_LINES = (10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50, 20, 10, 5, 2, 1)
+_MOVES_WORTH_NUMPY = 1 << 10
+_MOVES_WORTH_IMPORTING_NUMPY = 1 << 19
 _LETTERS = "".join(map(peg_name, range(16))).encode().ljust(256)
 
 
@@ -32,41 +35,44 @@ class Request(NamedTuple):
 
     puzzle: Puzzle
     first: int
-    highest: int  # the highest move number in this file, or in any other part of the same range
-    heights: tuple[int, ...] | None  # of each stack before the first move, if levels are wanted
+    highest: int  # It is the highest move number in this file, or in any part of the same range.
+    heights: tuple[int, ...] | None  # If levels are wanted, it is the size of each stack at first.
 
 
 class Encoder(ABC):
     """Writes one file."""
 
-    numbered = True  # whether it writes each move's number and disk
+    numbered = True  # It says whether each move's number and disk are written.
 
     @abstractmethod
     def encode(self, blocks: Iterator[Block], most_bytes: int) -> Iterator[Chunk]:
-        """A range. Each chunk is within `most_bytes`, or else is a header or a single move."""
+        """Encodes a range. A chunk is within `most_bytes`, or is a header or a single move."""
 
     @abstractmethod
     def encode_moves(self, moves: Sequence[Move]) -> bytes:
-        """A few moves, in any order."""
+        """Encodes a few moves, in any order, as a whole file."""
 
     @abstractmethod
     def block_moves(self, most_bytes: int) -> int:
-        """It works best on blocks of this size that begin at its multiples."""
+        """Returns the preferred number of moves in a block, which should start at a multiple."""
 
     @abstractmethod
-    def least_bytes(self, first: int, last: int) -> int: ...
+    def least_bytes(self, first: int, last: int) -> int:
+        """Returns a size that the file of this range will at least have."""
 
 
 class LineEncoder(Encoder):
-    """Each move has bytes of its own. `chunks` must get the blocks in order."""
+    """Gives each move bytes of its own."""
 
     header = b""
 
     @abstractmethod
-    def line(self, move: Move | Step) -> bytes: ...
+    def line(self, move: Move | Step) -> bytes:
+        """Returns the bytes of one move."""
 
     @abstractmethod
-    def chunks(self, block: Block, most_bytes: int) -> Iterator[Chunk]: ...
+    def chunks(self, block: Block, most_bytes: int) -> Iterator[Chunk]:
+        """Yields the lines of a whole block. It must get the blocks in order."""
 
     def encode(self, blocks: Iterator[Block], most_bytes: int) -> Iterator[Chunk]:
         if self.header:
@@ -78,9 +84,11 @@ class LineEncoder(Encoder):
         return self.header + b"".join(map(self.line, moves))
 
     def least_bytes(self, first: int, last: int) -> int:
-        """The size of a range if every disk, peg and level were a single digit."""
-        total, power = (last - first + 1) * len(self.line(Step(1, 1, 1, 2, 1, 1))), 10
-        while self.numbered and power <= last:
+        """Returns the size that a range would have if each disk, peg and level were one digit."""
+        shortest_line = self.line(Step(1, 1, 1, 2, 1, 1))
+        total = (last - first + 1) * len(shortest_line)
+        power = 10
+        while self.numbered and power <= last:  # Each number from this power on has one more digit.
             total += max(0, last - max(first, power) + 1)
             power *= 10
         return total
@@ -91,15 +99,17 @@ class Packed(LineEncoder):
 
     def __init__(self, request: Request) -> None:
         if request.heights is not None:
-            raise InvalidInputError("levels need the format text, csv, jsonl, arrow or parquet")
-        self._pegs = pegs = request.puzzle.pegs
-        self._widest = len(self.line(Move(1, 1, pegs, pegs)))
+            raise InvalidInputError(
+                "levels need the format text, csv, jsonl, arrow, feather or parquet"
+            )
+        self._pegs = request.puzzle.pegs
+        self._widest = len(self.line(Move(1, 1, self._pegs, self._pegs)))
 
     def line(self, move: Move | Step) -> bytes:
         return move_byte(move.source, move.target)
 
     def block_moves(self, most_bytes: int) -> int:
-        return min(max(most_bytes, 1 << 12), 1 << 18)  # more would leave the processor's cache
+        return min(max(most_bytes, 1 << 12), 1 << 18)  # More would leave the processor's cache.
 
     def chunks(self, block: Block, most_bytes: int) -> Iterator[Chunk]:
         count = max(1, min(most_bytes // self._widest, self.block_moves(most_bytes)))
@@ -116,7 +126,7 @@ class Pairs(Packed):
         return b"%d %d\n" % (move.source, move.target)
 
     def block_moves(self, most_bytes: int) -> int:
-        return 1 << 15  # a power of two, so that the same few blocks come again and again
+        return 1 << 15  # With a power of two, the same few blocks come again and again.
 
     def _encoded(self, packed: bytes) -> bytes:
         return _pairs(packed, self._pegs)
@@ -125,9 +135,10 @@ class Pairs(Packed):
 @cached(2 * MIB)
 def _pairs(packed: bytes, pegs: int) -> bytes:
     moves = Column(packed)
-    source, target = (map(moves.translate, padding_tables(end, pegs)) for end in (SOURCES, TARGETS))
+    source = map(moves.translate, padding_tables(SOURCES, pegs))
+    target = map(moves.translate, padding_tables(TARGETS, pegs))
     text = Sheet().fill([*source, b" ", *target, b"\n"], len(packed))
-    return bytes(without_blanks(text, len(packed)))
+    return without_blanks(text)
 
 
 class Lines(LineEncoder):
@@ -143,7 +154,7 @@ class Lines(LineEncoder):
         self._template = plain if heights is None else with_levels
         self._pegs = pegs
         self._heights = None if heights is None else list(heights)
-        self._moves_in_range = request.highest - request.first + 1
+        self._with_numpy = _is_worth_numpy(request.highest - request.first + 1)
         self._sheet = Sheet()
         self._layout = [
             (text.encode(), name) for text, name, _, _ in Formatter().parse(self._template)
@@ -166,39 +177,51 @@ class Lines(LineEncoder):
         return _CHUNK_LINES[0]
 
     def chunks(self, block: Block, most_bytes: int) -> Iterator[Chunk]:
-        most_digits = (block.first + len(block.packed)).bit_length() * 302 // 1000
+        end = block.first + len(block.packed)
+        most_digits = end.bit_length() * 302 // 1000  # A bit is worth just under 0.302 digits.
         most_lines = most_bytes // (self._widest + most_digits)
         lines = next((lines for lines in _CHUNK_LINES if lines <= most_lines), 1)
         for part in _cut(block, lines):
             yield self._text(part), len(part.packed)
 
     def _text(self, block: Block) -> bytes:
-        count, disks = len(block.packed), block.disks or b""
-        if self._heights is None and self._pegs == 3 and (marks := marked(disks)):
-            column, wide = marks
-            text = self._sheet.fill(self._parts(block, [column]), count)
-            return spliced(text, wide, len(text) // count)
-        text = self._sheet.fill(self._parts(block, padded(disks)), count)
-        return bytes(without_blanks(text, count))
+        count = len(block.packed)
+        disks = block.disks or b""
+        marks = marked(disks) if self._pegs == 3 else None
+        if marks is None:
+            text = self._sheet.fill(self._parts(block, padded(disks, self._with_numpy)), count)
+            return without_blanks(text)
+        column, wide = marks
+        text = self._sheet.fill(self._parts(block, [column]), count)
+        lines = spliced(text, wide, len(text) // count)
+        return lines if self._heights is None else without_blanks(lines)
 
     def _parts(self, block: Block, disk: list[Column]) -> list[RecordPart]:
-        moves, parts = Column(block.packed), list[RecordPart]()
+        """Returns the template's text, with the columns of each field in that field's place."""
+        moves = Column(block.packed)
         number = self._sheet.numbers(block.first, len(moves))
         fields: dict[str, Sequence[RecordPart]] = {"number": number, "disk": disk}
         if self._heights is not None:
-            picks, places = level_columns(block.packed, self._heights, self._moves_in_range)
-            fields |= {"pick_level": padded(picks), "place_level": padded(places)}
+            picks, places = level_columns(block.packed, self._heights, self._with_numpy)
+            fields["pick_level"] = padded(picks, self._with_numpy)
+            fields["place_level"] = padded(places, self._with_numpy)
+        parts: list[RecordPart] = []
         for text, name in self._layout:
             parts.append(text)
-            if name and name in self._peg_tables:
+            if name in self._peg_tables:
                 parts += map(moves.translate, self._peg_tables[name])
             elif name:
                 parts += fields[name]
         return parts
 
 
+def _is_worth_numpy(moves: int) -> bool:
+    """Returns whether a range should use NumPy, where that helps. Importing it takes 0.1 s."""
+    return moves >= (_MOVES_WORTH_NUMPY if "numpy" in sys.modules else _MOVES_WORTH_IMPORTING_NUMPY)
+
+
 def _cut(block: Block, lines: int) -> Iterator[Block]:
-    """At each multiple of `lines`, and wherever else the numbers need another sheet."""
+    """Cuts a block at each multiple of `lines`, and wherever the numbers need another sheet."""
     assert block.disks is not None
     begin = 0
     while begin < len(block.packed):

@@ -19,11 +19,12 @@ _TERM = re.compile(
 )
 _LIMIT = 10**MAX_DIGITS
 # A server reads a number before it knows the request's cost, so a sum may not be much work.
-_MOST_TERMS, _MOST_BITS = 100, 5 * _LIMIT.bit_length()
+_MOST_TERMS = 100
+_MOST_BITS = 5 * _LIMIT.bit_length()
 
 
 def parse_number(text: str, last: int | None = None) -> int:
-    """Exactly, and with no `eval`. `last` is what that word stands for, where it is allowed.
+    """Reads a number exactly, with no `eval`. If `last` is given, the word "last" stands for it.
 
     >>> [parse_number(text) for text in ("1,000", "1.5e3", "0xff", "2^10-1")]
     [1000, 1500, 255, 1023]
@@ -34,22 +35,7 @@ def parse_number(text: str, last: int | None = None) -> int:
         return int(text)
     if not text.strip():
         raise InvalidInputError("the number is missing")
-    typed, index, total, terms, bits = text.strip().lower(), 0, 0, 0, 0
-    while index == 0 or index < len(typed):
-        term = _TERM.match(typed, index)
-        if not term or (term["last"] and last is None) or (index == 0 and term["sign"]):
-            raise InvalidInputError(
-                f"{brief(text)} is not a whole number from 0 up: write it like 1000000, "
-                f"1,000,000, 1e18, 0xff or 2^64-1{' or last' * (last is not None)}"
-            )
-        value = (last or 0) if term["last"] else _value(term, text)
-        total += -value if term["sign"] == "-" else value
-        index, terms, bits = term.end(), terms + 1, bits + value.bit_length()
-        if terms > _MOST_TERMS or bits > _MOST_BITS:
-            raise InvalidInputError(
-                f"{brief(text)} is too long a sum: the limit is {_MOST_TERMS} terms, "
-                f"of {5 * MAX_DIGITS:,} digits in all"
-            )
+    total = _sum_of_terms(text, last)
     if total < 0:
         raise InvalidInputError(f"{brief(text)} is negative, which no number here may be")
     if total >= _LIMIT:
@@ -57,10 +43,35 @@ def parse_number(text: str, last: int | None = None) -> int:
     return total
 
 
+def _sum_of_terms(text: str, last: int | None) -> int:
+    typed = text.strip().lower()
+    index = total = terms = bits = 0
+    while index < len(typed):
+        term = _TERM.match(typed, index)
+        if not term or (term["last"] and last is None) or (index == 0 and term["sign"]):
+            or_last = "" if last is None else " or last"
+            raise InvalidInputError(
+                f"{brief(text)} is not a whole number from 0 up: write it like 1000000, "
+                f"1,000,000, 1e18, 0xff or 2^64-1{or_last}"
+            )
+        value = (last or 0) if term["last"] else _value(term, text)
+        total += -value if term["sign"] == "-" else value
+        index = term.end()
+        terms += 1
+        bits += value.bit_length()
+        if terms > _MOST_TERMS or bits > _MOST_BITS:
+            raise InvalidInputError(
+                f"{brief(text)} is too long a sum: the limit is {_MOST_TERMS} terms, "
+                f"of {5 * MAX_DIGITS:,} digits in all"
+            )
+    return total
+
+
 def _value(term: re.Match[str], text: str) -> int:
     if term["prefixed"]:
         return int(term["prefixed"], 0)
-    fraction, exponent = term["fraction"] or "", term["power"] or term["tens"] or "0"
+    fraction = term["fraction"] or ""
+    exponent = term["power"] or term["tens"] or "0"
     digits = re.sub("[,_]", "", term["digits"]) + fraction
     if len(digits) > MAX_DIGITS or len(exponent) > 9:
         raise _too_large(text)
@@ -81,7 +92,7 @@ def _too_large(text: str) -> InvalidInputError:
 
 
 def parse_amount(text: str) -> float:
-    """A rate or a time, which may have a fraction."""
+    """Reads a rate or a time, which may have a fraction."""
     try:
         is_fraction = re.fullmatch(r"[0-9]*\.[0-9]+|[0-9.]+e-[0-9]+", text.strip())
         amount = float(text if is_fraction else parse_number(text))

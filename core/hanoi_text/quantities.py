@@ -17,7 +17,8 @@ _SIZES = {"PB": 10**15, "TB": 10**12, "GB": 10**9, "MB": 10**6, "kB": 10**3, "by
 
 
 def duration(moves: int, rate: float) -> str:
-    """
+    """Returns how long some moves take, at `rate` moves a second.
+
     >>> duration(2**64 - 1, rate=1)
     '585 billion years'
     """
@@ -31,6 +32,9 @@ def size(count: int) -> str:
 def _rounded(amount: Decimal, units: dict[str, int], unit_when_huge: str) -> str:
     if amount >= 1000 * max(units.values()):
         return f"{amount / units[unit_when_huge]:.2e} {unit_when_huge}"
-    unit = next((name for name, worth in units.items() if amount >= worth), list(units)[-1])
-    figure = f"{float(f'{amount / units[unit]:.3g}'):,g}"
-    return f"{figure} {unit.removesuffix('s') if figure == '1' and ' ' not in unit else unit}"
+    smallest = list(units)[-1]
+    unit = next((name for name, worth in units.items() if amount >= worth), smallest)
+    three_digits = float(f"{amount / units[unit]:.3g}")
+    if three_digits == 1 and " " not in unit:  # It is "1 year", but "1 million years".
+        unit = unit.removesuffix("s")
+    return f"{three_digits:,g} {unit}"

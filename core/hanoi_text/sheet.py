@@ -12,40 +12,49 @@ from collections.abc import Sequence
 
 from hanoi_support.caches import KIB, cached
 
-# One byte for each record. A bytearray, because those translate three times as fast as bytes.
+# A column has one byte a record. A bytearray translates three times as fast as bytes do.
 Column = bytearray
 # A record is described by its parts: bytes that every record has, and columns.
 RecordPart = bytes | Column
 
 _LOW_DIGITS = 4
-_PAGE: int = 10**_LOW_DIGITS  # the numbers of one page differ only in their low digits
+_PAGE: int = 10**_LOW_DIGITS  # The numbers of one page differ only in their low digits.
 
 
 def numbers_alike(first: int) -> int:
-    """How many numbers from `first` on can share a sheet: they have one length and one page."""
-    page: int = 10 ** len(str(min(first, _PAGE - 1)))
+    """Returns how many numbers from `first` on have one length and one page, and share a sheet."""
+    page: int = 10 ** _low_width(first)
     return page - first % page
 
 
 def low_digits(first: int, count: int) -> list[Column]:
-    """The last digits of `count` numbers, which is at most `numbers_alike(first)`."""
-    begin, width = first % _PAGE, len(str(min(first, _PAGE - 1)))
-    return [column[begin : begin + count] for column in _whole_page()[-width:]]
+    """Returns the last digits of `count` numbers. `count` is at most `numbers_alike(first)`."""
+    begin = first % _PAGE
+    columns = _whole_page()[-_low_width(first) :]
+    return [column[begin : begin + count] for column in columns]
+
+
+def _low_width(number: int) -> int:
+    return len(str(min(number, _PAGE - 1)))
 
 
 class Sheet:
     """Keeps its last records, so that it need only write the columns that have changed."""
 
     def __init__(self) -> None:
-        self._page, self._high_digits = 0, b""
-        self._model, self._records = b"", bytearray()
+        self._page = 0
+        self._high_digits = b""
+        self._model = b""  # It is one record, with a zero in the place of each column.
+        self._records = bytearray()
         self._written: dict[int, Column] = {}
 
     def numbers(self, first: int, count: int) -> list[RecordPart]:
-        """As `low_digits`, but all of the digits."""
+        """Returns all the digits of the numbers that `low_digits` takes."""
         # Spelling a number of 3,000 digits would take longer than filling the sheet.
-        if (page := first // _PAGE) != self._page:
-            self._page, self._high_digits = page, b"%d" % page if page else b""
+        page = first // _PAGE
+        if page != self._page:
+            self._page = page
+            self._high_digits = b"%d" % page if page else b""
         return [
             self._high_digits[:-2],
             # These change often, and writing a column is cheaper than starting a new sheet.
@@ -54,8 +63,9 @@ class Sheet:
         ]
 
     def fill(self, parts: Sequence[RecordPart], count: int) -> bytearray:
-        """`count` records, in a buffer that the next call writes over."""
-        model, columns = b"", {}
+        """Returns `count` records, in a buffer that the next call writes over."""
+        model = b""
+        columns = {}
         for part in parts:
             if isinstance(part, Column):
                 columns[len(model)] = part
@@ -63,7 +73,9 @@ class Sheet:
             else:
                 model += part
         if model != self._model or len(self._records) != len(model) * count:
-            self._model, self._records, self._written = model, bytearray(model) * count, {}
+            self._model = model
+            self._records = bytearray(model) * count
+            self._written = {}
         for offset, column in columns.items():
             if column != self._written.get(offset):
                 self._records[offset :: len(model)] = column
@@ -73,7 +85,7 @@ class Sheet:
 
 @cached(64 * KIB)
 def _whole_page() -> list[Column]:
-    """The numbers 0000 to 9999, as four columns."""
+    """Returns the numbers 0000 to 9999, as four columns."""
     runs = [10**place for place in reversed(range(_LOW_DIGITS))]
     cycles = [Column().join(b"%d" % digit * run for digit in range(10)) for run in runs]
     return [cycle * (_PAGE // len(cycle)) for cycle in cycles]

@@ -123,10 +123,10 @@ def test_every_chunk_of_a_long_array_is_right(name):
 
 
 @pytest.mark.parametrize("name", PUZZLES)
-def test_long_runs_of_levels_agree_with_stacks(name):
+def test_long_runs_of_levels_agree_with_stacks(name, monkeypatch):
     solution = PUZZLES[name]()
     first = min(solution.total_moves // 3 + 1, 10**9)
-    last = min(solution.total_moves, first + 70_000)
+    last = min(solution.total_moves, first + 25_000)
     stacks = [list(stack) for stack in solution.position(first - 1).stacks]
     expected = []
     for number, disk, source, target in solution.moves(first, last):
@@ -134,7 +134,8 @@ def test_long_runs_of_levels_agree_with_stacks(name):
         levels = len(stacks[source - 1]) + 1, len(stacks[target - 1])
         expected.append((number, disk, source, target, *levels))
     assert list(solution.steps(first, last)) == expected
-    for end in (last, min(last, first + 25_000)):  # The shorter range does without NumPy.
-        text = b"".join(format_moves(solution, first, end, format="csv", levels=True))
-        lines = [b"%d,%d,%d,%d,%d,%d" % step for step in expected[: end - first + 1]]
+    lines = [b"%d,%d,%d,%d,%d,%d" % step for step in expected]
+    for with_numpy in (False, True):
+        monkeypatch.setattr("hanoi_text.encoders._is_worth_numpy", lambda _, way=with_numpy: way)
+        text = b"".join(format_moves(solution, first, last, format="csv", levels=True))
         assert text.split()[1:] == lines

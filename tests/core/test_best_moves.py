@@ -30,8 +30,10 @@ def test_every_pair_of_small_boards_with_every_tie(allowed):
     assert found == [one_board(text(allowed), *pair) for pair in pairs]
 
 
-@pytest.mark.parametrize("rules", ["cyclic", "adjacent", "AB,BC,CA,AC", "AB,AC,BA,BC,CA"])
-@pytest.mark.parametrize("disks", [1, 9, 40, 41, 44, 45, 53, 70])
+@pytest.mark.parametrize(
+    "rules", ["classic", "cyclic", "adjacent", "AB,BC,CA,AC", "AB,AC,BA,BC,CA"]
+)
+@pytest.mark.parametrize("disks", [1, 9, 40, 41, 44, 45, 53, 64, 65, 73])
 def test_distances_are_exact_on_both_sides_of_64_bits(rules, disks):
     rng = random.Random(disks)
     boards = [[peg] * disks for peg in (1, 2, 3)]
@@ -82,3 +84,17 @@ def test_the_error_names_the_board_that_is_past_the_limit():
 def test_a_wrong_row_is_named_however_late_it_comes(wrong):
     with pytest.raises(InvalidInputError, match=r"^row 5001 \(placements\[5000\]\)"):
         solve(3).best_moves(iter([[1, 2, 3]] * 5_000 + [wrong]))
+
+
+@pytest.mark.parametrize("disks", [255, 256, 700])
+def test_hundreds_of_classic_disks(disks):
+    rng = random.Random(disks)
+    boards = [rng.choices((1, 2, 3), k=disks) for _ in range(20)]
+    goals = [rng.choices((1, 2, 3), k=disks) for _ in range(20)]
+    boards += [[1] * disks, [3] * (disks - 1) + [1], goals[0], [2, *goals[0][1:]]]
+    goals += [[3] * disks, [3] * (disks - 1) + [2], goals[0], goals[0]]
+    solution = solve(disks)
+    expected = [one_board("classic", *pair) for pair in zip(boards, goals, strict=True)]
+    assert as_rows(solution.best_moves(boards, goals)) == expected
+    expected = [one_board("classic", placement, [3] * disks) for placement in boards]
+    assert as_rows(solution.best_moves(boards)) == expected

@@ -1,7 +1,9 @@
-"""`solvers/any_to_any.py` for whole arrays of boards, of 1 to 64 disks.
+"""`solvers/any_to_any.py` for whole arrays of boards.
 
 Gathering a board into a tower walks down the disks, and remembers only the peg on which the next
 disk is wanted. So one look-up in a table takes eight disks, and gives eight bits of the distance.
+
+Past 64 disks, distances are Python's ints.
 
 Multiplying by a mask is NumPy's quickest way to set the other rows to 0.
 """
@@ -18,7 +20,7 @@ from hanoi_core.placement import tower_peg
 from hanoi_core.rules import third_peg
 from hanoi_support.caches import MIB, cached
 
-_CHUNK = 1 << 13
+_BOARD_BYTES_A_CHUNK = 1 << 19
 
 
 class _Way(NamedTuple):
@@ -33,7 +35,7 @@ def classic_best_moves(rows: Array, goals: Goals) -> Columns:
     tower = tower_peg(goals) if isinstance(goals, bytes) else None
     each_goal = np.broadcast_to(goal_rows(goals), rows.shape)
     columns = empty_columns(len(rows))
-    for part in chunks(len(rows), _CHUNK):
+    for part in chunks(len(rows), _BOARD_BYTES_A_CHUNK // max(rows.shape[1], 64)):
         boards = rows[part]
         if tower:
             distance, aside = _gather(boards, tower)
@@ -50,12 +52,13 @@ def classic_best_moves(rows: Array, goals: Goals) -> Columns:
 
 def _to_boards(boards: Array, goals: Array) -> _Way:
     disks = boards.shape[1]
-    largest = (disks - (boards != goals)[:, ::-1].argmax(axis=1)).astype(np.uint8)
+    disk_type = np.min_scalar_type(disks)
+    largest = (disks - (boards != goals)[:, ::-1].argmax(axis=1)).astype(disk_type)
     source = _peg_of(boards, largest)
     target = _peg_of(goals, largest)
     is_away = source != target
     third = third_peg(source, target) * is_away
-    is_smaller = np.arange(1, disks + 1, dtype=np.uint8) < (largest * is_away)[:, None]
+    is_smaller = np.arange(1, disks + 1, dtype=disk_type) < (largest * is_away)[:, None]
     boards = boards * is_smaller
     goals = goals * is_smaller
 
@@ -66,7 +69,7 @@ def _to_boards(boards: Array, goals: Array) -> _Way:
     round_about = to_target + _gather(goals, source)[0]
     # By the third peg, the smaller disks also cross as a tower. Adding that could pass 2^64,
     # so it is subtracted from the other side.
-    crossing = np.uint64(1) << (largest - 1).astype(np.uint64)
+    crossing = 1 << (largest - 1).astype(straight.dtype)
     goes_round = (straight > crossing) & (round_about < straight - crossing)
 
     gathering = np.where(goes_round, to_target, to_third)
@@ -97,12 +100,20 @@ def _gather(boards: Array, peg: Array | int) -> tuple[Array, Array]:
     four_pegs = (padded.view("<u4") * np.uint32(0x01041040) >> 24).astype(np.uint8)
     eight_pegs = four_pegs.view("<u2")
     table = _gathering_table()
-    distance_bytes = np.zeros((count, 8), np.uint8)
+    distance_bytes = np.zeros((count, max(groups, 8)), np.uint8)
     entry = np.full(count, peg, np.uint32) << 16
     for group in reversed(range(groups)):
         entry = table.take(entry & 0x30000 | eight_pegs[:, group])
         distance_bytes[:, group] = entry
-    return distance_bytes.view("<u8").ravel(), (entry >> 16).astype(np.uint8)
+    return _as_numbers(distance_bytes), (entry >> 16).astype(np.uint8)
+
+
+def _as_numbers(rows: Array) -> Array:
+    """Reads each row of bytes as one little-endian number."""
+    if rows.shape[1] == 8:
+        return rows.view("<u8").ravel()
+    as_bytes = rows.view(f"V{rows.shape[1]}").ravel().tolist()
+    return np.array([int.from_bytes(row, "little") for row in as_bytes], object)
 
 
 @cached(MIB + MIB // 8)

@@ -6,7 +6,10 @@ from typing import Any
 import numpy as np
 
 from hanoi_core.array_types import Array, Columns
+from hanoi_core.formula import disk_of
 from hanoi_core.packed import unpack_move
+
+_LOW_BITS = 2**30 - 1  # This is one digit of a Python int, which is the quickest to take.
 
 
 def empty_move_columns(number: Array) -> Columns:
@@ -56,11 +59,15 @@ def move_rows(columns: Columns) -> Array:
 
 
 def disks_of(k: Array) -> Array:
-    """Returns `formula.disk_of` for an array of uint64.
-
-    The lowest 1 of k is a power of two, so a float holds it exactly, and its exponent counts.
-    """
+    """Returns `formula.disk_of` for each number. What it gives for 0 has no meaning."""
+    if k.dtype == object:
+        # The lowest bits of a long number nearly always tell.
+        low_bits = (k & _LOW_BITS).astype(np.uint64)
+        disk = disks_of(low_bits).astype(np.uint16)
+        is_round = low_bits == 0
+        disk[is_round] = list(map(disk_of, k[is_round]))
+        return disk
+    # The lowest 1 of k is a power of two, so a float holds it exactly, and its exponent counts.
     lowest_one = (k & -k).view(np.int64).astype(np.float32)
     exponent = (lowest_one.view(np.uint32) >> 23).astype(np.uint8)
-    disk: Array = exponent - np.uint8(126)
-    return disk
+    return exponent - np.uint8(126)

@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hanoi_core import formula
 from hanoi_core.array_types import Array, Columns
 from hanoi_core.arrays.chunks import CHUNK, chunks, copy_rows
 from hanoi_core.arrays.columns import disks_of, empty_move_columns
@@ -23,7 +22,6 @@ from hanoi_core.formula_tables import CARRIES, ENTRIES, eight_disks, six_moves
 from hanoi_core.leg import Stretch
 from hanoi_core.packed import pack_move, unpack_move
 
-_LOW_BITS = 2**30 - 1  # This is one digit of a Python int, which is the quickest to take.
 _BOARD_BYTES_A_CHUNK = 1 << 21
 _CARRIES = np.array(CARRIES)
 
@@ -60,25 +58,20 @@ def formula_columns(number: Array, stretches: Sequence[Stretch]) -> Columns:
     packed_moves = pack_move(pegs[:, 0], pegs[:, 1])
     columns = empty_move_columns(number)
     for rows, stretch, k in _in_legs(number, stretches):
-        disk, remainder = _disk_and_remainder(k)
-        packed = packed_moves.take(3 * (disk & 1) + remainder + 6 * stretch)
+        disk = disks_of(k)
+        packed = packed_moves.take(3 * (disk & 1) + _remainders(k) + 6 * stretch)
         columns["disk"][rows] = disk + smaller_disks[stretch]
         columns["source"][rows], columns["target"][rows] = unpack_move(packed)
     return columns
 
 
-def _disk_and_remainder(k: Array) -> tuple[Array, Array]:
-    """Returns the disk of each move k, and k % 3."""
-    if k.dtype != object:
-        # NumPy's % is slower than its division.
-        remainder = k.astype(np.uint8) - 3 * (k // np.uint64(3)).astype(np.uint8)
-        return disks_of(k), remainder
-    # Past 64 bits, Python's ints give the remainder and the lowest bits, and NumPy does the rest.
-    low_bits = (k & _LOW_BITS).astype(np.uint64)
-    disk = disks_of(low_bits).astype(np.uint16)
-    is_round = low_bits == 0
-    disk[is_round] = list(map(formula.disk_of, k[is_round]))
-    return disk, np.frombuffer(bytes((k % 3).tolist()), np.uint8)
+def _remainders(k: Array) -> Array:
+    """Returns k % 3, as uint8."""
+    if k.dtype == object:
+        return np.frombuffer(bytes((k % 3).tolist()), np.uint8)
+    # NumPy's % is slower than its division.
+    remainder: Array = k.astype(np.uint8) - 3 * (k // np.uint64(3)).astype(np.uint8)
+    return remainder
 
 
 def formula_placements(after: Array, start: bytes, stretches: Sequence[Stretch]) -> Array:

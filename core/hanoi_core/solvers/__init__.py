@@ -16,7 +16,7 @@ from hanoi_core.puzzle import Puzzle
 from hanoi_core.rules import BestMove, Rules
 from hanoi_core.solvers.any_to_any import AnyToAny, best_to_tower
 from hanoi_core.solvers.classic import OneLeg
-from hanoi_core.solvers.frame_stewart import FrameStewart, is_proven_shortest, rest_from
+from hanoi_core.solvers.frame_stewart import FrameStewart, Sighting, is_proven_shortest, sighting_of
 from hanoi_core.solvers.restricted import Restricted
 from hanoi_core.solvers.search import Listed, searched_best
 from hanoi_core.solvers.solver import Solver
@@ -45,8 +45,10 @@ def solver_for(puzzle: Puzzle, max_search: int) -> Solver:
     source, target = puzzle.source, puzzle.target
     if rules.is_classic and source and target and source != target:
         return FrameStewart(puzzle.disks, rules.pegs, source, target)
-    if solver := _searched.get(puzzle) or _rest_of_a_proven_solution(rules, start, goal):
-        return solver
+    if listed := _searched.get(puzzle):
+        return listed
+    if seen := _on_a_proven_solution(rules, start, goal):
+        return FrameStewart(puzzle.disks, rules.pegs, seen.source, goal[0], seen.made)
     best_from = partial(best, rules, goal=goal, max_search=max_search)
     return _searched.keep(puzzle, Listed(start, goal, best_from))
 
@@ -69,7 +71,7 @@ def is_known(rules: Rules, board: bytes, goal: bytes, max_search: int) -> bool:
     """Returns whether `best` has an answer. This never searches."""
     if rules.pegs == 3 or _is_in_reach(rules, board, goal, max_search):
         return True
-    return _rest_of_a_proven_solution(rules, board, goal) is not None
+    return _on_a_proven_solution(rules, board, goal) is not None
 
 
 def distance(rules: Rules, board: bytes, goal: bytes, max_search: int) -> int | None:
@@ -92,16 +94,13 @@ def _best_if_known(rules: Rules, board: bytes, goal: bytes, max_search: int) -> 
     if rules.pegs == 3:
         if rules.is_classic and (target := tower_peg(goal)):
             return best_to_tower(board, target)
-        return _first_move(_on_three_pegs(rules, board, goal))
-    if rest := _rest_of_a_proven_solution(rules, board, goal):
-        return _first_move(rest)
+        solver = _on_three_pegs(rules, board, goal)
+        return solver.total_moves, *solver.move(1)
+    if seen := _on_a_proven_solution(rules, board, goal):
+        return seen.best_move
     if _is_in_reach(rules, board, goal, max_search):
         return searched_best(rules, board, goal, max_search)
     return None
-
-
-def _first_move(solver: Solver) -> BestMove:
-    return solver.total_moves, *solver.move(1)
 
 
 def _is_in_reach(rules: Rules, board: bytes, goal: bytes, max_search: int) -> bool:
@@ -118,11 +117,11 @@ def proven_tower(rules: Rules, goal: bytes) -> int | None:
     return None
 
 
-def _rest_of_a_proven_solution(rules: Rules, board: bytes, goal: bytes) -> Solver | None:
+def _on_a_proven_solution(rules: Rules, board: bytes, goal: bytes) -> Sighting | None:
     target = proven_tower(rules, goal)
     if target is None or board == goal:
         return None
-    return rest_from(board, rules.pegs, target)
+    return sighting_of(board, rules.pegs, target)
 
 
 def past_the_limit(rules: Rules, board: bytes, goal: bytes, max_search: int) -> InvalidInputError:

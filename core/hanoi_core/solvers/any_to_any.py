@@ -47,7 +47,11 @@ class _Gathering:
     def __init__(self, board: bytes, peg: int) -> None:
         self._board = board
         self._peg = peg
-        self.total_moves = best_to_tower(board, peg)[0]
+        self.total_moves = self.distance_from(board)
+
+    def distance_from(self, board: bytes) -> int:
+        """Returns how far any board of these disks is from the tower."""
+        return best_to_tower(board, self._peg)[0]
 
     @lazy
     def _wanted(self) -> bytes:
@@ -151,8 +155,20 @@ class AnyToAny(Legs):
         return stretch.smaller + stretch.leg.placement(stretch.first) + stretch.larger
 
     def locate(self, placement: bytes) -> int | None:
-        # A shortest solution reaches each of its boards in the fewest moves.
-        return self._if_shown(placement, _shortest_way(self._start, placement).total_moves)
+        """Counts from the tower that the smaller disks form before or after the crossing."""
+        way = self._way
+        if not way.crossing:
+            return self._if_shown(placement, 0)
+        disk = way.crossing[0].leg.smallest
+        peg = placement[disk - 1]
+        smaller = placement[: disk - 1]
+        if peg == self._start[disk - 1]:
+            after = way.gather.total_moves - way.gather.distance_from(smaller)
+        elif peg == self._goal[disk - 1]:
+            after = self.total_moves - way.scatter.total_moves + way.scatter.distance_from(smaller)
+        else:
+            after = way.gather.total_moves + 1 + way.gather.distance_from(smaller)
+        return self._if_shown(placement, after)
 
     def stretches(self, first: int, last: int) -> Iterator[Stretch]:
         while first <= last:

@@ -5,6 +5,7 @@ that peg, and brings the small ones after them.
 """
 
 from math import comb
+from typing import NamedTuple
 
 from hanoi_core.rules import BestMove
 from hanoi_core.solvers.parts import NO_MOVES, ONE_MOVE, Part, cover, joined, renaming
@@ -98,20 +99,33 @@ class FrameStewart(Tree):
         return self._if_shown(placement, after - self._made)
 
 
-def rest_from(board: bytes, pegs: int, target: int) -> FrameStewart | None:
-    """Returns the rest of a solution to `target` that shows `board`. The lowest source wins."""
+class Sighting(NamedTuple):
+    """A whole solution, from the peg `source`, shows some board after `made` moves."""
+
+    whole: FrameStewart
+    source: int
+    made: int
+
+    @property
+    def best_move(self) -> BestMove:
+        return self.whole.total_moves - self.made, *self.whole.move(self.made + 1)
+
+
+def sighting_of(board: bytes, pegs: int, target: int) -> Sighting | None:
+    """Finds a solution to `target` that shows `board`. The one from the lowest peg wins."""
     for source in range(1, pegs + 1):
         # The largest disk moves only once.
         if source != target and board[-1] in (source, target):
-            made = FrameStewart(len(board), pegs, source, target).locate(board)
+            whole = FrameStewart(len(board), pegs, source, target)
+            made = whole.locate(board)
             if made is not None:
-                return FrameStewart(len(board), pegs, source, target, made)
+                return Sighting(whole, source, made)
     return None
 
 
 @cached(MIB)
 def endings(disks: int, pegs: int, target: int, smallest: int) -> dict[bytes, BestMove]:
-    """Returns the first move of `rest_from`, for boards where only `smallest` disks are misplaced.
+    """Returns the best move of each sighted board on which only `smallest` disks are misplaced.
 
     The keys are the placements of those disks.
     """

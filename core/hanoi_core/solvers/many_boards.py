@@ -21,7 +21,7 @@ from hanoi_core.arrays.restricted_best_moves import restricted_best_moves
 from hanoi_core.arrays.search import table_best_moves
 from hanoi_core.limits import most_searched_disks
 from hanoi_core.rules import Rules
-from hanoi_core.solvers import AT_THE_GOAL, best, has_array_best_moves, proven_tower
+from hanoi_core.solvers import AT_THE_GOAL, best, proven_tower
 from hanoi_core.solvers.frame_stewart import endings
 from hanoi_core.solvers.search import board_number, table_for
 
@@ -33,9 +33,9 @@ def best_moves(rules: Rules, rows: Array, goals: Goals, max_search: int) -> Colu
         return empty_columns(len(rows))
     if rules.pegs > 3:
         return _on_more_pegs(rules, rows, goals, max_search)
-    if rules.is_classic and has_array_best_moves(rules, rows.shape[1], max_search):
+    if rules.is_classic:
         return classic_best_moves(rows, goals)
-    if not rules.is_classic and len(rows) >= _ROWS_WORTH_ARRAYS:
+    if len(rows) >= _ROWS_WORTH_ARRAYS:
         return restricted_best_moves(rules.allowed, rows, goals)
     every = np.arange(len(rows))
     return best_moves_one_by_one(rows, goals, every, partial(best, rules, max_search=max_search))

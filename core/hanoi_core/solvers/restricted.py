@@ -54,12 +54,23 @@ class Restricted(Tree):
     """It is built in O(n) steps. Then any move costs O(n) operations on its number."""
 
     def __init__(self, allowed: Allowed, start: bytes, goal: bytes) -> None:
-        self._allowed = allowed
         super().__init__(_whole(allowed, start, goal), start, name=(allowed, start, goal))
 
     def locate(self, placement: bytes) -> int | None:
-        # A shortest solution reaches each of its boards in the fewest moves.
-        return self._if_shown(placement, _whole(self._allowed, self._start, placement).total_moves)
+        """Walks down the tree. At each part, the largest disk shows which child is being played."""
+        pegs = self._root.pegs
+        part = self._root
+        after = 0
+        while part.children:
+            # The children take turns: the smaller disks, a move of the largest, and so on.
+            children = part.children
+            peg = placement[part.disks - 1]
+            index = 0
+            while index + 1 < len(children) and peg != pegs[children[index + 1].pegs[1]]:
+                after += children[index].total_moves + 1
+                index += 2
+            part = children[index]
+        return self._if_shown(placement, after)
 
 
 def _whole(allowed: Allowed, start: bytes, goal: bytes) -> Part:
