@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from string import Formatter
 from typing import NamedTuple
 
-from hanoi_core import Block, InvalidInputError, Move, Step
+from hanoi_core import Block, Move, Step
 from hanoi_core.internal import (
     MAX_DISKS,
     SOURCES,
@@ -98,10 +98,6 @@ class Packed(LineEncoder):
     numbered = False
 
     def __init__(self, request: Request) -> None:
-        if request.heights is not None:
-            raise InvalidInputError(
-                "levels need the format text, csv, jsonl, arrow, feather or parquet"
-            )
         self._pegs = request.puzzle.pegs
         self._widest = len(self.line(Move(1, 1, self._pegs, self._pegs)))
 
