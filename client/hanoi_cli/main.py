@@ -14,8 +14,8 @@ from hanoi_support.errors import escaped
 from hanoi_support.extras import exit_unless_posix
 from hanoi_support.words import brief
 
-_LOOKUPS = ["info", "move", "position", "locate", "explain"]  # the others have a module each
-_COMMANDS = [*_LOOKUPS, "moves", "export", "verify", "watch", "play", "demo", "robot"]
+_LOOKUPS = ["info", "move", "position", "locate", "explain"]  # The others have a module each.
+_COMMANDS = [*_LOOKUPS, "count", "moves", "export", "verify", "watch", "play", "demo", "robot"]
 _LONGEST_COMPLAINT = 400
 
 
@@ -27,6 +27,7 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         module = "lookups" if cmd_name in _LOOKUPS else cmd_name
+        # A command's module is imported only when it is used, so that each command starts quickly.
         command: click.Command = getattr(import_module(f"hanoi_cli.commands.{module}"), cmd_name)
         return command
 
@@ -39,23 +40,15 @@ class _Commands(click.Group):
             return super().main(*arguments, **options)
         except OSError as error:
             abandon(sys.stdout)
-            name = "" if error.filename is None else f"{brief(str(error.filename), 200)}: "
-            hint = ": stdin or stdout is closed, or the wrong way round" * (error.errno == EBADF)
-            _fail(f"{name}{error.strerror}{hint}", ExitCode.BAD_INPUT)
+            _fail(_described(error), ExitCode.BAD_INPUT)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except click.UsageError as error:
-            if isinstance(error, click.NoSuchOption) and error.option_name[1:2].isdigit():
-                typed = next((a for a in sys.argv if a.startswith(error.option_name)), "")
-                _fail(
-                    f"{brief(typed)} is negative, which no number here may be", ExitCode.BAD_INPUT
-                )
-            if len(message := error.format_message()) > _LONGEST_COMPLAINT and "\n" not in message:
-                _fail(f"{message[:120]} ... {message[-120:]}", ExitCode.BAD_INPUT)
-            if escaped(message) != message:
-                _fail(message, ExitCode.BAD_INPUT)
+            complaint = _better_complaint(error)
+            if complaint:
+                _fail(complaint, ExitCode.BAD_INPUT)
             raise
         except (InvalidInputError, OutOfRangeError) as error:
             _fail(error, ExitCode.BAD_INPUT)
@@ -65,6 +58,28 @@ class _Commands(click.Group):
             abandon(sys.stdout)
         except KeyboardInterrupt:
             sys.exit(ExitCode.INTERRUPTED)
+
+
+def _described(error: OSError) -> str:
+    text = str(error.strerror)
+    if error.filename is not None:
+        text = f"{brief(str(error.filename), 200)}: {text}"
+    if error.errno == EBADF:
+        text += ": stdin or stdout is closed, or the wrong way round"
+    return text
+
+
+def _better_complaint(error: click.UsageError) -> str | None:
+    """Returns what to say where click's own words would mislead, be too long, or be unsafe."""
+    if isinstance(error, click.NoSuchOption) and error.option_name[1:2].isdigit():
+        typed = next((word for word in sys.argv if word.startswith(error.option_name)), "")
+        return f"{brief(typed)} is negative, which no number here may be"
+    message = error.format_message()
+    if len(message) > _LONGEST_COMPLAINT and "\n" not in message:
+        return f"{message[:120]} ... {message[-120:]}"
+    if escaped(message) != message:  # It has control characters, which `_fail` escapes.
+        return message
+    return None
 
 
 def _fail(message: object, code: ExitCode) -> NoReturn:
@@ -80,4 +95,4 @@ def main() -> None:
     Any move of the Tower of Hanoi, computed from its number: here, or by a hanoi-server.
     Numbers may be typed as 1000000, 1,000,000, 1e18, 0xff, 2^64-1 or last.
     """
-    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # our errors already give gRPC's cause
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # Our errors already give gRPC's cause.

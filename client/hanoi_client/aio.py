@@ -19,10 +19,21 @@ from hanoi_client.lookup import Lookup, T
 from hanoi_client.remote import RemotePuzzle
 from hanoi_client.retry import SILENCE, Attempts, failure_of
 from hanoi_core import Block, Columns, InvalidInputError, Move, Position, PositionLike, Step
-from hanoi_core.internal import BaseSolution, heights_of, make_puzzle, moves_of, steps_of
+from hanoi_core.internal import (
+    NUMBERS_WORTH_ARRAYS,
+    BaseSolution,
+    Counts,
+    heights_of,
+    make_puzzle,
+    moves_of,
+    steps_of,
+)
 from hanoi_support.words import counted
 
-if TYPE_CHECKING:  # The generated code declares this class only to type checkers.
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    # The generated code declares this class only to type checkers.
     from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceAsyncStub
 
 _MOVES_BETWEEN_PAUSES = 1_000
@@ -151,6 +162,8 @@ class AsyncSolution(BaseSolution):
     with `for`, `in`, `list` or `numpy.array`, because none of those can await.
     """
 
+    _is_ours = True
+
     def __init__(self, client: AsyncClient, remote: RemotePuzzle) -> None:
         super().__init__(remote.puzzle)
         self._client = client
@@ -167,8 +180,13 @@ class AsyncSolution(BaseSolution):
 
     async def moves_at(self, numbers: Iterable[SupportsIndex]) -> list[Move]:
         """Returns the moves that have these numbers, in the order asked."""
+        checked = self._remote.numbering.moves(numbers)
+        if len(checked) >= NUMBERS_WORTH_ARRAYS:
+            from hanoi_client.columns import moves_in
+
+            return moves_in(await self.columns_at(checked))
         moves = []
-        for batch in self._remote.batches(numbers):
+        for batch in self._remote.batches(checked):
             moves += await self._client._ask(batch)
         return moves
 
@@ -181,7 +199,7 @@ class AsyncSolution(BaseSolution):
             await self._client._ask(lookup)
         return columns
 
-    def placements_at(self, numbers: Iterable[SupportsIndex]) -> Any:
+    def placements_at(self, numbers: Iterable[SupportsIndex]) -> "NDArray[Any]":
         """Returns a uint8 array with the placement after each number of moves, with no server."""
         return self._remote.local.placements_at(numbers)
 
@@ -196,6 +214,10 @@ class AsyncSolution(BaseSolution):
     async def moves_to_goal(self, position: PositionLike) -> int | None:
         """Returns the fewest moves from a board to the goal, or None if that is not known."""
         return await self._client._ask(self._remote.moves_to_goal(position))
+
+    async def counts(self, first: SupportsIndex = 1, last: SupportsIndex | None = None) -> Counts:
+        """Returns how often a range has each `(disk, source, target)`, in rising order."""
+        return await self._client._ask(self._remote.counts(first, last))
 
     def blocks(
         self, first: SupportsIndex = 1, last: SupportsIndex | None = None, with_disks: bool = False
@@ -242,25 +264,6 @@ class AsyncSolution(BaseSolution):
         )
 
     __contains__ = __iter__ = __array__ = _refuse
-
-    def __getitem__(self, index: object) -> NoReturn:
-        raise TypeError(
-            "an AsyncSolution has no index and no slices: await move(number), or read "
-            "moves(first, last) with `async for`, counting from 1"
-        )
-
-    def __reversed__(self) -> NoReturn:
-        raise TypeError(
-            "an AsyncSolution cannot be reversed: await move(number) for each number from "
-            "total_moves down, or solve the puzzle from its goal to its start"
-        )
-
-    def __len__(self) -> NoReturn:
-        raise TypeError("an AsyncSolution has no len(), which ends at 2^63: use total_moves")
-
-    def __bool__(self) -> bool:
-        """Is always true. Python would otherwise ask `__len__`."""
-        return True
 
     def __repr__(self) -> str:
         return f"<{counted(self.disks, 'disk')} in {counted(self.total_moves, 'move')}, awaited>"

@@ -4,7 +4,7 @@ import math
 import queue
 import time
 from collections.abc import Generator, Iterable
-from typing import Any, Self, SupportsIndex
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 import grpc
 
@@ -19,7 +19,10 @@ from hanoi_client.remote import RemotePuzzle
 from hanoi_client.retry import SILENCE, Attempts, Failure, failure_of
 from hanoi_client.watchdog import Watchdog
 from hanoi_core import Block, Columns, Move, Position, PositionLike, Solution
-from hanoi_core.internal import make_puzzle
+from hanoi_core.internal import NUMBERS_WORTH_ARRAYS, Counts, make_puzzle
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 
 class Client(BaseClient):
@@ -128,6 +131,8 @@ def _first_to_end(
 
 
 class _RemoteSolution(Solution):
+    _is_ours = True
+
     def __init__(self, client: Client, remote: RemotePuzzle) -> None:
         super().__init__(remote.puzzle)
         self._client = client
@@ -141,8 +146,13 @@ class _RemoteSolution(Solution):
         return self._client._ask(self._remote.move(number))
 
     def moves_at(self, numbers: Iterable[SupportsIndex]) -> list[Move]:
+        checked = self._remote.numbering.moves(numbers)
+        if len(checked) >= NUMBERS_WORTH_ARRAYS:
+            from hanoi_client.columns import moves_in
+
+            return moves_in(self.columns_at(checked))
         moves = []
-        for batch in self._remote.batches(numbers):
+        for batch in self._remote.batches(checked):
             moves += self._client._ask(batch)
         return moves
 
@@ -154,7 +164,7 @@ class _RemoteSolution(Solution):
             self._client._ask(lookup)
         return columns
 
-    def placements_at(self, numbers: Iterable[SupportsIndex]) -> Any:
+    def placements_at(self, numbers: Iterable[SupportsIndex]) -> "NDArray[Any]":
         return self._remote.local.placements_at(numbers)
 
     def position(self, after: SupportsIndex) -> Position:
@@ -165,6 +175,9 @@ class _RemoteSolution(Solution):
 
     def moves_to_goal(self, position: PositionLike) -> int | None:
         return self._client._ask(self._remote.moves_to_goal(position))
+
+    def counts(self, first: SupportsIndex = 1, last: SupportsIndex | None = None) -> Counts:
+        return self._client._ask(self._remote.counts(first, last))
 
     def blocks(
         self, first: SupportsIndex = 1, last: SupportsIndex | None = None, with_disks: bool = False

@@ -12,7 +12,7 @@ from hanoi_api.costs import price_of
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_client.lookup import Lookup, make_lookup
 from hanoi_client.remote import RemotePuzzle
-from hanoi_core import Columns, InvalidInputError
+from hanoi_core import Columns, InvalidInputError, Move
 from hanoi_core.internal import unpack_move
 
 _FIRST_CALL_BYTES = 16 << 10
@@ -51,6 +51,11 @@ def filling(columns: Columns, remote: RemotePuzzle, timeout: float) -> Iterator[
         rows_a_second = (stop - begin) / max(time.monotonic() - began, 1e-6)
         wanted_rows = max(least_rows, int(rows_a_second * timeout / 10))
         begin = stop
+
+
+def moves_in(columns: Columns) -> list[Move]:
+    values = [columns[name].tolist() for name in Move._fields]
+    return list(map(Move._make, zip(*values, strict=True)))
 
 
 def _fill(columns: Columns, begin: int, stop: int, response: pb.BatchGetColumnsResponse) -> None:

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import grpc
 
+from hanoi_api.costs import price_of
 from hanoi_api.messages import Answered, Asked, Request, Response
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_client.errors import ServerError
@@ -23,6 +24,7 @@ class Lookup(Generic[T]):
     method: Callable[[HanoiServiceStub], Any]
     request: Request
     decode: Callable[[Any], T]
+    cost: int
 
     def read(self, response: Response) -> T:
         puzzle = self.puzzles[0]
@@ -42,4 +44,4 @@ def make_lookup(
     decode: Callable[[Answered], T],
 ) -> Lookup[T]:
     """`method` picks the RPC from a stub. `decode` raises `InvalidInputError` for a bad answer."""
-    return Lookup(puzzles, method, request, decode)
+    return Lookup(puzzles, method, request, decode, price_of(request).cost)

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import SupportsIndex
 
-from hanoi_api.limits import MAX_BATCH
+from hanoi_api.costs import counts_cost
+from hanoi_api.limits import MAX_WIDE_BATCH
 from hanoi_api.messages import (
+    decode_counts,
     decode_move,
     decode_number,
     decode_position,
@@ -15,7 +17,7 @@ from hanoi_api.messages import (
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_client.lookup import Lookup, make_lookup
 from hanoi_core import InvalidInputError, Move, Position, PositionLike
-from hanoi_core.internal import LocalSolution, Numbering, Puzzle
+from hanoi_core.internal import Counts, LocalSolution, Numbering, Puzzle
 
 
 class RemotePuzzle:
@@ -46,10 +48,10 @@ class RemotePuzzle:
         request = pb.GetMoveRequest(puzzle=self.message, number=str(checked))
         return make_lookup([self.puzzle], lambda stub: stub.GetMove, request, decode)
 
-    def batches(self, numbers: Iterable[SupportsIndex]) -> Iterator[Lookup[list[Move]]]:
-        checked = self.numbering.moves(numbers)
-        for begin in range(0, len(checked), MAX_BATCH):
-            yield self._batch(checked[begin : begin + MAX_BATCH])
+    def batches(self, numbers: list[int]) -> Iterator[Lookup[list[Move]]]:
+        """Yields the look-ups for numbers that are already checked."""
+        for begin in range(0, len(numbers), MAX_WIDE_BATCH):
+            yield self._batch(numbers[begin : begin + MAX_WIDE_BATCH])
 
     def _batch(self, numbers: list[int]) -> Lookup[list[Move]]:
         def decode(response: pb.BatchGetMovesResponse) -> list[Move]:
@@ -65,6 +67,21 @@ class RemotePuzzle:
         checked = self.numbering.position(after)
         request = pb.GetPositionRequest(puzzle=self.message, after=str(checked))
         return make_lookup([self.puzzle], lambda stub: stub.GetPosition, request, decode)
+
+    def counts(self, first: SupportsIndex, last: SupportsIndex | None) -> Lookup[Counts]:
+        first, last = self.numbering.range(first, last)
+        moves = last - first + 1
+
+        def decode(response: pb.CountMovesResponse) -> Counts:
+            counts = decode_counts(response)
+            if sum(counts.values()) != moves:
+                raise InvalidInputError("its counts do not add up to the range")
+            return counts
+
+        wanted = pb.Range(first=str(first), last=str(last))
+        request = pb.CountMovesRequest(puzzle=self.message, range=wanted)
+        lookup = make_lookup([self.puzzle], lambda stub: stub.CountMoves, request, decode)
+        return replace(lookup, cost=counts_cost(self.puzzle, moves))
 
     def locate(self, position: PositionLike) -> Lookup[int | None]:
         return self._about_a_board(position, _after)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import grpc
 
-from hanoi_api.costs import CHEAP, price_of
+from hanoi_api.costs import CHEAP
 from hanoi_api.messages import Request
 from hanoi_api.statuses import CALLER_ERRORS
 from hanoi_api.v1 import hanoi_pb2 as pb
@@ -121,7 +121,7 @@ class Attempts(Deadline):
             # Even one address gets two copies, since a name may stand for several replicas.
             self._hedged_copies = max(2, settings.address.count(",") + 1)
         may_search_long = any(_may_search_long(puzzle) for puzzle in lookup.puzzles)
-        if may_search_long or price_of(lookup.request).cost > CHEAP:
+        if may_search_long or lookup.cost > CHEAP:
             self._probes = 0
         self._most_seconds = math.inf if reached_before else FIRST_CONTACT_SECONDS
         if not may_search_long:  # A server that is searching is silent, yet well.

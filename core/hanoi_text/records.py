@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from hanoi_core import Position, Solution, Verdict
-from hanoi_core.internal import Location, move_record
+from hanoi_core.internal import Counts, Location, move_record
 
 Record = dict[str, object]
 
@@ -37,6 +37,15 @@ def location_record(location: Location) -> Record:
         "after": json_number(location.after),
         "moves_to_goal": json_number(location.moves_to_goal),
         "best_move": move_record(location.best_move) if location.best_move else None,
+    }
+
+
+def counts_record(counts: Counts) -> Record:
+    return {
+        "counts": [
+            {"disk": disk, "source": source, "target": target, "count": str(count)}
+            for (disk, source, target), count in counts.items()
+        ]
     }
 
 

@@ -5,7 +5,7 @@ from typing import Protocol, TypeVar
 
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import InvalidInputError, Move, Position, Step
-from hanoi_core.internal import MAX_DIGITS, Numbering, Puzzle, Rules, make_puzzle, rules_for
+from hanoi_core.internal import MAX_DIGITS, Counts, Numbering, Puzzle, Rules, make_puzzle, rules_for
 from hanoi_support.words import brief
 
 
@@ -93,6 +93,20 @@ def encode_move(move: Move | Step) -> pb.Move:
 
 def decode_move(move: pb.Move) -> Move:
     return Move(decode_number(move.number, "number"), move.disk, move.source, move.target)
+
+
+def encode_counts(counts: Counts) -> pb.CountMovesResponse:
+    response = pb.CountMovesResponse()
+    for (disk, source, target), count in counts.items():
+        response.counts.add(disk=disk, source=source, target=target, count=str(count))
+    return response
+
+
+def decode_counts(response: pb.CountMovesResponse) -> Counts:
+    return {
+        (entry.disk, entry.source, entry.target): decode_number(entry.count, "count")
+        for entry in response.counts
+    }
 
 
 def rules_field(response_type: Callable[[], Response], puzzle: pb.Puzzle) -> bytes:

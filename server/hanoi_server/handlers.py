@@ -14,13 +14,21 @@ import grpc
 from google.protobuf.message import DecodeError
 
 from hanoi_api.costs import TRIVIAL, price_of
-from hanoi_api.messages import Answered, Asked, decode_puzzle, rules_field
+from hanoi_api.messages import (
+    Answered,
+    Asked,
+    decode_puzzle,
+    decode_range,
+    encode_counts,
+    rules_field,
+)
 from hanoi_api.statuses import status_of
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_core import HanoiError, InvalidInputError
-from hanoi_core.internal import LocalSolution
+from hanoi_core.internal import LocalSolution, numbering_of
 from hanoi_server.admission import Caller
 from hanoi_server.calls import Calls, Messages
+from hanoi_server.counting import PROTOBUF_ENTRY_BYTES, Count
 from hanoi_server.service import Allowance
 from hanoi_support.caches import KIB, cached
 
@@ -102,6 +110,28 @@ class Batch(_Lookup[Asked, Answered]):
             return self.answer(request, solution, allowance)
 
         return calls.compute(caller, price.cost, work, is_batch=True)
+
+
+class CountMoves(_Lookup[pb.CountMovesRequest, pb.CountMovesResponse]):
+    """The one look-up that takes two turns. `counting.py` says why."""
+
+    def _compute(
+        self, calls: Calls, caller: Caller, request: pb.CountMovesRequest
+    ) -> pb.CountMovesResponse:
+        cost = price_of(request).cost
+
+        def check_range() -> Count:
+            solution = _solution(request.puzzle, cost, calls.max_search)
+            first, last = decode_range(request.range, numbering_of(solution))
+            return Count(solution, first, last)
+
+        count = calls.compute(caller, cost, check_range, is_batch=False)
+        count.check_size(PROTOBUF_ENTRY_BYTES)
+
+        def work() -> pb.CountMovesResponse:
+            return encode_counts(count.run(partial(calls.check_wanted, caller)))
+
+        return calls.compute(caller, count.cost, work, is_batch=True)
 
 
 @dataclass(frozen=True)

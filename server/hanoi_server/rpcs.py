@@ -2,7 +2,7 @@
 
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_server import service
-from hanoi_server.handlers import Batch, Handler, Single, Stream
+from hanoi_server.handlers import Batch, CountMoves, Handler, Single, Stream
 
 RPCS: dict[str, Handler] = {
     "GetSolution": Single(pb.GetSolutionRequest, pb.GetSolutionResponse, service.get_solution),
@@ -23,6 +23,7 @@ RPCS: dict[str, Handler] = {
     "BatchGetBestMoves": Batch(
         pb.BatchGetBestMovesRequest, pb.BatchGetBestMovesResponse, service.batch_get_best_moves
     ),
+    "CountMoves": CountMoves(pb.CountMovesRequest, pb.CountMovesResponse),
     "StreamMoves": Stream(pb.StreamMovesRequest, pb.StreamMovesResponse, service.stream_moves),
     "StreamBlocks": Stream(pb.StreamBlocksRequest, pb.StreamBlocksResponse, service.stream_blocks),
     "StreamSteps": Stream(pb.StreamStepsRequest, pb.StreamStepsResponse, service.stream_steps),

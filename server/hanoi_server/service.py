@@ -5,7 +5,7 @@ encoded messages. NumPy is imported late, so that a server that only streams sta
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hanoi_api.costs import search_cost
 from hanoi_api.limits import DEFAULT_BLOCK_BYTES, MAX_BLOCK_BYTES
@@ -19,10 +19,11 @@ from hanoi_api.messages import (
 )
 from hanoi_api.transport.frames import HAS_ZSTD
 from hanoi_api.v1 import hanoi_pb2 as pb
-from hanoi_core import Block, InvalidInputError, Step
+from hanoi_core import Block, Columns, InvalidInputError, Step
 from hanoi_core.internal import (
     LocalSolution,
     Puzzle,
+    RowError,
     Rules,
     location_of,
     most_searched_disks,
@@ -35,6 +36,9 @@ from hanoi_server.calls import Messages
 from hanoi_server.compressed import LEAST_BYTES, compressed_messages
 from hanoi_server.moves_encoder import encode_moves
 from hanoi_server.searches import as_one_search
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 _MOVES_MESSAGE_BYTES = 32 << 10
 _FRAMING_BYTES = 13  # A move or a message needs at most this beyond its digits and packed bytes.
@@ -123,9 +127,8 @@ def batch_get_best_moves(
     from hanoi_api.columns import decode_boards, encode_best_moves
 
     boards = decode_boards(request.placements, solution, "placements")
-    parts = allowance.parts(len(boards))
     if not request.goals:
-        return encode_best_moves([solution.best_moves(boards[part]) for part in parts])
+        return encode_best_moves(_best_moves_in_parts(solution, boards, None, allowance))
     goals = decode_boards(request.goals, solution, "goals")
     if len(goals) != len(boards):
         raise InvalidInputError(
@@ -135,7 +138,22 @@ def batch_get_best_moves(
     rules = solution.puzzle.rules
     steps = _steps_for_goals(rules, map(bytes, boards), map(bytes, goals), allowance.max_search)
     with as_one_search(steps):
-        return encode_best_moves([solution.best_moves(boards[part], goals[part]) for part in parts])
+        return encode_best_moves(_best_moves_in_parts(solution, boards, goals, allowance))
+
+
+def _best_moves_in_parts(
+    solution: LocalSolution,
+    boards: "NDArray[Any]",
+    goals: "NDArray[Any] | None",
+    allowance: Allowance,
+) -> list[Columns]:
+    found = []
+    for part in allowance.parts(len(boards)):
+        try:
+            found.append(solution.best_moves(boards[part], None if goals is None else goals[part]))
+        except RowError as error:  # The core counts rows from the beginning of the part.
+            raise RowError(error.name, part.start + error.index, error.reason) from None
+    return found
 
 
 def _steps_for_goals(

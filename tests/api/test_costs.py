@@ -20,7 +20,10 @@ def test_a_cost_depends_on_the_kind_of_puzzle_and_not_on_its_spelling():
 def test_no_single_lookup_is_costly_and_every_puzzle_takes_1024_numbers(disks, pegs, rules):
     puzzle = {"disks": disks, "pegs": pegs, "rules": rules}
     assert price_of(pb.GetMoveRequest(puzzle=puzzle)).cost <= CHEAP
-    assert price_of(pb.BatchGetMovesRequest(puzzle=puzzle)).most_rows == 1_024
+    assert (
+        price_of(pb.BatchGetMovesRequest(puzzle=puzzle, numbers=["9" * 3_000] * 1_024)).most_rows
+        >= 1_024
+    )
     assert price_of(pb.BatchGetColumnsRequest(puzzle=puzzle, number_bytes=1_250)).most_rows >= 1_024
 
 

@@ -11,7 +11,19 @@ from tests.support.oracles import recursive
 from tests.support.processes import RIG, hanoi, hanoi_json
 
 COMMANDS = [
-    *("", "info", "move", "moves", "position", "locate", "verify", "explain", "watch", "play"),
+    *(
+        "",
+        "info",
+        "move",
+        "count",
+        "moves",
+        "position",
+        "locate",
+        "verify",
+        "explain",
+        "watch",
+        "play",
+    ),
     *("demo", "robot", "robot rig", "robot gcode", "robot run", "robot status"),
 ]
 

@@ -53,9 +53,9 @@ def test_habits_that_cannot_await_are_refused_at_once(server):
     assert "64 disks" in repr(solution)
     assert solution
     for habit, member in [
-        (lambda s: s[0], r"await move\(number\)"),
+        (lambda s: s[0], r"move\(number\)"),
         (lambda s: s[:3], r"moves\(first, last\)"),
-        (reversed, r"await move\(number\)"),
+        (reversed, r"move\(number\)"),
         (len, "total_moves"),
     ]:
         with pytest.raises(TypeError, match=member):
@@ -81,4 +81,4 @@ def test_it_lacks_only_to_arrow():
     def members(kind):
         return {name for name in dir(kind) if not name.startswith("_")}
 
-    assert members(Solution) ^ members(AsyncSolution) == {"counts", "to_arrow"}
+    assert members(Solution) ^ members(AsyncSolution) == {"to_arrow"}

@@ -32,6 +32,7 @@ def questions(solution):
         yield "position", (number,)
         yield "moves_at", ([1, number],)
     yield "moves_at", ([max(1, middle)] * 1500,)
+    yield "moves_at", ([max(1, middle), 1, total] * 700,)
     for numbers in ([], [total, 1, max(1, middle)] * 400, [1, total + 1], [1, 2.0]):
         yield "columns_at", (numbers,)
     for board in (solution.position(middle), solution.goal.stacks[::-1], [[2], [], []]):
@@ -47,6 +48,7 @@ def questions(solution):
         yield "moves", ends
         yield "steps", ends
         yield "blocks", ends
+        yield "counts", ends
 
 
 async def outcome(solution, method, arguments):
@@ -55,6 +57,8 @@ async def outcome(solution, method, arguments):
         answer = await answer if inspect.isawaitable(answer) else answer
     except HanoiError as error:
         return type(error), str(error)
+    if method == "counts":
+        return list(answer.items())
     if isinstance(answer, dict):
         return {name: (column.dtype, column.tolist()) for name, column in answer.items()}
     if isinstance(answer, np.ndarray):

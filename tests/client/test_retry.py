@@ -6,6 +6,7 @@ import threading
 import grpc
 import pytest
 
+from hanoi_api.costs import price_of
 from hanoi_api.messages import decode_puzzle
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceServicer
@@ -14,6 +15,7 @@ from hanoi_client.cursor import Cursor
 from hanoi_client.lookup import Lookup
 from hanoi_client.remote import RemotePuzzle
 from hanoi_client.retry import Attempts, Deadline, Failure
+from hanoi_core import solve
 from hanoi_core.internal import LocalSolution
 from tests.support.network import stand_in
 from tests.support.requests import COSTLY, ONE_MOVE
@@ -120,7 +122,7 @@ class Ended(grpc.RpcError):
 
 
 def lookup_of(request):
-    return Lookup([decode_puzzle(request.puzzle)], None, request, str)
+    return Lookup([decode_puzzle(request.puzzle)], None, request, str, price_of(request).cost)
 
 
 def attempts_for(lookup, reached_before=True):
@@ -154,6 +156,12 @@ def test_the_copies_and_the_time_that_each_try_gets(clock, asked, failure, tries
     for expected in tries:
         assert (attempts.copies, attempts.timeout) == expected
         attempts.delay_after_error(Ended(failure))
+
+
+@pytest.mark.parametrize(("disks", "first_try"), [(64, 1), (1_000, 10)])
+def test_only_a_cheap_count_is_asked_again(clock, disks, first_try):
+    remote = RemotePuzzle(solve(disks), 2**disks - 1)
+    assert attempts_for(remote.counts(1, None)).timeout == first_try
 
 
 @pytest.mark.parametrize(("misplaced", "first_try"), [(3, 1), (11, 10), (13, 1)])

@@ -23,6 +23,9 @@ class Scripted(Solving):
     def GetMove(self, request, context):
         return pb.GetMoveResponse(move={"number": "2", "disk": 2, "source": 1, "target": 2})
 
+    def CountMoves(self, request, context):
+        return pb.CountMovesResponse(counts=[{"disk": 1, "source": 1, "target": 3, "count": "6"}])
+
     def StreamBlocks(self, request, context):
         self.calls += 1
         yield pb.StreamBlocksResponse(first="1", packed=b"\x13\x12")
@@ -135,6 +138,8 @@ def test_an_answer_to_another_question_is_an_error():
         solution = client.solve(3)
         with pytest.raises(ServerError, match="not the moves"):
             solution.move(1)
+        with pytest.raises(ServerError, match="do not add up"):
+            solution.counts()
         with pytest.raises(ServerError, match="other rules than cyclic"):
             client.solve(3, rules="cyclic")  # the stand-in never names its rules
         with pytest.raises(ServerError, match="UNIMPLEMENTED"):

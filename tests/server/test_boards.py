@@ -7,6 +7,7 @@ import grpc
 import pytest
 
 from hanoi_api.costs import CHEAP, price_of
+from hanoi_api.messages import decode_move
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_api.v1.hanoi_pb2_grpc import HanoiServiceStub
 from hanoi_core import Position, solve
@@ -152,11 +153,42 @@ def test_fast_puzzles_get_full_batches_whose_answers_a_default_client_takes(stub
     assert columns.packed == bytes([local.move(5).source * 16 + local.move(5).target]) * 131_072
 
 
+@pytest.mark.parametrize("with_goals", [False, True])
+def test_a_refused_board_is_named_by_its_row_in_the_whole_request(stub, with_goals):
+    puzzle, home, lost = {"disks": 40, "pegs": 4}, [4] * 40, [2, 3] * 20
+    boards = [home] * 2_500 + [lost, home]
+    request = pb.BatchGetBestMovesRequest(puzzle=puzzle, placements=bytes(40 * len(boards)))
+    assert price_of(request).part_rows < 1_000
+    goals = [home] * len(boards) if with_goals else []
+    assert "row 2501 (placements[2500])" in refusal(best_moves, stub, puzzle, boards, goals)
+
+
+def test_a_large_batch_under_other_rules_comes_back_in_order_across_its_parts(stub):
+    puzzle = {"disks": 10, "rules": "adjacent"}  # Its solution shows every board.
+    solution = solve(**puzzle)
+    total = solution.total_moves
+    boards = placements_at(stub, puzzle, range(total))
+    expected = [(total - move.number + 1, *move[1:]) for move in solution]
+    assert best_moves(stub, puzzle, boards) == expected
+    assert best_moves(stub, puzzle, boards[:-1], boards[1:]) == [(1, *e[1:]) for e in expected[:-1]]
+
+
+@pytest.mark.parametrize("puzzle", [{"disks": 70}, {"disks": 50, "rules": "cyclic"}], ids=str)
+def test_a_full_batch_of_moves(stub, puzzle):
+    solution, draw = solve(**puzzle), random.Random(1)
+    numbers = [draw.randrange(1, 10**20) for _ in range(16_384)]
+    moves = stub.BatchGetMoves(
+        pb.BatchGetMovesRequest(puzzle=puzzle, numbers=map(str, numbers))
+    ).moves
+    assert [int(move.number) for move in moves] == numbers
+    assert [decode_move(move) for move in moves[::50]] == [solution.move(k) for k in numbers[::50]]
+
+
 def test_the_more_a_board_costs_the_fewer_a_batch_holds(stub):
     def most(disks, **puzzle):
         return price_of(pb.BatchGetBestMovesRequest(puzzle={"disks": disks, **puzzle})).most_rows
 
-    assert most(20) == most(11, pegs=4) == 131_072
+    assert most(20) == most(11, pegs=4) == most(30, rules="cyclic") == 131_072
     assert most(64) > most(65) > most(64, rules="cyclic") == 1_024 > most(1_000, rules="cyclic")
     puzzle = {"disks": 1_000, "rules": "cyclic"}
     assert "at most" in refusal(best_moves, stub, puzzle, [[1] * 1_000] * 1_024)

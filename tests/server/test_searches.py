@@ -63,7 +63,7 @@ def begin(stub, method, disks, seed):
 
 
 def paths(disks):
-    ends = ["info?", "move?number=1&", "moves?", "position?after=1&"]
+    ends = ["info?", "move?number=1&", "moves?", "counts?", "position?after=1&"]
     ends.append(f"locate?position={scattered(disks, -1)}&")
     return [f"/v1/{end}{query(disks, seed)}" for seed, end in enumerate(ends, 100)]
 
@@ -75,7 +75,7 @@ def test_every_rpc_and_route_searches_up_to_the_limit_and_no_further(start_serve
         for disks, code, status in [(6, Code.OK, 200), (7, Code.INVALID_ARGUMENT, 400)]:
             assert {begin(stub, one, disks, seed)() for seed, one in enumerate(METHODS)} == {code}
             assert {get(server.http_address, path).status for path in paths(disks)} == {status}
-    assert server.metric("hanoi_calls_total") == 2 * (len(METHODS) + 5)  # a second try is no call
+    assert server.metric("hanoi_calls_total") == 2 * (len(METHODS) + 6)  # a second try is no call
 
 
 @pytest.mark.parametrize(("disks", "is_known"), [(8, True), (12, False)])
@@ -97,18 +97,18 @@ def test_searches_wait_only_for_each_other_and_end_with_their_callers(start_serv
         for path in paths(12):
             client = callers.enter_context(create_connection(parse_address(server.http_address)))
             client.sendall(f"GET {path} HTTP/1.0\r\n\r\n".encode())
-        wait_until(lambda: server.metric("hanoi_queued_calls") == 7)
+        wait_until(lambda: server.metric("hanoi_queued_calls") == 8)
 
         assert (health(channel), code_of(stub.StreamBlocks(SHORT))) == (Health.SERVING, Code.OK)
         assert stub.GetMove(ONE_MOVE).move.disk == 3
         for path in ("/v1/moves?disks=3", "/v1/info?disks=3", "/v1/info?disks=1000"):
             assert get(server.http_address, path).status == 200
-        assert server.metric("hanoi_queued_calls") == 7
+        assert server.metric("hanoi_queued_calls") == 8
 
         for call in calls:
             call.cancel()
         callers.close()
-        wait_until(lambda: server.metric("hanoi_calls_total", status="CANCELLED") == 7)
+        wait_until(lambda: server.metric("hanoi_calls_total", status="CANCELLED") == 8)
 
 
 def test_hundreds_of_callers_wait_for_one_search(start_server):

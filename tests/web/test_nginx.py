@@ -37,6 +37,7 @@ def proxy(replicas, prefix, tmp_path):
 
 def test_it_keeps_all_but_long_ranges_and_parts(replicas, proxy, prefix):
     paths = "/v1/move?disks=64&number=2^63", "/v1/moves?disks=64&count=1000"
+    paths += ("/v1/counts?disks=64",)
     misses = [get(proxy, prefix + path) for path in paths]
     part = get(proxy, f"{prefix}/v1/moves?disks=64&format=packed", Range="bytes=0-1")
     assert (part.status, part.body, part.headers["X-Cache"]) == (206, b"\x12\x13", None)
@@ -84,5 +85,5 @@ def test_a_replica_is_used_as_soon_as_it_is_back(replicas, proxy, prefix):
         replica.kill()
     assert get(proxy, f"{prefix}/").status == 502
     replicas[1].start()
-    for path in ("/", "/page/main.js", "/v1/info?disks=2"):
+    for path in ("/", "/page/main.js", "/v1/info?disks=2", "/v1/counts?disks=2"):
         assert get(proxy, prefix + path).status == 200

@@ -27,8 +27,9 @@ from tests.support.web import WITH_HTTP, get, in_this_process, problem_of
                 f"moves?disks=64&first=2^63&count=4e4&format={name}",
                 f"moves 64 --first 2^63 --count 4e4 --format {name}",
             )
-            for name in ("text", "csv", "pairs", "packed", "arrow", "parquet")
+            for name in ("text", "csv", "pairs", "packed", "arrow", "feather", "parquet")
         ),
+        ("counts?disks=64&first=2^63&count=1e15", "count 64 --first 2^63 --count 1e15 --json"),
         ("position?disks=64&after=2^62", "position 64 2^62 --json"),
         ("position?disks=8&after=100&format=svg", "position 8 100 --format svg"),
         ("locate?disks=3&position=/3,2,1/", "locate 3 /3,2,1/ --json"),
@@ -120,8 +121,9 @@ def test_it_offers_the_formats_that_it_can_write(start_server, tmp_path, has_pya
     offered = json.loads(get(site, "/page/server.json").body)["formats"]
     described = get(site, "/v1/openapi.json").body.decode()
     for name, form in FORMATS.items():
-        is_offered = has_pyarrow or name not in ("arrow", "parquet")
+        is_offered = has_pyarrow or name not in ("arrow", "feather", "parquet")
         row = {"name": name, "media_type": form.media_type, "ending": form.ending}
+        row["is_compressed"] = form.is_compressed
         assert (row in offered) == (form.media_type in described) == is_offered
         response = get(site, f"/v1/moves?disks=2&format={name}")
         if is_offered:

@@ -126,4 +126,4 @@ def test_schemathesis_finds_nothing_that_the_description_leaves_out(site, tmp_pa
     ]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
-    assert "Tested: 5" in done.stdout
+    assert "Tested: 6" in done.stdout

@@ -335,7 +335,9 @@ class BatchGetMovesRequest(_message.Message):
 
     @_builtins.property
     def numbers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """0 to 1,024 move numbers, in any order; they may repeat."""
+        """0 to 16,384 move numbers, or up to 1,024 if any has over 20 digits. They may come in any order,
+        and may repeat.
+        """
 
     def __init__(
         self,
@@ -705,6 +707,98 @@ class BatchGetBestMovesResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___BatchGetBestMovesResponse: _TypeAlias = BatchGetBestMovesResponse  # noqa: Y015
+
+@_typing.final
+class CountMovesRequest(_message.Message):
+    """Asks what a range holds."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PUZZLE_FIELD_NUMBER: _builtins.int
+    RANGE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def puzzle(self) -> Global___Puzzle:
+        """Required."""
+
+    @_builtins.property
+    def range(self) -> Global___Range:
+        """Unset means every move."""
+
+    def __init__(
+        self,
+        *,
+        puzzle: Global___Puzzle | None = ...,
+        range: Global___Range | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["puzzle", b"puzzle", "range", b"range"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["puzzle", b"puzzle", "range", b"range"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CountMovesRequest: _TypeAlias = CountMovesRequest  # noqa: Y015
+
+@_typing.final
+class CountMovesResponse(_message.Message):
+    """What a range holds."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COUNTS_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    rules: _builtins.str
+    """The rules that were followed; see `Puzzle.rules`."""
+    @_builtins.property
+    def counts(self) -> _containers.RepeatedCompositeFieldContainer[Global___MoveCount]:
+        """In rising order of disk, source and target. A move that the range does not have is left out."""
+
+    def __init__(
+        self,
+        *,
+        counts: _abc.Iterable[Global___MoveCount] | None = ...,
+        rules: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "rules", b"rules"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CountMovesResponse: _TypeAlias = CountMovesResponse  # noqa: Y015
+
+@_typing.final
+class MoveCount(_message.Message):
+    """How often one disk goes from one peg to another."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DISK_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    disk: _builtins.int
+    """The disk that moves; 1 is the smallest."""
+    source: _builtins.int
+    """The peg that it leaves, from 1."""
+    target: _builtins.int
+    """The peg that it lands on, from 1."""
+    count: _builtins.str
+    """How many times, in digits: at least "1"."""
+    def __init__(
+        self,
+        *,
+        disk: _builtins.int = ...,
+        source: _builtins.int = ...,
+        target: _builtins.int = ...,
+        count: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "disk", b"disk", "source", b"source", "target", b"target"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MoveCount: _TypeAlias = MoveCount  # noqa: Y015
 
 @_typing.final
 class StreamMovesRequest(_message.Message):

@@ -38,9 +38,9 @@ class HanoiServiceStub(object):
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
 
     A packed batch holds up to 131,072 numbers or boards, and its boards up to 4,000,000 bytes. It
-    holds fewer where each is worked out on its own: numbers of more than 8 bytes, and best moves
-    other than classic ones for up to 64 disks on three pegs or those within a search's reach. A
-    larger batch is INVALID_ARGUMENT, with a message that gives the limit.
+    holds fewer where each takes more work. A larger batch is INVALID_ARGUMENT, with a message that
+    gives the limit. But gRPC itself refuses any request over 4 MiB, as RESOURCE_EXHAUSTED with no
+    ErrorInfo. Do not retry that one.
     """
 
     def __init__(self, channel):
@@ -89,6 +89,11 @@ class HanoiServiceStub(object):
                 request_serializer=hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetBestMovesRequest.SerializeToString,
                 response_deserializer=hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetBestMovesResponse.FromString,
                 _registered_method=True)
+        self.CountMoves = channel.unary_unary(
+                '/hanoi_api.v1.HanoiService/CountMoves',
+                request_serializer=hanoi__api_dot_v1_dot_hanoi__pb2.CountMovesRequest.SerializeToString,
+                response_deserializer=hanoi__api_dot_v1_dot_hanoi__pb2.CountMovesResponse.FromString,
+                _registered_method=True)
         self.StreamMoves = channel.unary_stream(
                 '/hanoi_api.v1.HanoiService/StreamMoves',
                 request_serializer=hanoi__api_dot_v1_dot_hanoi__pb2.StreamMovesRequest.SerializeToString,
@@ -119,9 +124,9 @@ class HanoiServiceServicer(object):
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
 
     A packed batch holds up to 131,072 numbers or boards, and its boards up to 4,000,000 bytes. It
-    holds fewer where each is worked out on its own: numbers of more than 8 bytes, and best moves
-    other than classic ones for up to 64 disks on three pegs or those within a search's reach. A
-    larger batch is INVALID_ARGUMENT, with a message that gives the limit.
+    holds fewer where each takes more work. A larger batch is INVALID_ARGUMENT, with a message that
+    gives the limit. But gRPC itself refuses any request over 4 MiB, as RESOURCE_EXHAUSTED with no
+    ErrorInfo. Do not retry that one.
     """
 
     def GetSolution(self, request, context):
@@ -139,7 +144,7 @@ class HanoiServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def BatchGetMoves(self, request, context):
-        """Up to 1,024 moves. One bad number fails the whole call.
+        """Several moves, in readable form. One bad number fails the whole call.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -182,6 +187,14 @@ class HanoiServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CountMoves(self, request, context):
+        """How often a range has each move, found without visiting its moves. A range whose answer may
+        pass 4,000,000 bytes is INVALID_ARGUMENT at once. Up to 1,000 disks, no range is too large.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def StreamMoves(self, request, context):
         """A range of moves in readable batches. An empty range sends no message.
         """
@@ -197,8 +210,8 @@ class HanoiServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def StreamSteps(self, request, context):
-        """A range of moves with their levels, one a message, for controllers. An empty range sends no
-        message.
+        """A range of moves with their levels, one a message. An empty range sends no message. To drive a
+        robot, use `ControllerService` in controller.proto, which records each step as it is done.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -247,6 +260,11 @@ def add_HanoiServiceServicer_to_server(servicer, server):
                     request_deserializer=hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetBestMovesRequest.FromString,
                     response_serializer=hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetBestMovesResponse.SerializeToString,
             ),
+            'CountMoves': grpc.unary_unary_rpc_method_handler(
+                    servicer.CountMoves,
+                    request_deserializer=hanoi__api_dot_v1_dot_hanoi__pb2.CountMovesRequest.FromString,
+                    response_serializer=hanoi__api_dot_v1_dot_hanoi__pb2.CountMovesResponse.SerializeToString,
+            ),
             'StreamMoves': grpc.unary_stream_rpc_method_handler(
                     servicer.StreamMoves,
                     request_deserializer=hanoi__api_dot_v1_dot_hanoi__pb2.StreamMovesRequest.FromString,
@@ -283,9 +301,9 @@ class HanoiService(object):
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
 
     A packed batch holds up to 131,072 numbers or boards, and its boards up to 4,000,000 bytes. It
-    holds fewer where each is worked out on its own: numbers of more than 8 bytes, and best moves
-    other than classic ones for up to 64 disks on three pegs or those within a search's reach. A
-    larger batch is INVALID_ARGUMENT, with a message that gives the limit.
+    holds fewer where each takes more work. A larger batch is INVALID_ARGUMENT, with a message that
+    gives the limit. But gRPC itself refuses any request over 4 MiB, as RESOURCE_EXHAUSTED with no
+    ErrorInfo. Do not retry that one.
     """
 
     @staticmethod
@@ -494,6 +512,33 @@ class HanoiService(object):
             '/hanoi_api.v1.HanoiService/BatchGetBestMoves',
             hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetBestMovesRequest.SerializeToString,
             hanoi__api_dot_v1_dot_hanoi__pb2.BatchGetBestMovesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CountMoves(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/hanoi_api.v1.HanoiService/CountMoves',
+            hanoi__api_dot_v1_dot_hanoi__pb2.CountMovesRequest.SerializeToString,
+            hanoi__api_dot_v1_dot_hanoi__pb2.CountMovesResponse.FromString,
             options,
             channel_credentials,
             insecure,

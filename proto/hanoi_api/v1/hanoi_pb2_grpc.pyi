@@ -39,9 +39,9 @@ class HanoiServiceStub:
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
 
     A packed batch holds up to 131,072 numbers or boards, and its boards up to 4,000,000 bytes. It
-    holds fewer where each is worked out on its own: numbers of more than 8 bytes, and best moves
-    other than classic ones for up to 64 disks on three pegs or those within a search's reach. A
-    larger batch is INVALID_ARGUMENT, with a message that gives the limit.
+    holds fewer where each takes more work. A larger batch is INVALID_ARGUMENT, with a message that
+    gives the limit. But gRPC itself refuses any request over 4 MiB, as RESOURCE_EXHAUSTED with no
+    ErrorInfo. Do not retry that one.
     """
 
     @_typing.overload
@@ -53,7 +53,7 @@ class HanoiServiceStub:
     GetMove: _grpc.UnaryUnaryMultiCallable[_hanoi_pb2.GetMoveRequest, _hanoi_pb2.GetMoveResponse]
     """One move, found without visiting the moves before it."""
     BatchGetMoves: _grpc.UnaryUnaryMultiCallable[_hanoi_pb2.BatchGetMovesRequest, _hanoi_pb2.BatchGetMovesResponse]
-    """Up to 1,024 moves. One bad number fails the whole call."""
+    """Several moves, in readable form. One bad number fails the whole call."""
     BatchGetColumns: _grpc.UnaryUnaryMultiCallable[_hanoi_pb2.BatchGetColumnsRequest, _hanoi_pb2.BatchGetColumnsResponse]
     """Many moves, as a packed batch: the fastest way to look them up. One bad number fails the whole
     call.
@@ -68,13 +68,17 @@ class HanoiServiceStub:
     """The best move from each of many boards, as a packed batch. One bad board fails the whole call,
     and so does one whose best move needs a search past the server's limit.
     """
+    CountMoves: _grpc.UnaryUnaryMultiCallable[_hanoi_pb2.CountMovesRequest, _hanoi_pb2.CountMovesResponse]
+    """How often a range has each move, found without visiting its moves. A range whose answer may
+    pass 4,000,000 bytes is INVALID_ARGUMENT at once. Up to 1,000 disks, no range is too large.
+    """
     StreamMoves: _grpc.UnaryStreamMultiCallable[_hanoi_pb2.StreamMovesRequest, _hanoi_pb2.StreamMovesResponse]
     """A range of moves in readable batches. An empty range sends no message."""
     StreamBlocks: _grpc.UnaryStreamMultiCallable[_hanoi_pb2.StreamBlocksRequest, _hanoi_pb2.StreamBlocksResponse]
     """A range of moves at one byte each: the bulk path. An empty range sends no message."""
     StreamSteps: _grpc.UnaryStreamMultiCallable[_hanoi_pb2.StreamStepsRequest, _hanoi_pb2.StreamStepsResponse]
-    """A range of moves with their levels, one a message, for controllers. An empty range sends no
-    message.
+    """A range of moves with their levels, one a message. An empty range sends no message. To drive a
+    robot, use `ControllerService` in controller.proto, which records each step as it is done.
     """
 
 @_typing.type_check_only
@@ -91,9 +95,9 @@ class HanoiServiceAsyncStub(HanoiServiceStub):
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
 
     A packed batch holds up to 131,072 numbers or boards, and its boards up to 4,000,000 bytes. It
-    holds fewer where each is worked out on its own: numbers of more than 8 bytes, and best moves
-    other than classic ones for up to 64 disks on three pegs or those within a search's reach. A
-    larger batch is INVALID_ARGUMENT, with a message that gives the limit.
+    holds fewer where each takes more work. A larger batch is INVALID_ARGUMENT, with a message that
+    gives the limit. But gRPC itself refuses any request over 4 MiB, as RESOURCE_EXHAUSTED with no
+    ErrorInfo. Do not retry that one.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -102,7 +106,7 @@ class HanoiServiceAsyncStub(HanoiServiceStub):
     GetMove: _aio.UnaryUnaryMultiCallable[_hanoi_pb2.GetMoveRequest, _hanoi_pb2.GetMoveResponse]  # type: ignore[assignment]
     """One move, found without visiting the moves before it."""
     BatchGetMoves: _aio.UnaryUnaryMultiCallable[_hanoi_pb2.BatchGetMovesRequest, _hanoi_pb2.BatchGetMovesResponse]  # type: ignore[assignment]
-    """Up to 1,024 moves. One bad number fails the whole call."""
+    """Several moves, in readable form. One bad number fails the whole call."""
     BatchGetColumns: _aio.UnaryUnaryMultiCallable[_hanoi_pb2.BatchGetColumnsRequest, _hanoi_pb2.BatchGetColumnsResponse]  # type: ignore[assignment]
     """Many moves, as a packed batch: the fastest way to look them up. One bad number fails the whole
     call.
@@ -117,13 +121,17 @@ class HanoiServiceAsyncStub(HanoiServiceStub):
     """The best move from each of many boards, as a packed batch. One bad board fails the whole call,
     and so does one whose best move needs a search past the server's limit.
     """
+    CountMoves: _aio.UnaryUnaryMultiCallable[_hanoi_pb2.CountMovesRequest, _hanoi_pb2.CountMovesResponse]  # type: ignore[assignment]
+    """How often a range has each move, found without visiting its moves. A range whose answer may
+    pass 4,000,000 bytes is INVALID_ARGUMENT at once. Up to 1,000 disks, no range is too large.
+    """
     StreamMoves: _aio.UnaryStreamMultiCallable[_hanoi_pb2.StreamMovesRequest, _hanoi_pb2.StreamMovesResponse]  # type: ignore[assignment]
     """A range of moves in readable batches. An empty range sends no message."""
     StreamBlocks: _aio.UnaryStreamMultiCallable[_hanoi_pb2.StreamBlocksRequest, _hanoi_pb2.StreamBlocksResponse]  # type: ignore[assignment]
     """A range of moves at one byte each: the bulk path. An empty range sends no message."""
     StreamSteps: _aio.UnaryStreamMultiCallable[_hanoi_pb2.StreamStepsRequest, _hanoi_pb2.StreamStepsResponse]  # type: ignore[assignment]
-    """A range of moves with their levels, one a message, for controllers. An empty range sends no
-    message.
+    """A range of moves with their levels, one a message. An empty range sends no message. To drive a
+    robot, use `ControllerService` in controller.proto, which records each step as it is done.
     """
 
 class HanoiServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -139,9 +147,9 @@ class HanoiServiceServicer(metaclass=_abc_1.ABCMeta):
     carries a google.rpc.ErrorInfo in the domain "hanoi-stream".
 
     A packed batch holds up to 131,072 numbers or boards, and its boards up to 4,000,000 bytes. It
-    holds fewer where each is worked out on its own: numbers of more than 8 bytes, and best moves
-    other than classic ones for up to 64 disks on three pegs or those within a search's reach. A
-    larger batch is INVALID_ARGUMENT, with a message that gives the limit.
+    holds fewer where each takes more work. A larger batch is INVALID_ARGUMENT, with a message that
+    gives the limit. But gRPC itself refuses any request over 4 MiB, as RESOURCE_EXHAUSTED with no
+    ErrorInfo. Do not retry that one.
     """
 
     @_abc_1.abstractmethod
@@ -166,7 +174,7 @@ class HanoiServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _hanoi_pb2.BatchGetMovesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_hanoi_pb2.BatchGetMovesResponse, _abc.Awaitable[_hanoi_pb2.BatchGetMovesResponse]]:
-        """Up to 1,024 moves. One bad number fails the whole call."""
+        """Several moves, in readable form. One bad number fails the whole call."""
 
     @_abc_1.abstractmethod
     def BatchGetColumns(
@@ -213,6 +221,16 @@ class HanoiServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def CountMoves(
+        self,
+        request: _hanoi_pb2.CountMovesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_hanoi_pb2.CountMovesResponse, _abc.Awaitable[_hanoi_pb2.CountMovesResponse]]:
+        """How often a range has each move, found without visiting its moves. A range whose answer may
+        pass 4,000,000 bytes is INVALID_ARGUMENT at once. Up to 1,000 disks, no range is too large.
+        """
+
+    @_abc_1.abstractmethod
     def StreamMoves(
         self,
         request: _hanoi_pb2.StreamMovesRequest,
@@ -234,8 +252,8 @@ class HanoiServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _hanoi_pb2.StreamStepsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_hanoi_pb2.StreamStepsResponse], _abc.AsyncIterator[_hanoi_pb2.StreamStepsResponse]]:
-        """A range of moves with their levels, one a message, for controllers. An empty range sends no
-        message.
+        """A range of moves with their levels, one a message. An empty range sends no message. To drive a
+        robot, use `ControllerService` in controller.proto, which records each step as it is done.
         """
 
 def add_HanoiServiceServicer_to_server(servicer: HanoiServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

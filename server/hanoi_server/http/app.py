@@ -11,14 +11,16 @@ from aiohttp.web import BaseRequest, Response, StreamResponse
 from hanoi_api.costs import cost
 from hanoi_server.admission import Caller
 from hanoi_server.calls import AsyncStream, Calls
+from hanoi_server.counting import JSON_ENTRY_BYTES, Count
 from hanoi_server.http import openapi
 from hanoi_server.http.caching import ASK_AGAIN, Policy
 from hanoi_server.http.moves import Answer, answer_for, plan_download, sizes
 from hanoi_server.http.page import ANY_DIGEST, page_documents
 from hanoi_server.http.problems import RequestError, problem_for
 from hanoi_server.http.queries import Query
-from hanoi_server.http.routes import ROUTES, Lookup, json_document
+from hanoi_server.http.routes import COUNTS, MOVES, ROUTES, Lookup, json_document
 from hanoi_server.options import Options
+from hanoi_text.records import counts_record
 
 _DESCRIPTION = "/v1/openapi.json"
 _METHODS = ("GET", "HEAD")
@@ -52,8 +54,8 @@ class App:
         self._policy = Policy(is_public, offers_gzip=options.gzip)
         self._page_policy = Policy(is_public, offers_gzip=True)  # Each file is compressed once.
         self._headers = _ALWAYS | _TO_ANY_ORIGIN if is_public else _ALWAYS
-        for path, route in ROUTES.items():
-            calls.metrics.declare(path, is_stream=not route.lookup)
+        for path in ROUTES:
+            calls.metrics.declare(path, is_stream=path == MOVES)
 
     async def answer(self, request: BaseRequest, caller: Caller) -> HttpAnswer:
         try:
@@ -78,6 +80,8 @@ class App:
             return self._policy.respond(request, self._description), None
         if route.lookup:
             return await self._look_up(request, caller, query, route.lookup), None
+        if path == COUNTS:
+            return await self._count(request, caller, query), None
         return await self._download(request, caller, query)
 
     async def _look_up(
@@ -91,9 +95,26 @@ class App:
                 lambda: self._policy.respond(request, lookup(query, solution)),
             )
 
+    async def _count(self, request: BaseRequest, caller: Caller, query: Query) -> Response:
+        calls = self._calls
+        with calls.lookup(COUNTS):
+            solution = query.solution(calls.max_search)
+            range_cost = cost(solution.puzzle.rules, solution.disks)
+            first, last = await calls.compute_async(
+                caller, range_cost, lambda: query.range(solution)
+            )
+            count = Count(solution, first, last)
+            count.check_size(JSON_ENTRY_BYTES)
+
+            def work() -> Response:
+                counts = count.run(partial(calls.check_wanted, caller))
+                return self._policy.respond(request, json_document(counts_record(counts)))
+
+            return await calls.compute_async(caller, count.cost, work, is_batch=True)
+
     async def _download(self, request: BaseRequest, caller: Caller, query: Query) -> HttpAnswer:
         with ExitStack() as place:
-            stream = place.enter_context(self._calls.stream_async(request.path, caller))
+            stream = place.enter_context(self._calls.stream_async(MOVES, caller))
             plan = partial(plan_download, request, query, self._policy, self._calls.max_search)
             download = await stream.begin(plan)
             size = 0

@@ -6,7 +6,7 @@ from typing import Any
 
 from hanoi_server.http import problems
 from hanoi_server.http.queries import Parameter
-from hanoi_server.http.routes import JSON, ROUTES, SVG, Route
+from hanoi_server.http.routes import COUNTS, JSON, MOVES, ROUTES, SVG, Route
 from hanoi_text.formats import available_formats
 
 Json = dict[str, Any]
@@ -41,12 +41,21 @@ def _response(description: str, schemas: dict[str, Json]) -> Json:
 _TEXT = {"type": "string"}
 _BYTES = {"type": "string", "format": "binary"}
 _STACK = {"type": "array", "items": {"type": "integer"}}
+_DISK = _typed("integer", "From 1, the smallest.")
+_SOURCE = _typed("integer", "The peg that it leaves, from 1.")
+_TARGET = _typed("integer", "The peg that it reaches.")
 _SCHEMAS = {
     "Move": _object(
         number=_number("The move's number, from 1."),
-        disk=_typed("integer", "From 1, the smallest."),
-        source=_typed("integer", "The peg that it leaves, from 1."),
-        target=_typed("integer", "The peg that it reaches."),
+        disk=_DISK,
+        source=_SOURCE,
+        target=_TARGET,
+    ),
+    "MoveCount": _object(
+        disk=_DISK, source=_SOURCE, target=_TARGET, count=_number("How many times, from 1.")
+    ),
+    "Counts": _object(
+        counts=_typed("array", "By rising disk, source and target.", items=_ref("MoveCount"))
     ),
     "Info": _object(
         optional=["rules"],
@@ -80,8 +89,9 @@ _ANSWERS = {
     "/v1/move": {JSON: _ref("Move")},
     "/v1/position": {JSON: _ref("Position"), SVG: _TEXT},
     "/v1/locate": {JSON: _ref("Location")},
+    COUNTS: {JSON: _ref("Counts")},
     # Generated clients read every answer as the first type listed, and bytes suit every format.
-    "/v1/moves": {"application/octet-stream": _BYTES}
+    MOVES: {"application/octet-stream": _BYTES}
     | {form.media_type: _BYTES for form in available_formats().values()},
 }
 
@@ -112,7 +122,7 @@ def _operation(path: str, route: Route) -> Json:
         "414": _response("The query is too long.", _PROBLEM),
         "503": _response("The server is full or stopping; see Retry-After.", _PROBLEM),
     }
-    if not route.lookup:
+    if path == MOVES:
         responses["206"] = _response("The bytes that Range asked for.", _ANSWERS[path])
         responses["416"] = _response("The Range begins past the end.", _PROBLEM)
     return {

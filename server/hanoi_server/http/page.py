@@ -40,7 +40,12 @@ def page_documents(options: Options, grpc_port: int) -> dict[str, Document]:
 
 def _about_the_server(options: Options, grpc_port: int) -> Document:
     formats = [
-        {"name": name, "media_type": form.media_type, "ending": form.ending}
+        {
+            "name": name,
+            "media_type": form.media_type,
+            "ending": form.ending,
+            "is_compressed": form.is_compressed,
+        }
         for name, form in available_formats().items()
     ]
     grpc = {

@@ -18,6 +18,8 @@ from hanoi_text.formats import available_formats
 from hanoi_text.notation import parse_number
 from hanoi_text.records import info_record, location_record, position_record
 
+MOVES = "/v1/moves"
+COUNTS = "/v1/counts"
 JSON = "application/json"
 SVG = "image/svg+xml"
 _SWITCH = "true", "false", "1", "0", ""
@@ -28,7 +30,7 @@ Lookup = Callable[[Query, LocalSolution], Document]
 class Route(NamedTuple):
     description: str
     parameters: Mapping[str, Parameter]
-    lookup: Lookup | None = None  # It is None for /v1/moves.
+    lookup: Lookup | None = None  # It is None for MOVES and COUNTS, which take several turns.
 
 
 def json_document(record: Mapping[str, object], life: str = FOREVER) -> Document:
@@ -71,7 +73,7 @@ ROUTES = {
         {**PUZZLE, "number": Parameter(f"The move, from 1, {NUMBER}.", "4", is_required=True)},
         _move,
     ),
-    "/v1/moves": Route(
+    MOVES: Route(
         "A range of moves. More than 2^20 need last, count or, for packed moves, a Range header.",
         {
             **PUZZLE,
@@ -79,6 +81,10 @@ ROUTES = {
             "format": Parameter("As for hanoi moves.", None, "jsonl", available_formats()),
             "levels": Parameter("Add pick and place levels.", default="false", choices=_SWITCH),
         },
+    ),
+    COUNTS: Route(
+        "How often a range has each move: each disk, from each peg to each other.",
+        {**PUZZLE, **RANGE},
     ),
     "/v1/position": Route(
         "The board after some number of moves, as each peg's stack or as a picture.",
