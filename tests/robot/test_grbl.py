@@ -29,128 +29,6 @@ def test_the_homing_lock_is_no_alarm_and_any_report_is_read(gantry, hal, resets,
     assert "\x18" not in grbl.received
 
 
-def test_an_open_door_empties_the_queue(gantry):
-    grbl = gantry.fit(Grbl)
-    grbl.during("G1 X280", grbl.open_door)
-    assert "its queue is empty. The door switched its outputs off" in gantry.halt()
-    stopped_at = gantry.machine.at
-    grbl.cycle_start()
-    assert gantry.machine.at == stopped_at == (60, 100, 126)
-
-
-def test_a_queue_that_cannot_be_emptied_is_admitted(gantry):
-    grbl = gantry.fit(Grbl)
-
-    def go_deaf():
-        grbl.act_at_once = lambda character: True
-
-    grbl.during("G1 X280", go_deaf)
-    message = gantry.halt()
-    assert "could not be stopped" in message
-    assert "is empty" not in message
-    assert grbl.queue
-
-
-@pytest.mark.parametrize("nth", range(1, 7))
-@pytest.mark.parametrize("fault", ["hold", "error", "endless"])
-def test_a_halt_in_any_motion_empties_the_queue_and_keeps_the_grip(gantry, fault, nth):
-    grbl, stood = gantry.fit(Grbl), []
-
-    def interrupt():
-        stood.append((gantry.machine.at, gantry.machine.held))
-        if fault == "endless":
-            grbl.jog_reports = 10**9
-        else:
-            grbl.on("?", lambda: grbl.feed("!") if fault == "hold" else grbl.say("error:1"))
-
-    grbl.on("G1 ", interrupt, nth=1 + nth)
-    assert "its queue is empty" in gantry.halt()
-    grbl.cycle_start()
-    grbl.run_on()
-    assert [(gantry.machine.at, gantry.machine.held)] == stood
-    assert (gantry.status.progress.done, "\x18" in grbl.received) == (0, False)
-
-
-@pytest.mark.parametrize("pins", ["|Pn:H", "|Pn:XPH"])
-def test_the_hold_button_halts_a_jog_that_grblhal_would_finish(gantry, pins):
-    grbl = gantry.fit(Grbl, hal=True)
-    grbl.on("G1 X280", lambda: setattr(grbl, "pins", pins))
-    assert "the hold button was pressed" in gantry.halt()
-    assert (grbl.queue, gantry.machine.at, gantry.machine.held) == ([], (60, 100, 126), (1, 1))
-
-
-def test_other_pins_do_not_halt_a_jog(gantry):
-    grbl = gantry.fit(Grbl, hal=True)
-    grbl.pins = "|Pn:ZPS|H:1"
-    gantry.finish()
-
-
-def test_a_jog_that_has_yet_to_begin_is_cancelled_too(gantry):
-    grbl = gantry.fit(Grbl)
-
-    def begin_late():
-        grbl.say("error:1")
-        grbl.after(0.01, lambda: grbl.obey("$J=G90 X280 Y100 F6000"))
-        return True
-
-    grbl.on("G1 X280", begin_late)
-    gantry.halt()
-    assert (grbl.queue, gantry.machine.at, gantry.machine.held) == ([], (60, 100, 126), (1, 1))
-
-
-def test_a_hold_that_outlasts_the_time_out_keeps_the_grip(gantry):
-    grbl = gantry.fit(Grbl)
-    grbl.on("M8", lambda: grbl.on("G4", lambda: grbl.act_at_once("!") and None))
-    assert "at rest in the state Hold:0" in gantry.halt()
-    grbl.cycle_start()
-    assert (gantry.machine.at, gantry.machine.held) == ((60, 100, 30), (1, 1))
-
-
-def test_a_jog_that_waits_behind_a_hold_is_not_left_for_cycle_start(gantry):
-    grbl = gantry.fit(Grbl)
-    grbl.on("G1 X60", lambda: grbl.act_at_once("!") and None)
-    assert "stopped and reset" in gantry.halt()
-    grbl.cycle_start()
-    assert (grbl.queue, gantry.machine.at) == ([], (0, 0, 126))
-
-
-def test_a_jog_that_was_refused_in_a_hold_needs_no_reset(gantry):
-    grbl = gantry.fit(Grbl)
-
-    def refuse():
-        grbl.act_at_once("!")
-        grbl.say("error:8")
-        return True
-
-    grbl.on("G1 X280", refuse)
-    assert "at rest in the state Hold:0" in gantry.halt()
-    assert gantry.machine.held == (1, 1)
-
-
-@pytest.mark.parametrize("state", ["Idle", "Hold:0"])
-def test_the_rigs_own_motion_is_braked_before_a_reset_ends_it(gantry, state):
-    grbl = gantry.fit(Grbl)
-    gantry.rig(grbl_homing='["$H", "G1 X9 F500"]')
-    grbl.on("G4", lambda: setattr(grbl, "state", state) or True)  # its `ok` never comes
-    grbl.on("G4", lambda: grbl.act_at_once("?") and None)
-    assert "stopped and reset" in gantry.halt()
-    assert (grbl.state, grbl.queue, gantry.machine.at) == ("Idle", [], HOME)
-
-
-def test_an_idle_machine_keeps_hold_of_its_disk(gantry):
-    grbl = gantry.fit(Grbl)
-    gantry.rig(grip='["M8", "M280 P0"]')
-    assert "lacks that command" in gantry.halt()
-    assert (gantry.machine.held, grbl.state) == ((1, 1), "Idle")
-
-
-def test_homing_that_never_ends_is_aborted(gantry):
-    grbl = gantry.fit(Grbl)
-    grbl.on("$H", lambda: setattr(grbl, "state", "Home"))
-    assert "stopped and reset" in gantry.halt()
-    assert grbl.state != "Home"
-
-
 @pytest.mark.parametrize(
     ("settings", "seconds", "arrives"),
     [
@@ -316,12 +194,12 @@ def test_a_motion_has_as_long_as_the_settings_need(gantry, settings, motion, sec
     grbl = gantry.fit(Grbl, settings=settings)
 
     def crawl():
-        grbl.jog_reports = 10**9
-        grbl.on("?", lambda: setattr(grbl, "jog_reports", 2))
+        grbl.motion_reports = 10**9
+        grbl.on("?", lambda: setattr(grbl, "motion_reports", 2))
         grbl.after(seconds, grbl.run_on)
 
     grbl.on(motion, crawl)
-    with nullcontext() if arrives else pytest.raises(HaltError, match="Jog, not Idle"):
+    with nullcontext() if arrives else pytest.raises(HaltError, match="silence"):
         gantry.run(count=1)
 
 
@@ -354,11 +232,16 @@ def test_which_outputs_are_checked(commands, shown, missing):
     assert missing_output(commands, f"[GC:G0 G54 {shown} T0]") == missing
 
 
-@pytest.mark.parametrize("laser", "01")
-def test_laser_mode_gets_the_motion_mode_that_lets_a_servo_work(gantry, laser):
-    grbl = gantry.fit(Grbl, settings={"32": laser})
-    gantry.finish()
-    assert ("G1 F4000.0" in grbl.received) == (laser == "1")
+@pytest.mark.parametrize(
+    ("laser", "grip", "is_refused"),
+    [("1", "M3 S900", True), ("0", "M3", False), ("1", "M8", False)],
+)
+def test_laser_mode_is_refused_if_a_hold_would_open_the_gripper(gantry, laser, grip, is_refused):
+    gantry.fit(Grbl, settings={"32": laser})
+    gantry.rig(grip=[grip])
+    with pytest.raises(InvalidInputError, match=r"\$32=0") if is_refused else suppress(HaltError):
+        gantry.run(count=1)
+    assert gantry.was_only_asked == is_refused
 
 
 @pytest.mark.parametrize("state", ["Hold:0", "Door:1", "Jog", "Check", "Sleep", "Alarm:2"])
@@ -374,21 +257,6 @@ def test_a_question_that_goes_unheard_is_asked_again(gantry):
     report, hears = grbl._report, cycle([True, False])
     grbl._report = lambda: next(hears) and report()
     gantry.finish()
-
-
-def test_an_operator_may_pause_with_a_hold(gantry):
-    grbl = gantry.fit(Grbl)
-    act, asked = grbl.act_at_once, []
-
-    def held_for_three_reports(character):
-        if character == "?" and gantry.machine.held and len(asked) < 4:
-            asked.append(character)
-            act("!") if len(asked) < 4 else grbl.cycle_start()
-        return act(character)
-
-    grbl.act_at_once = held_for_three_reports
-    gantry.finish()
-    assert len(asked) == 4
 
 
 @both
@@ -475,7 +343,7 @@ def test_a_zero_that_lasts_is_kept_through_a_halt(gantry, rig, options, g92):
 def test_a_zero_that_shifts_in_mid_run_halts(gantry, settings):
     grbl = gantry.fit(Grbl, settings=settings)
     grbl.on("G1 X60", lambda: grbl.obey("G92 X9"))
-    assert "work zero has changed" in gantry.halt()
+    assert "work zero changed" in gantry.halt()
     assert gantry.machine.at[2] == 126
 
 

@@ -196,9 +196,22 @@ def test_klipper_homes_x_and_y_first_wherever_its_z_switch_is(gantry, z_switch, 
 def test_a_z_that_turns_out_to_home_downwards_goes_no_further(gantry):
     gantry.machine.at = (100, 50, 126)
     gantry.fit(Klipper, z_switch="min")
-    with pytest.raises(InvalidInputError, match="at the bottom, use"):
-        gantry.run()
+    message = gantry.halt()
+    assert "G28 Z moved the gripper down" in message
+    assert "would" not in message
     assert gantry.machine.at == (100, 50, 0)
+    [remedy] = re.findall(r"\[.*?\]", message)
+    gantry.rig(marlin_homing=remedy)
+    gantry.machine.accidents.clear()
+    gantry.finish(observe=True)
+
+
+def test_a_z_that_went_down_safely_is_refused_only_what_would_follow(gantry):
+    gantry.fit(Klipper, z_switch="min")
+    gantry.rig(marlin_homing=["SET_KINEMATIC_POSITION Z=0", *LIFT, "G28 X Y", "G28 Z", "G1 X9"])
+    with pytest.raises(InvalidInputError, match="G1 X9 would go sideways"):
+        gantry.run()
+    assert (gantry.machine.at, gantry.machine.accidents) == ((0, 0, 0), [])
 
 
 def test_a_z_switch_at_the_top_may_read_low_until_the_rig_sets_its_zero(gantry):

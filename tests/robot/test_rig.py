@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from hanoi_core import InvalidInputError, solve
-from hanoi_robot.rig_file import BUILT_IN_RIG, load_rig
+from hanoi_robot.rig import GcodeRig, PlainRig, Rig, SimulatorRig
+from hanoi_robot.rig_file import BUILT_IN_RIG, load_rig, read_rig
 from tests.support.processes import hanoi
 
 BLOCKS = {"height": None, "diameter": None, "hole": None}
@@ -18,7 +19,7 @@ def test_the_printed_rig_is_the_built_in_one_however_it_is_saved(tmp_path):
 
 
 def test_a_version_1_rig_keeps_opening():
-    rig = load_rig(Path(__file__).with_name("rig-1.toml"))
+    rig = read_rig(Path(__file__).with_name("rig-1.toml"), GcodeRig)
     assert (rig.travel_z, rig.gripper_grip[7], rig.pegs_positions[2]) == (126, ("M8",), (280, 100))
 
 
@@ -27,6 +28,11 @@ def test_a_version_1_rig_keeps_opening():
     [
         ({"clearance": "10\nclearence = 3"}, "'motion.clearence' is an unknown key"),
         ({"clearance": -1}, "motion.clearance must be a number"),
+        ({"height": "1" + "0" * 400}, "pegs.height must be a number"),
+        (
+            {"units": '"m"'},
+            "pegs.positions must be a number from -100,000 to 100,000 mm, not 170.0 m",
+        ),
         ({"height": "nan"}, "pegs.height must be a number"),
         ({"height": '"110"'}, "pegs.height must be a number"),
         ({"height": "true"}, "pegs.height must be a number"),
@@ -51,8 +57,8 @@ def test_a_version_1_rig_keeps_opening():
         ({"diameters": "[40, 40, 40]"}, "disks.diameters must rise from"),
         ({**BLOCKS, "diameters": "[40, 30, 40]"}, "must rise or stay equal"),
         ({**BLOCKS, "diameters": "[110, 110, 110]"}, "hit its neighbour"),
-        ({"units": '"cm"'}, 'units must be "mm" or "in"'),
-        ({"units": '["in"]'}, 'units must be "mm" or "in"'),
+        ({"units": '"cm"'}, 'units must be "mm", "m" or "in"'),
+        ({"units": '["in"]'}, 'units must be "mm", "m" or "in"'),
         ({"density": '1\nunits = "in"'}, "units must stand at the top"),
         ({"version": 2}, "version"),
         ({"height": 30}, "pegs.height is 30 mm, but 3 disks"),
@@ -63,13 +69,6 @@ def test_a_version_1_rig_keeps_opening():
 def test_errors_name_the_key_and_the_cause(rig_file, changes, words):
     with pytest.raises(InvalidInputError, match=words):
         load_rig(rig_file(**changes)).check_fits(solve(3).start)
-
-
-def test_a_missing_key_gets_no_default(rig_file):
-    path = rig_file()
-    path.write_text(path.read_text().replace("base =", "# base ="))
-    with pytest.raises(InvalidInputError, match=r"pegs\.base is missing"):
-        load_rig(path)
 
 
 def test_limits_include_their_ends_and_only_the_pegs_in_use(rig_file):
@@ -139,15 +138,86 @@ MILLIMETRES = {
 }
 
 
-def test_a_rig_in_inches_is_the_same_rig_in_millimetres(rig_file):
-    assert load_rig(str(rig_file(units='"in"', **INCHES))) == load_rig(rig_file(**MILLIMETRES))
+METRES = {
+    "positions": "[[0.0508, 0.1016], [0.1651, 0.1016], [0.2794, 0.1016]]",
+    "base": "[0, 0.00635, 0]",
+    "height": 0.1143,
+    "diameter": 0.00762,
+    "thickness": 0.0127,
+    "hole": 0.0127,
+    "diameters": "[0.0381, 0.0508, 0.0762]",
+    "clearance": 0.01016,
+    "travel_feed": 5.08,
+    "vertical_feed": 2.54,
+    "x": "[0, 0.3048]",
+}
 
 
-@pytest.mark.parametrize("changes", [INCHES, INCHES | BLOCKS])
+@pytest.mark.parametrize("kind", [Rig, GcodeRig, SimulatorRig])
+@pytest.mark.parametrize(("units", "lengths"), [('"in"', INCHES), ('"m"', METRES)])
+def test_a_rig_in_other_units_is_the_same_rig_in_millimetres(rig_file, kind, units, lengths):
+    rig = read_rig(str(rig_file(units=units, **lengths)), kind)
+    assert rig == read_rig(rig_file(**MILLIMETRES), kind)
+
+
+@pytest.mark.parametrize("changes", [INCHES, INCHES | BLOCKS, METRES, METRES | BLOCKS])
 def test_a_rig_too_small_for_millimetres_must_give_its_units(rig_file, changes):
-    with pytest.raises(InvalidInputError, match='put `units = "in"`'):
+    with pytest.raises(InvalidInputError, match='put `units = "m"`, `units = "in"`'):
         load_rig(rig_file(**changes))
-    assert load_rig(rig_file(units='"mm"', **changes)).disks_thickness == 0.5
+
+
+def test_a_tiny_rig_may_say_that_it_is_in_millimetres(rig_file):
+    assert load_rig(rig_file(units='"mm"', **INCHES)).disks_thickness == 0.5
+
+
+def test_one_length_in_millimetres_among_metres_is_refused(rig_file):
+    with pytest.raises(InvalidInputError, match=r"90 high.*too large to be in metres"):
+        load_rig(rig_file(units='"m"', **METRES | {"height": 90}))
+
+
+GEOMETRY = "positions base height diameter thickness hole diameters clearance"
+NEEDS = {
+    Rig: GEOMETRY,
+    PlainRig: GEOMETRY,
+    SimulatorRig: f"{GEOMETRY} travel_feed vertical_feed dwell grip_force density",
+    GcodeRig: f"{GEOMETRY} travel_feed vertical_feed dwell grip release baud",
+}
+EVERY_KEY = sorted({*" ".join(NEEDS.values()).split(), "grbl_homing"})
+
+
+@pytest.mark.parametrize("kind", NEEDS)
+def test_a_rig_needs_exactly_what_its_driver_uses(rig_file, kind):
+    needed = NEEDS[kind].split()
+    unused = [key for key in EVERY_KEY if key not in needed]
+    rig = read_rig(rig_file(**dict.fromkeys(unused)), kind)
+    assert rig.geometry == load_rig(BUILT_IN_RIG).geometry
+    for key in needed:
+        with pytest.raises(InvalidInputError, match=rf"\.{key} is missing"):
+            read_rig(rig_file(**{key: None}), kind)
+
+
+def test_a_small_board_has_a_usual_baud_rate(rig_file):
+    assert read_rig(rig_file(baud=None), PlainRig).serial_baud == 115200
+    assert read_rig(rig_file(baud=9600), PlainRig).serial_baud == 9600
+
+
+ARM = """version = 1
+units = "m"
+pegs = { positions = [[0.4, -0.2], [0.4, 0], [0.4, 0.2]], base = 0.005 }
+disks = { thickness = 0.04, diameters = [0.04, 0.04, 0.04] }
+motion = { clearance = 0.05 }
+"""
+
+
+@pytest.mark.slow
+def test_an_arms_rig_gives_poses_in_millimetres_but_no_gcode(bench, tmp_path):
+    (tmp_path / "arm.toml").write_text(ARM)
+    assert bench.run("--rig", tmp_path / "arm.toml").returncode == 0
+    grip = bench.steps[0]["poses"][2]
+    assert (grip["x"], grip["y"], grip["z"]) == (400, -200, 105)
+    done = hanoi("robot", "gcode", 3, "--dialect", "grbl", "--rig", tmp_path / "arm.toml")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "motion.travel_feed is missing" in done.stderr
 
 
 @pytest.mark.parametrize("part", [".a", " . a", '."a.\\""', ".'a'", ".1"])

@@ -1,6 +1,5 @@
 """What holds for Grbl and Marlin alike, and the command on real ports."""
 
-import re
 import shlex
 import signal
 import subprocess
@@ -9,6 +8,7 @@ from itertools import count
 
 import pytest
 
+from hanoi_core import InvalidInputError
 from hanoi_robot import HaltError
 from hanoi_robot.driver import Stopped
 from hanoi_robot.drivers.firmware import FirmwareDriver
@@ -91,7 +91,7 @@ def test_a_position_may_be_a_quarter_of_a_millimetre_out(gantry, kind, axis, off
 
     firmware = gantry.fit(kind)
     firmware.limited = limited
-    with pytest.raises(HaltError, match="the machine reports") if halts else nullcontext():
+    with pytest.raises(HaltError, match="the machine reported") if halts else nullcontext():
         gantry.run(count=1)
     assert ("M8" in firmware.received) != halts
 
@@ -128,9 +128,9 @@ def test_a_second_ctrl_c_stops_the_machine(gantry, kind):
     firmware.during("G1 X280", interrupt_twice)
     with pytest.raises(KeyboardInterrupt):
         gantry.run()
-    assert (firmware.queue, gantry.machine.at) == ([], (60, 100, 126))
-    assert gantry.machine.held == (1, 1)
-    assert "queue is empty" in str(gantry.status.halt)
+    firmware.run_on()
+    assert (gantry.machine.at, gantry.machine.held) == ((60, 100, 126), (1, 1))
+    assert "is at rest" in str(gantry.status.halt)
 
 
 class Killed(BaseException):
@@ -214,22 +214,58 @@ def test_killed_and_resumed_over_a_socket(tmp_path, rig_file):
     assert (grbl.machine.moves, grbl.machine.accidents) == (list(recursive(3)), [])
 
 
-@pytest.mark.slow
-def test_the_printed_command_never_accepts_a_zero(tmp_path, rig_file):
-    def paste(halted, flag=""):
-        [line] = [line for line in halted.stderr.splitlines() if line.endswith(" 3,2//1")]
-        return hanoi(*shlex.split(f"{line} {flag}")[1:])
+def paste(halted, ending):
+    """Runs the printed command that ends so."""
+    [line] = [line for line in halted.stderr.splitlines() if line.endswith(ending)]
+    return hanoi(*shlex.split(line)[1:])
 
+
+@pytest.mark.slow
+@pytest.mark.parametrize("remedy", ["accept", "put back"])
+def test_each_command_that_a_changed_zero_prints_works(tmp_path, rig_file, remedy):
     grbl = Grbl(Machine(START), resets_on_open=True)
     with on_loopback(grbl) as url:
         arguments = [*command(tmp_path, url, "grbl", rig_file()), "--count", 1]
         assert hanoi(*arguments).returncode == 0
         grbl.frames["G54"] = (-10, 0, 0.5)
-        halted = paste(hanoi(*arguments, "--accept-zero", "-9,0,0"))
+        assert hanoi(*arguments, "--accept-zero", "-9,0,0").returncode == 4
+        halted = hanoi(*arguments)  # This halt comes from the journal.
         assert (halted.returncode, grbl.received.count("M8")) == (4, 1)
-        assert "-9,0,0" not in halted.stderr
-        flag = re.search(r"--accept-zero=\S+", halted.stderr)[0]
-        assert (paste(halted, flag).returncode, grbl.received.count("M8")) == (0, 2)
+        assert "is now" not in halted.stderr
+        if remedy == "accept":
+            done = paste(halted, " --accept-zero=-10.00,0.00,0.50")
+        else:
+            grbl.frames["G54"] = (0, 0, 0)
+            done = paste(halted, " 3,2//1")
+        assert (done.returncode, grbl.received.count("M8")) == (0, 2)
+
+
+@both
+def test_a_machine_homes_once_for_all_its_laps(gantry, kind):
+    firmware = gantry.fit(kind)
+    gantry.run(laps=3)
+    there, back = list(recursive(3)), list(recursive(3, 3, 1))
+    assert (gantry.machine.moves, gantry.machine.accidents) == (there + back + there, [])
+    assert sum(line in ("$H", "G28 Z") for line in firmware.received) == 1
+
+
+@both
+def test_with_no_homing_a_run_carries_on_between_two_laps(gantry, kind):
+    with_no_homing(gantry, kind)
+    gantry.run()
+    gantry.run(laps=2)
+    assert (gantry.machine.stacks, gantry.machine.accidents) == ([[3, 2, 1], [], []], [])
+
+
+@pytest.mark.parametrize(("kind", "other"), [(Grbl, "marlin"), (Marlin, "grbl")])
+def test_a_rig_needs_only_its_own_firmwares_homing(gantry, kind, other):
+    firmware = gantry.fit(kind)
+    gantry.rig(**{f"{gantry.dialect}_homing": None})
+    with pytest.raises(InvalidInputError, match=f"serial.{gantry.dialect}_homing"):
+        gantry.run()
+    assert firmware.received == []
+    gantry.rig(**{f"{other}_homing": None}, grip_force=None, density=None)
+    gantry.finish()
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,7 @@ def test_a_peg_out_of_reach_is_found(gantry, capsys):
         try_rig(gantry)
     marlin.M211 = None
     assert try_rig(gantry) == 4
-    assert "reports X230.00 Y100.00 Z126.00, not X280" in capsys.readouterr().err
+    assert "reported X230.00 Y100.00 Z126.00, not X280" in capsys.readouterr().err
 
 
 @both
@@ -67,8 +67,28 @@ def test_the_first_signal_stops_the_machine(gantry, kind, number, capsys):
     firmware.during("G1 X170", lambda: signal.raise_signal(number))
     with pytest.raises(click.Abort):
         try_rig(gantry)
-    assert (firmware.queue, gantry.machine.at) == ([], (60, 100, 126))
-    assert "queue is empty" in capsys.readouterr().err
+    firmware.run_on()
+    assert gantry.machine.at == (60, 100, 126)
+    assert "is at rest" in capsys.readouterr().err
+
+
+def test_a_machine_that_a_trial_left_in_a_hold_is_tried_again_after_a_reset(gantry, capsys):
+    grbl = gantry.fit(Grbl)
+    grbl.during("G1 X170", lambda: grbl.say("error:1"))
+    assert try_rig(gantry) == 4
+    assert (try_rig(gantry), grbl.state) == (4, "Hold:0")
+    said = capsys.readouterr().err
+    assert (said.count("reset Grbl"), "--observed" in said) == (2, False)
+    grbl.reset()
+    assert try_rig(gantry) == 0
+
+
+def test_the_flag_that_it_gives_for_a_changed_zero_works(gantry, capsys):
+    marlin = gantry.fit(Marlin)
+    marlin.g92 = (40, 0, 0)
+    assert try_rig(gantry) == 4
+    marlin.g92 = (40, 0, 0)
+    assert try_rig(gantry, capsys.readouterr().err.split()[-1]) == 0
 
 
 @pytest.mark.slow

@@ -19,6 +19,7 @@ def halts_again_and_again(gantry, **options):
         assert not gantry.firmware.motions
         assert not {"M8", "M9"} & set(gantry.firmware.received)
     assert gantry.status.progress.halt_code is HaltCode.ZERO
+    assert "!" not in gantry.firmware.received  # In a hold, Grbl would not take the remedy.
     return message
 
 
@@ -33,7 +34,7 @@ def test_a_shift_between_runs_halts_until_it_is_undone(gantry, kind, homes, axis
     gantry.run(count=1)
     firmware.frames["G54"] = tuple(10 * (i == axis) for i in range(3))
     message = halts_again_and_again(gantry)
-    assert "was X0.00 Y0.00 Z0.00, and is now" in message
+    assert "was X0.00 Y0.00 Z0.00, and had become" in message
     assert f"{'XYZ'[axis]}10.00" in message
     firmware.frames["G54"] = (0, 0, 0)
     gantry.finish(observe=True)
@@ -46,7 +47,7 @@ def test_a_new_zero_is_accepted_only_by_its_value_and_then_remembered(gantry, ki
     firmware.frames["G54"] = (40, 0, 0)
     gantry.rig(positions=SHIFTED_PEGS)
     gantry.halt(observed=gantry.machine.stacks)  # that accepts the new rig, but not the new zero
-    assert "--accept-zero=40.00,0.00,0.00" in halts_again_and_again(gantry, accept_zero=(4, 0, 0))
+    assert "had become X40.00" in halts_again_and_again(gantry, accept_zero=(4, 0, 0))
     gantry.halt(accept_zero=(40, 0, 0))  # it says nothing of the board
     gantry.run(count=1, accept_zero=(40, 0, 0), observed=gantry.machine.stacks)
     gantry.run(count=1)
@@ -69,7 +70,7 @@ def test_a_shift_in_mid_run_outlasts_its_halt(gantry):
     grbl = gantry.fit(Grbl, hal=True)
     grbl.on("G1 X60", lambda: grbl.obey("G92 X-10"))
     assert "from X0.00 Y0.00 Z0.00 to X10.00" in gantry.halt()
-    assert "--accept-zero" in gantry.halt(observed=gantry.machine.stacks)
+    assert "had become X10.00" in gantry.halt(observed=gantry.machine.stacks)
 
 
 def test_a_restart_that_loses_marlins_unsaved_zero_halts(gantry):
@@ -86,7 +87,7 @@ def test_a_restart_that_loses_marlins_unsaved_zero_halts(gantry):
 @pytest.mark.parametrize("remedy", ["put back", "accept"])
 def test_a_zero_that_homing_cleared_is_not_forgotten(gantry, remedy):
     gantry.fit(Marlin).g92 = (40, 0, 0)
-    assert "was X40.00 Y0.00 Z0.00, and is now X0.00" in halts_again_and_again(gantry)
+    assert "was X40.00 Y0.00 Z0.00, and had become X0.00" in halts_again_and_again(gantry)
     if remedy == "put back":
         gantry.rig(positions=SHIFTED_PEGS, marlin_homing='["G28", "G92 X-40"]')
     gantry.finish(observe=True, accept_zero=(0, 0, 0) if remedy == "accept" else None)
@@ -115,7 +116,7 @@ def test_with_no_homing_accepting_a_zero_does_not_hide_a_restart(gantry):
     gantry.run(count=1)
     grbl.boot()
     grbl.frames["G54"] = zero = (-280, -100, -126)
-    assert "--accept-zero" in gantry.halt()
+    assert "had become" in gantry.halt()
     assert "restarted" in gantry.halt(observed=gantry.machine.stacks, accept_zero=zero)
     gantry.finish(observe=True)
 
@@ -126,7 +127,9 @@ def test_the_zero_includes_the_tool_offset(gantry, hal):
     grbl.tool, grbl.frames["G54"] = 5, (0, 0, -5)
     gantry.run(count=1)
     grbl.tool = 8
-    assert "was X0.00 Y0.00 Z0.00, and is now X0.00 Y0.00 Z3.00" in halts_again_and_again(gantry)
+    assert "was X0.00 Y0.00 Z0.00, and had become X0.00 Y0.00 Z3.00" in halts_again_and_again(
+        gantry
+    )
     grbl.tool = 5
     gantry.finish(observe=True)
 
@@ -138,7 +141,7 @@ def test_a_zero_outlasts_a_run_in_which_the_firmware_reports_none(gantry):
     gantry.rig(marlin_homing="[]")
     gantry.run(count=1)
     marlin.M211, marlin.frames["G54"] = Marlin.M211, (10, 0, 0)
-    assert "was X0.00 Y0.00 Z0.00, and is now X10.00" in gantry.halt()
+    assert "was X0.00 Y0.00 Z0.00, and had become X10.00" in gantry.halt()
 
 
 @pytest.mark.parametrize("axis", range(3))

@@ -14,10 +14,6 @@ def plus(one, other, sign=1):
     return tuple(a + sign * b for a, b in zip(one, other, strict=True))
 
 
-def as_gcode(line):
-    return line.replace("$J=G90", "G1")
-
-
 class Firmware:
     """`believed` is the position in the firmware's own coordinates, and `machine.at` the truth."""
 
@@ -25,7 +21,7 @@ class Firmware:
         self.machine, self.resets_on_open = machine, resets_on_open
         self.received, self.output, self.plugged_in = [], "", True
         self.frames = {f"G{number}": ZERO for number in range(54, 60)}
-        self._events, self._timers = [], []
+        self._events, self._timers, self.queue = [], [], []
         self.boot()
 
     def boot(self):
@@ -41,7 +37,7 @@ class Firmware:
     def on(self, start, event, nth=1):
         """`event()` happens as the `nth` line with this start arrives. True swallows the line.
 
-        A jog counts as a G1, and a `?` as a line.
+        A `?` counts as a line.
         """
         self._events.append([start, nth, event])
 
@@ -51,8 +47,7 @@ class Firmware:
 
     @property
     def motions(self):
-        """Those received, each as a G1."""
-        return [line for line in map(as_gcode, self.received) if re.match("G1 [XYZ]", line)]
+        return [line for line in self.received if re.match("G1 [XYZ]", line)]
 
     def after(self, seconds, event):
         """`event()` happens once the runner has waited that long."""
@@ -90,7 +85,7 @@ class Firmware:
         assert not set(line) & set("\r;"), line
         assert not self.lines or line in ("M410", "M400", "M115"), "two lines at a time"
         self.received.append(line)
-        if not self._fire(as_gcode(line)):
+        if not self._fire(line):
             self.lines.append(line)
 
     def _fire(self, line):

@@ -7,7 +7,8 @@ import pytest
 from hanoi_core import solve
 from hanoi_robot import HaltError, run
 from hanoi_robot.drivers.firmware import FirmwareDriver
-from hanoi_robot.rig_file import load_rig
+from hanoi_robot.rig import GcodeRig
+from hanoi_robot.rig_file import read_rig
 from hanoi_robot.status import read_status
 from tests.support.grbl import Grbl
 from tests.support.machine import Machine
@@ -32,7 +33,7 @@ class Gantry:
 
     def driver(self, accept_zero=None):
         self.firmware.received.clear()
-        rig = load_rig(self.rig_path)
+        rig = read_rig(self.rig_path, GcodeRig)
         return closing(FirmwareDriver("model", self.dialect, rig, 2, accept_zero))
 
     def run(self, accept_zero=None, **options):

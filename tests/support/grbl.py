@@ -1,24 +1,28 @@
 """A model of Grbl 1.1 and grblHAL."""
 
-from tests.support.firmware import HOME, ZERO, Firmware, as_gcode, plus
+from tests.support.firmware import HOME, ZERO, Firmware, plus
+
+WAITS_FOR_MOTION = ("G4", "M8", "M9")
 
 
 class Grbl(Firmware):
-    """`locked` is a critical alarm, in which Grbl is silent and grblHAL refuses."""
+    """`locked` is a critical alarm, in which Grbl is silent and grblHAL refuses.
 
-    home = HOME  # what it believes of the switches
-    pins = ""  # the report's field for the switches and buttons that are pressed
-    soft_limits = None  # the lowest and the highest of each axis
-    _braking = 0  # the reports that will still say Hold:1
-    jog_reports = 2  # how many reports a jog lasts for
-    _jogging = 0  # the reports that are left of the present one
-    _starting = False  # it has queued a motion, and not yet left Idle
+    Time passes with the reports: a motion lasts for some, and so does braking. A motion that is
+    held has not moved the machine at all.
+    """
+
+    home = HOME  # Grbl believes that its switches are here.
+    soft_limits = None  # Each axis has a lowest value and a highest.
+    motion_reports = 2
+    braking_reports = 3
+    _reports_left = 0  # The present motion, or braking, lasts for so many more.
 
     def __init__(self, machine, homing=True, hal=False, settings=None, **options):
-        self.hal, self.g92, self.door_is_open = hal, ZERO, False
-        self.settings = {"1": "255", "10": "1", "13": "0", "22": str(int(homing))} | (
-            settings or {}
-        )
+        self.hal, self.g92 = hal, ZERO
+        self.pins = ""  # Each letter is a switch or a button that is pressed.
+        self.settings = {"1": "255", "10": "1", "13": "0", "22": str(int(homing))}
+        self.settings |= settings or {}
         self.settings |= {"384": "0"} if hal else {}
         super().__init__(machine, **options)
 
@@ -30,21 +34,27 @@ class Grbl(Firmware):
 
     def reset(self):
         kept = self.g92 if self.hal else ZERO
-        self._jogging = 0
-        if self.state in ("Idle", "Hold:1") and getattr(self, "queue", None):
-            self.say("ALARM:3")
+        if self.state in ("Run", "Hold:1", "Home"):
+            self.say("ALARM:6" if self.state == "Home" else "ALARM:3")
             self.state = "Alarm"
+        if not self.hal and self._is_cutting_a_wait_short:
+            self.say("ok")
         super().reset()
         self.g92, self.tool, self.locked, self._reports = kept, 0.0, False, 0
         self.frame = self.settings.get("N0") or "G54"
         self.say(f"\r\nGrbl{'HAL' * self.hal} 1.1h ['$' for help]")
-        if self.state == "Alarm":
+        if self.state.startswith("Alarm"):
             self.say("[MSG:'$H'|'$X' to unlock]")
         else:
-            self.state = "Door:1" if self.door_is_open else "Idle"
+            self.state = "Idle"
+            self._heed_door()
+
+    @property
+    def _is_cutting_a_wait_short(self):
+        return bool(self.queue and self.lines and self.lines[0].startswith(WAITS_FOR_MOTION))
 
     def hit_limit(self, code=1):
-        self.state, self.locked, self.queue, self._jogging = "Alarm", True, [], 0
+        self.state, self.locked, self.queue, self.lines = "Alarm", True, [], []
         self.say(f"ALARM:{code}\r\n[MSG:Reset to continue]")
 
     def limited(self, target):
@@ -53,33 +63,52 @@ class Grbl(Firmware):
                 self.hit_limit(2)
                 self.machine.release()
                 return self.planned
-        self._starting = not self.queue and target != self.planned
         return target
 
-    def cancel_jog(self):
-        if self._jogging:
-            self.queue, self._jogging = [], 0
-
     def run_on(self):
-        self._jogging = 0
-        super().run_on()
+        if self.state == "Run":
+            super().run_on()
+            self.state = "Idle"
+            self.work()
+
+    def hold(self):
+        """A tap of the button does the same as `!`. Homing and alarms ignore both."""
+        if self.state == "Run":
+            self.state, self._reports_left = "Hold:1", self.braking_reports
+        elif self.state == "Idle":
+            self.state = "Hold:0"
 
     def open_door(self):
-        self.cancel_jog()
-        self.machine.release()
-        self.state, self.door_is_open = "Door:1", True
-        self.say("[MSG:Check Door]")
+        self.pins += "D"
+        self._heed_door()
+
+    def _heed_door(self):
+        is_ignored = self.state == "Idle" and self.settings.get("61") == "1"
+        if "D" in self.pins and not is_ignored and self.state != "Alarm":
+            self.machine.release()
+            self.state = "Door:1"
+            self.say("[MSG:Check Door]")
+
+    def shut_door(self):
+        self.pins = self.pins.replace("D", "")
+        if self.state == "Door:1":
+            self.state = "Door:0"
 
     def cycle_start(self):
-        self.door_is_open = False
-        if self.state.startswith(("Hold", "Door")):
+        if self.state in ("Hold:0", "Door:0"):
             self.state = "Idle"
-            self.run_on()
+            self._start_motion()
             self.work()
+
+    def _start_motion(self):
+        if self.state == "Idle" and self.queue:
+            self.state, self._reports_left = "Run", self.motion_reports
 
     @property
     def is_listening(self):
-        return self.state in ("Idle", "Alarm", "Check") and (self.hal or not self.locked)
+        if self.state == "Run":
+            return not self.lines[0].startswith(WAITS_FOR_MOTION)
+        return self.state.startswith(("Idle", "Alarm", "Check")) and (self.hal or not self.locked)
 
     @property
     def offset(self):
@@ -88,53 +117,44 @@ class Grbl(Firmware):
     def act_at_once(self, character):
         if character == "\x18":
             self.reset()
-        elif character == "\x85" or (character == "!" and self._jogging):
-            self.cancel_jog()
-        elif character == "!" and self.state == "Idle":
-            self.state, self._braking = "Hold:1" if self.queue else "Hold:0", 3
+        elif character == "!":
+            self.hold()
+        elif character == "~":
+            self.cycle_start()
         elif character == "?" and (self.hal or not self.locked) and self.state != "Home":
             self._report()
-        return character in "\x18\x85!?~"
+        return character in "\x18!?~"
 
     def _report(self):
-        if self._jogging == 1:
-            self.run_on()
-        state = "Run" if self.state == "Idle" and self.queue and not self._starting else self.state
-        if self._jogging:
-            state, self._jogging = "Jog", self._jogging - 1
         place = f"MPos:{self._spelt(self.believed)}"
         if self.settings["10"] == "0":
             place = f"WPos:{self._spelt(plus(self.believed, self.offset, -1))}"
+        pins = f"|Pn:{self.pins}" if self.pins else ""
         offset = "" if self._reports % 10 else f"|WCO:{self._spelt(self.offset)}"
-        self.say(f"<{state}|{place}|FS:0,0{self.pins}{offset}>")
+        homed = "|H:1" if self.hal else ""
+        self.say(f"<{self.state}|{place}|FS:0,0{pins}{offset}{homed}>")
         self._reports += 1
-        self._starting, self._braking = False, self._braking - 1
-        if self.state == "Hold:1" and not self._braking:
+        self._reports_left -= 1
+        if self.state == "Hold:1" and not self._reports_left:
             self.state = "Hold:0"
+        elif self.state == "Run" and not self._reports_left:
+            self.run_on()
 
     def _spelt(self, values):
         in_inches = self.settings["13"] == "1"
         return ",".join(f"{value / 25.4:.4f}" if in_inches else f"{value:.3f}" for value in values)
 
     def obey(self, line):
-        if line.startswith("$J="):
-            return self._jog(line)
         if line.startswith("$"):
             return self._obey_system(line)
-        if self.state == "Alarm" or self._jogging:
+        if self.state.startswith("Alarm"):
             return "error:9"
         offset = self.offset
         known = line == "G94" or self.state == "Check" or self.obey_gcode(line)
         if self.offset != offset:
-            self._reports = 0  # the next report gives the new offset
+            self._reports = 0  # The next report gives the new offset.
+        self._start_motion()
         return "ok" if known else "error:20"
-
-    def _jog(self, line):
-        if self.state != "Idle":
-            return "error:8"
-        self.obey_gcode(as_gcode(line))
-        self._jogging = self.jog_reports if self.queue else 0
-        return "ok"
 
     def _obey_system(self, line):
         if line in ("$$", "$N"):
@@ -150,5 +170,9 @@ class Grbl(Firmware):
             return "error:3"
         if self.settings["22"] == "0" or self.locked:
             return "error:79" if self.locked else "error:5"
+        if self.state == "Run":
+            return "error:8"
+        if self.hal:
+            self.say(f"<Home|MPos:{self._spelt(self.believed)}|FS:0,0>")
         self.state, self.believed, self.machine.at = "Idle", self.home, HOME
         return "ok"

@@ -3,7 +3,6 @@
 import sys
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -19,7 +18,7 @@ from hanoi_cli.reporting import ExitCode, remark
 from hanoi_cli.solving import Solving
 from hanoi_core import Solution
 from hanoi_core.internal import peg_name
-from hanoi_robot.driver import DriverError
+from hanoi_robot.driver import DriverError, ZeroChangedError
 from hanoi_robot.gcode import DIALECTS, program
 from hanoi_robot.rig_file import BUILT_IN_RIG
 from hanoi_support.interrupts import shielding
@@ -44,7 +43,8 @@ def gcode(solution: Solution, dialect: str, rig_path: Path | None, first: int, l
     """
     machine = required_rig(rig_path, solution.start)
     with closing(solution.steps(first, last)) as steps:
-        sys.stdout.writelines(f"{line}\n" for line in program(machine, DIALECTS[dialect], steps))
+        lines = program(machine, DIALECTS[dialect], steps)
+        sys.stdout.writelines(f"{line}\n" for line in lines)
         sys.stdout.flush()
 
 
@@ -54,24 +54,37 @@ def gcode(solution: Solution, dialect: str, rig_path: Path | None, first: int, l
 @rig_option
 @timeout_option
 @accept_zero_option
-def trial(solution: Solution, **driver_options: Any) -> None:
+def trial(
+    solution: Solution,
+    port: str,
+    dialect: str,
+    rig_path: Path | None,
+    timeout: float,
+    accept_zero: tuple[float, ...] | None,
+) -> None:
     """Example: hanoi robot trial 5 --rig rig.toml --serial /dev/ttyUSB0 --dialect grbl
 
-    Home, then take the empty gripper over each peg at travel height. It never goes down to the
-    disks, and never grips. At a terminal it waits over each peg for Enter. Ctrl-C stops it.
-    A fault is exit 4.
+    Home, then take the empty gripper over each peg at travel height. Make the first trial with
+    no disks on the board, since homing may go down. It never grips. At a terminal it waits over
+    each peg for Enter. Ctrl-C stops it. A fault is exit 4.
     """
-    # Shielding makes SIGTERM act as Ctrl-C.
-    with closing(firmware_driver(solution.start, **driver_options)) as driver, shielding():
+    driver = firmware_driver(solution.start, port, dialect, rig_path, timeout, accept_zero)
+    with closing(driver), shielding():  # Shielding makes SIGTERM act as Ctrl-C.
         try:
             driver.home(solution.pegs)
             for peg in range(1, solution.pegs + 1):
-                _show(f"Over peg {peg_name(peg)}, the machine reports {driver.go_above(peg)}.")
+                place = driver.go_above(peg)
+                _show(f"Over peg {peg_name(peg)}, the machine reports {place}.")
         except DriverError as error:
-            remark(f"The trial halted: {error}.\n{driver.stop(str(error)).report}")
+            stopped = driver.stop(str(error))
+            remark(f"The trial halted: {error}.\n{stopped.report}")
+            if isinstance(error, ZeroChangedError):
+                numbers = ",".join(f"{value:z.2f}" for value in error.new_zero)
+                remark(f"If the new zero is right, run the trial with --accept-zero={numbers}")
             sys.exit(ExitCode.ROBOT_HALTED)
         except KeyboardInterrupt:
-            remark(f"Stopped. {driver.stop('interrupted').report}")
+            stopped = driver.stop("the trial was interrupted")
+            remark(f"Stopped. {stopped.report}")
             raise
 
 

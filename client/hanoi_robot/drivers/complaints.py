@@ -8,8 +8,9 @@ COMPLAINT = re.compile(
     r"|endstops hit|check (door|limits)|busy: paused|home \w+ first|klipper state: (?!ready)",
     re.IGNORECASE,
 )
+DOOR_ADVICE = "the safety door was opened: shut it"
 _FIX_COMMAND = "correct the rig's homing and gripper commands"
-_ADVICE = {  # the first pattern that matches is used
+_ADVICE = {  # The first pattern that matches is used.
     "printer stopped": "fix its error, and send it M999",
     "printer halted": "fix its error, and restart the board",
     "shutdown": "fix its error, and send it FIRMWARE_RESTART",
@@ -26,7 +27,7 @@ _ADVICE = {  # the first pattern that matches is used
     "error:7$": "its settings could not be read, and are now the defaults: check them with $$",
     "error:8$": "it is not idle: let the machine finish, or stop it",
     "(error:(9|46)|alarm:11)$": "it must be homed first: begin the rig's grbl_homing with $H",
-    "(error:13|alarm:7)$": "the safety door is open: close it",
+    "check door|(error:13|alarm:7)$": DOOR_ADVICE,
     "(error:15|alarm:2)$": "the target is beyond the soft limits: check the rig and the work zero",
     "(error:45|alarm:12?)$": "a limit switch was hit: move the machine off it",
     "error:50$": "the emergency stop is pressed: release it when that is safe",
@@ -43,5 +44,8 @@ _ADVICE = {  # the first pattern that matches is used
 
 
 def advice(line: str) -> str | None:
-    """What a line such as `error:5` or `ALARM:1` means, and what to do about it."""
-    return next((words for key, words in _ADVICE.items() if re.search(key, line.lower())), None)
+    """Says what a line such as `error:5` or `ALARM:1` means, and what to do about it."""
+    for pattern, words in _ADVICE.items():
+        if re.search(pattern, line, re.IGNORECASE):
+            return words
+    return None

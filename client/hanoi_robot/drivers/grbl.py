@@ -1,51 +1,60 @@
 """Grbl, grblHAL and FluidNC.
 
-Every motion is sent as a jog, because a jog can be cancelled. Other motion leaves the queue only
-by a reset, which also switches the gripper off and drops the disk.
+Motion is plain G1, because only that always obeys the hold button. A hold keeps the queue and the
+grip, so it is a pause, and it is also how a halt stops the machine. Only a reset empties the queue,
+but a reset drops the disk. So it waits for the operator, except in homing, which ignores a hold.
 """
 
+import logging
 import re
+from collections.abc import Iterator
 
-from hanoi_robot.driver import DriverError, Handover, RefusedError, Stopped
-from hanoi_robot.drivers import grbl_reports as reports
-from hanoi_robot.drivers.complaints import advice
-from hanoi_robot.drivers.grbl_reports import Settings, state_of
+from hanoi_robot.driver import DriverError, Handover, RefusedError, Stopped, ZeroChangedError
+from hanoi_robot.drivers.complaints import DOOR_ADVICE, advice
+from hanoi_robot.drivers.grbl_queue import Queue, is_homing, is_motion
+from hanoi_robot.drivers.grbl_reports import Report, missing_output, parse_report, read_offsets
+from hanoi_robot.drivers.grbl_settings import Settings
 from hanoi_robot.drivers.lines import ANSWER_SECONDS, countdown
-from hanoi_robot.drivers.link import BOOT_SECONDS, QUIET_SECONDS
-from hanoi_robot.drivers.protocol import (
-    FirmwareProtocol,
-    describe_point,
-    find_point,
-    minus,
-    same_place,
-)
+from hanoi_robot.drivers.link import BOOT_SECONDS, QUIET_SECONDS, Link
+from hanoi_robot.drivers.points import ORIGIN, describe_point, find_point, minus, plus, same_place
+from hanoi_robot.drivers.protocol import FirmwareProtocol
+from hanoi_robot.gcode import DIALECTS
 from hanoi_robot.progress import HaltCode
-from hanoi_robot.rig import Commands, Point, Span
+from hanoi_robot.rig import Commands, GcodeRig, Point, Span
 from hanoi_support.words import brief
 
-# These act at once, ahead of any line, and get no `ok`.
-_ASK, _HOLD, _RESET, _CANCEL_JOG = "?", "!", "\x18", "\x85"
+# These characters act at once, ahead of any line, and get no `ok`.
+_ASK = "?"
+_HOLD = "!"
+_RESET = "\x18"
+
 _POLL_SECONDS = 0.05
 _BRAKING_SECONDS = 10.0
-_AT_REST = ("Idle", "Hold:0", "Door:0", "Door:1")
-_DOOR = " The door switched its outputs off, so a held disk may have dropped."
-_GCODE_MOTION = re.compile(r"G(0?[0-3]|28|30|38)(?![0-9])", re.IGNORECASE)
+_HOW_TO_EMPTY = "hold any disk that is in the gripper, and reset Grbl (Ctrl-X)"
 # grblHAL asks to be homed with ALARM:11, and FluidNC with ALARM:14. Each code is a real fault in
 # the other firmware, which this table names.
 _IS_FAULT_IN = {"ALARM:11": "FluidNC", "ALARM:14": "GrblHAL"}
+
+_log = logging.getLogger(__name__)
 
 
 class Grbl(FirmwareProtocol):
     banner = re.compile(r"Grbl\w* \d")
     homing_command = re.compile(r"\$H|G38", re.IGNORECASE)
-    zero_remedy = "Set it back with G10 L2 P0"
+    zero_remedy = "To put it back, send G10 L2 P0 with the old X, Y and Z"
     travel_remedy = (
         "To set the work zero, home the machine, jog it to the rig's X0 Y0 Z0, and send "
         "G10 L20 P0 X0 Y0 Z0. If the zero is right, correct the rig or the travel in $130 to $132"
     )
-    _settings = Settings("")
-    _zero: Point = (0, 0, 0)
-    _has_gcode_motion = False  # one of the rig's own commands may still be in the queue
+
+    def __init__(self, link: Link, rig: GcodeRig, homing: Commands, timeout: float) -> None:
+        super().__init__(link, rig, homing, timeout)
+        self._settings = Settings("")
+        self._queue = Queue(self.banner)
+        self._zero: Point | None = None  # It is unknown until homing has finished.
+        self._is_paused = False
+
+    # Starting
 
     def _is_harmless(self, complaint: str) -> bool:
         other = _IS_FAULT_IN.get(complaint)
@@ -53,169 +62,247 @@ class Grbl(FirmwareProtocol):
 
     def _check_ready(self, handover: Handover) -> None:
         self._check_state(handover)
-        self._settings = settings = Settings(self.send("$$") + "\n" + self.send("$N"))
-        if hazard := settings.hazard(self._homed_axes):
+        answers = [self.send("$$"), self.send("$N")]
+        self._settings = Settings("\n".join(answers))
+        if hazard := self._settings.hazard(self._homed_axes, self._rig):
             raise RefusedError(hazard)
-        # Clearing an alarm takes a reset, and the run must then find the same work zero.
-        commands = " ".join([*self._homing, self._rig.motion_frame or ""])
-        if lost := reports.lost_by_reset(self._offsets(), settings, commands):
+        # Recovery takes a reset, and the run must then find the same work zero.
+        commands = [*self._homing, self._rig.motion_frame or ""]
+        if lost := self._settings.lost_by_reset(self._offsets(), commands):
             raise RefusedError(f"a reset would lose Grbl's work zero, which depends on {lost}")
 
     def _check_state(self, handover: Handover) -> None:
-        """With homing on, Grbl starts in an alarm that homing clears. Any other alarm halts."""
-        state = self._state()
-        if handover.answered is HaltCode.ALARM and (not state or state.startswith("Alarm")):
-            state = self._reset()
-        if state == "Idle":
+        """Raises unless Grbl may be homed. It is reset first, if the last halt said that."""
+        report = self._ask()
+        _check_switches(report)
+        was_reset = handover.answered is not None and handover.answered is _needed_reset(report)
+        if was_reset:
+            report = self._reset()
+        if report.state == "Idle":
             return
-        if not state:
+        if not report.state:
             raise DriverError(
                 "Grbl does not answer `?`: either a limit alarm has locked it, or the port or "
                 "serial.baud is wrong",
                 HaltCode.ALARM,
             )
-        if not state.startswith("Alarm"):
-            raise DriverError(f"Grbl is in the state {state}, not Idle: release or reset it first")
+        if report.is_held:
+            raise DriverError(
+                f"Grbl is in the state {report.state}, and cycle start would run whatever it has "
+                f"queued. To empty its queue, {_HOW_TO_EMPTY}",
+                HaltCode.HOLD,
+            )
+        if not report.is_alarm:
+            raise DriverError(f"Grbl is in the state {report.state}, not Idle: stop or reset it")
         if not self._homing:
             raise DriverError(
                 "Grbl is locked, and the rig's serial.grbl_homing is empty: home it yourself, "
                 "or unlock it with $X"
             )
-        # Only grblHAL says which alarm it is. On Grbl, one that has come since the last move,
-        # with no restart to explain it, may be a limit switch.
-        if state not in ("Alarm", "Alarm:11") or (handover.last_move and not self.booted):
-            cause = advice(state) or "it hit a limit or restarted since the last move"
-            raise DriverError(f"Grbl is in the state {state}; {cause}", HaltCode.ALARM)
+        # With homing on, Grbl starts in an alarm that homing clears. Only grblHAL says which alarm
+        # it is in. On Grbl, an alarm with no restart to explain it may be a limit switch.
+        is_unexplained = handover.last_move is not None and not self.booted
+        is_homing_lock = report.state in ("Alarm", "Alarm:11") and not is_unexplained
+        if not (is_homing_lock or was_reset):
+            cause = advice(report.state) or "it hit a limit or restarted since the last move"
+            raise DriverError(f"Grbl is in the state {report.state}; {cause}", HaltCode.ALARM)
 
     @property
     def _homed_axes(self) -> str:
-        return "".join(command[2:].upper() or "ZXY" for command in filter(_homes, self._homing))
+        """Returns the axes in the order in which the rig homes them. `$HX` homes X alone."""
+        commands = filter(is_homing, self._homing)
+        return "".join(command[2:].upper() or "ZXY" for command in commands)
 
     def home(self) -> None:
         for command in self._homing:
             self.send(command)
-        if self._settings.is_laser:  # laser mode ignores a servo's M3 until the first G1
-            self.send(f"G1 F{self._rig.motion_vertical_feed:.1f}")
 
     def read_zero(self) -> Point:
-        self._zero = tuple(map(sum, zip(*self._offsets().values(), strict=True)))
+        self._zero = plus(*self._offsets().values())
         return self._zero
 
     def _offsets(self) -> dict[str, Point]:
-        return reports.read_offsets(self.send("$G"), self.send("$#"), self._settings.unit)
+        return read_offsets(self.send("$G"), self.send("$#"), self._settings.unit)
 
     def travel(self) -> list[Span]:
-        is_at_switches = any(map(_homes, self._homing[-1:]))
+        is_at_switches = bool(self._homing) and is_homing(self._homing[-1])
+        zero = self._zero or ORIGIN
+        here = plus(self.position(), zero)
         spans = []
-        for axis, (at, zero) in enumerate(zip(self.position(), self._zero, strict=True)):
-            is_homed = "XYZ"[axis] in self._homed_axes
-            low, high = self._settings.travel(axis, round(at + zero, 1), is_homed, is_at_switches)
-            spans.append((low - zero, high - zero))
+        for axis, name in enumerate("XYZ"):
+            is_homed = name in self._homed_axes
+            low, high = self._settings.travel(axis, round(here[axis], 1), is_homed, is_at_switches)
+            spans.append((low - zero[axis], high - zero[axis]))
         return spans
+
+    # Moving
 
     def move(self, command: str, distances: Point) -> None:
         self._motion_seconds = sum(
-            map(self._settings.seconds, range(3), distances, self._rig.feeds)
+            self._settings.seconds(axis, distances[axis], feed)
+            for axis, feed in enumerate(self._rig.feeds)
         )
-        self.send(command.replace("G1", "$J=G90"))
+        super().send(command)
+
+    def send(self, command: str, seconds: float = 0) -> str:
+        if is_homing(command) or is_motion(command):  # The rig's own may cross the whole machine.
+            self._motion_seconds = self._settings.homing_seconds
+        elif not self._queue.has_motion:
+            self._motion_seconds = 0
+        return super().send(command, seconds + self._motion_seconds)
 
     def position(self, gripper: Commands = ()) -> Point:
-        report, unit = self._wait_until_idle(), self._settings.unit
-        if word := reports.missing_output(gripper, self.send("$G")):
+        self.send(DIALECTS["grbl"].wait)
+        modes = self.send("$G")
+        report = self._wait_until_idle()
+        if word := missing_output(gripper, modes):
             raise DriverError(
                 f"the gripper was sent {word}, but Grbl's answer to $G does not show it: give "
                 "that output a pin in the firmware, or correct the rig's gripper commands"
             )
-        if machine := find_point("MPos:", report, unit):  # $10 chooses between MPos and WPos
-            return minus(machine, self._zero)
-        if work := find_point("WPos:", report, unit):
+        # The setting $10 chooses between MPos and WPos.
+        if machine := find_point("MPos:", report.text, self._settings.unit):
+            return minus(machine, self._zero or ORIGIN)
+        if work := find_point("WPos:", report.text, self._settings.unit):
             return work
-        raise DriverError(f"Grbl's report has no position: {brief(report, 200)}")
+        raise DriverError(f"Grbl's report has no position: {brief(report.text, 200)}")
 
-    def send(self, command: str, seconds: float = 0) -> str:
-        self._has_gcode_motion |= bool(_GCODE_MOTION.search(command))
-        if self._has_gcode_motion or _homes(command):  # either may cross the whole machine
-            seconds += self._settings.homing_seconds
-        return super().send(command, seconds)
+    def _wait_until_idle(self) -> Report:
+        self._link.write(_ASK)
+        for line in self._replies(self._timeout):
+            self._check_unasked(line)
+            report = parse_report(line)
+            if not report.state or report.state == "Run" or self._is_paused:
+                continue
+            if report.state != "Idle":
+                raise DriverError(f"Grbl is in the state {report.state}, not Idle")
+            return report
+        raise DriverError("silence: Grbl did not say in time that it was idle")
 
-    def _wait_until_idle(self) -> str:
-        """Gives the first report that says Idle. Grbl refuses a G4 during a jog, so this polls."""
-        for _ in countdown(self._motion_seconds + max(self._timeout, ANSWER_SECONDS)):
-            self._expect_nothing()
-            if not (report := self._report(heed_faults=True)):
-                raise DriverError("silence: the firmware gave no answer to '?' in time")
-            zero = find_point("WCO:", report, self._settings.unit)  # only some reports have it
-            if zero and not same_place(zero, self._zero):
-                raise DriverError(
-                    f"Grbl's work zero has changed from {describe_point(self._zero)} to "
-                    f"{describe_point(zero)} since the run started",
-                    HaltCode.ZERO,
-                )
-            if (state := state_of(report)) == "Idle":
-                self._has_gcode_motion = False
-                return report
-            if state == "Jog" and re.search(r"\|Pn:\w*H", report):  # grblHAL would jog on
-                raise DriverError("the hold button was pressed")
-            if not state.startswith(("Jog", "Hold", "Run")):
-                break
+    def _write_line(self, command: str) -> None:
+        self._queue.add(command)
+        super()._write_line(command)
+
+    def _replies(self, seconds: float) -> Iterator[str]:
+        """Asks for reports meanwhile. Each report of a pause starts the time again."""
+        seconds = max(seconds, ANSWER_SECONDS)
+        time_left = countdown(seconds)
+        while next(time_left, 0):
             for line in self._link.listen(_POLL_SECONDS):
-                self._check_unasked(line)
-        raise DriverError(f"Grbl is in the state {state}, not Idle")
+                yield line
+                if parse_report(line).is_pause:
+                    time_left = countdown(seconds)
+            self._link.write(_ASK)
+
+    def _check(self, line: str) -> None:
+        self._queue.hear(line)
+        super()._check(line)
+        report = parse_report(line)
+        if not report.state:
+            return
+        if report.shows_door:
+            raise DriverError(f"Grbl is in the state {report.state}; {DOOR_ADVICE}")
+        self._check_zero(report)
+        self._follow_pause(report)
+
+    def _check_zero(self, report: Report) -> None:
+        zero = find_point("WCO:", report.text, self._settings.unit)  # Only some reports have it.
+        if zero and self._zero and not same_place(zero, self._zero):
+            raise ZeroChangedError(
+                f"Grbl's work zero changed from {describe_point(self._zero)} to "
+                f"{describe_point(zero)} during the run",
+                zero,
+            )
+
+    def _follow_pause(self, report: Report) -> None:
+        if report.is_pause and not report.state.startswith("Hold"):
+            self._link.write(_HOLD)  # Grbl ignored the button, which went down during homing.
+        if report.is_pause and not self._is_paused:
+            _log.warning("Paused by a hold. Cycle start carries on, and Ctrl-C twice halts.")
+        if self._is_paused and not report.is_pause:
+            _log.warning("The hold has ended.")
+        self._is_paused = report.is_pause
+
+    # Stopping
 
     def stop(self) -> Stopped | None:
-        if (state := self._brake(_CANCEL_JOG, while_in=("Jog",))) == "Jog":
-            return None
-        if (state or self._complaint).lower().startswith("alarm"):
+        has_alarm = self._complaint.lower().startswith("alarm")
+        if self._queue.is_homing and not has_alarm:
+            return self._abort_homing()
+        report = self._brake()
+        if report.is_alarm or (has_alarm and not report.state):
             return Stopped("Grbl is locked by an alarm, and cannot move.", HaltCode.ALARM)
-        # In a hold, Grbl keeps G-code motion and any unanswered line, and runs them on cycle start.
-        waiting = "" if self._complaint.startswith("error") else self._unanswered
-        would_act = self._has_gcode_motion or (waiting and not waiting.startswith(("G4 ", "$G")))
-        if state == "Idle" or (state in _AT_REST and not would_act):
-            report = f"Grbl is at rest in the state {state}, and its queue is empty."
-            return Stopped(report + _DOOR * state.startswith("Door"))
-        # Only a reset empties that queue. A reset in motion loses the position, so brake first,
-        # unless Grbl is homing, when it ignores a hold.
-        is_safe = _homes(waiting) or self._brake(_HOLD, while_in=("Run", "Hold:1")) in _AT_REST
-        if not is_safe or not self._reset():
-            return None
+        if not report.is_held:
+            return None  # A reset in motion would lose the position, and drop the disk.
+        if report.state.startswith("Door"):
+            state = (
+                "Grbl is at rest. The door switched its outputs off, so a held disk may have "
+                "dropped. Once the door is shut, cycle start would switch them on again, and"
+            )
+        else:
+            state = "Grbl is at rest in a hold, which keeps its grip. Cycle start would"
         return Stopped(
-            f"Grbl was in the state {state or 'Home'}. It was stopped and reset, so its queue is "
-            "empty. A reset switches its outputs off, so a held disk may have dropped."
+            f"{state} {self._queue.describe(self._rig)}.\nTo empty its queue, {_HOW_TO_EMPTY}.",
+            HaltCode.HOLD,
         )
 
-    def _brake(self, command: str, while_in: tuple[str, ...]) -> str:
-        """Sends the command, waits while Grbl is in one of those states, and gives its state."""
-        for _ in range(2):  # the first may be ignored, if Grbl has yet to begin the motion
-            self._link.write(command)
-            self._link.skip(_POLL_SECONDS)
-        for _ in countdown(_BRAKING_SECONDS + self._motion_seconds):
-            if (state := self._state()) not in while_in:
-                break
-            self._link.skip(_POLL_SECONDS)
-        return state
+    def _abort_homing(self) -> Stopped | None:
+        report = self._reset()
+        if not report.state:
+            return None
+        return Stopped(
+            "Grbl was homing, which only a reset stops. It was reset, so it is at rest, with its "
+            "queue empty and its outputs off.",
+            _needed_reset(report),
+        )
 
-    def _reset(self) -> str:
-        """Gives the state after the reset, or "" if no banner confirmed it."""
+    def _brake(self) -> Report:
+        """Sends holds until Grbl is at rest, and returns its last report.
+
+        One hold may not be enough: Grbl ignores it while it carries on after a door.
+        """
+        for _ in countdown(_BRAKING_SECONDS + self._motion_seconds):
+            self._link.write(_HOLD)
+            for line in self._link.listen(_POLL_SECONDS):
+                self._queue.hear(line)
+            report = self._ask()
+            if report.is_held or report.is_alarm or not report.state:
+                break
+        return report
+
+    def _reset(self) -> Report:
+        """Returns the report after a reset. It is empty if no banner confirmed the reset."""
         self._link.write(_RESET)
         if not any(map(self.banner.search, self._link.listen(BOOT_SECONDS))):
-            return ""
+            return Report()
         self._link.skip(QUIET_SECONDS)
-        return self._state()
+        return self._ask()
 
-    def _state(self) -> str:
-        return state_of(self._report(heed_faults=False))
-
-    def _report(self, heed_faults: bool) -> str:
-        """The answer to `?`, or "" if Grbl is silent, as it is in a critical alarm and homing."""
-        for _ in range(4):  # grblHAL can miss a `?`, so ask again
+    def _ask(self) -> Report:
+        """Returns a report, heeding no complaint. It is empty in homing or a critical alarm."""
+        for _ in range(4):  # grblHAL can miss a `?`.
             self._link.write(_ASK)
             for line in self._link.listen(ANSWER_SECONDS / 4):
-                if state_of(line):
-                    return line
-                if heed_faults:
-                    self._check_unasked(line)
-        return ""
+                self._queue.hear(line)
+                report = parse_report(line)
+                if report.state:
+                    return report
+        return Report()
 
 
-def _homes(command: str) -> bool:
-    return command.upper().startswith("$H")
+def _needed_reset(report: Report) -> HaltCode | None:
+    """Returns the code of the halt that a reset would clear in this state, if there is one."""
+    if report.is_held:
+        return HaltCode.HOLD
+    if report.is_alarm or not report.state:
+        return HaltCode.ALARM
+    return None
+
+
+def _check_switches(report: Report) -> None:
+    """Raises if the door is open or the hold button is down, since homing may ignore either."""
+    code = HaltCode.HOLD if report.is_held else HaltCode.FAULT
+    if report.shows_door and report.state != "Door:0":  # In Door:0, it has been shut again.
+        raise DriverError(f"Grbl is in the state {report.state}; {DOOR_ADVICE}", code)
+    if "H" in report.pins:
+        raise DriverError("Grbl's hold button is down: release it when that is safe", code)

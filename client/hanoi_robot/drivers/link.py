@@ -11,19 +11,20 @@ from hanoi_support.words import brief
 BOOT_SECONDS = 4.0
 QUIET_SECONDS = 0.3
 _LONGEST_LINE = 4_096
-_READ_SECONDS = 0.05  # fixed, since pyserial sets the whole port up again when it changes
+_READ_SECONDS = 0.05  # It is fixed, since pyserial sets the port up again when it changes.
 
 
 class Link(LineReader):
     def __init__(self, name: str, baud: int, timeout: float) -> None:
         super().__init__(self._read_port, _LONGEST_LINE)
-        self._name, self.baud = name, baud
+        self._name = name
+        self.baud = baud
         # pyserial refuses a time-out for writes over RFC 2217.
         self._write_timeout = None if name.lower().startswith("rfc2217://") else timeout
-        self._port = serial.Serial()  # a closed port, until `open` replaces it
+        self._port = serial.Serial()  # This closed port stands in until `open` replaces it.
 
     def open(self, banner: re.Pattern[str]) -> list[str]:
-        """Gives what the board says as it starts: the lines up to its banner, and just after."""
+        """Returns what the board says as it starts: the lines up to its banner, and just after."""
         try:
             self._port = serial.serial_for_url(
                 self._name,
@@ -46,7 +47,7 @@ class Link(LineReader):
 
     def write(self, text: str) -> None:
         try:
-            self._port.write(text.encode("latin-1"))  # Grbl has commands beyond ASCII
+            self._port.write(text.encode())
         except OSError as error:
             raise DriverError(f"the serial port was unplugged or is stuck: {error}") from None
 
@@ -56,6 +57,8 @@ class Link(LineReader):
     def _read_port(self, seconds: float) -> bytes:
         try:
             waiting = self._port.in_waiting
-            return self._port.read(waiting or 1) if waiting or seconds else b""
+            if not waiting and not seconds:
+                return b""
+            return self._port.read(max(waiting, 1))
         except OSError:
             raise DriverError("the serial port was unplugged, or its connection lost") from None
