@@ -1,19 +1,31 @@
-"""Judging a list of moves that is written down, and saying what was found."""
+"""Judges a list of moves that is written down, and says what was found."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from itertools import chain
 from typing import BinaryIO, TextIO
 
 from hanoi_core import InvalidInputError, Solution, Verdict
-from hanoi_core.internal import LocalSolution, Replay, peg_name, puzzle_of
+from hanoi_core.internal import (
+    BaseSolution,
+    LocalSolution,
+    Puzzle,
+    Replay,
+    peg_name,
+    puzzle_of,
+    unpack_move,
+)
 from hanoi_support.words import brief, counted, grouped
 from hanoi_text.drawing import draw
 
+_BYTES_A_READ = 1 << 16
+# A board with more disks than this is drawn in a fixed number of rows.
+_MOST_DISKS_DRAWN_WHOLE = 10
+_ROWS_OF_LARGE_BOARD = 12
+
 
 def verify_text(
-    solution: Solution,
+    solution: BaseSolution,
     text: str | TextIO,
     *,
     zero_based: bool = False,
@@ -21,10 +33,11 @@ def verify_text(
     pattern: str | None = None,
     extract: bool = False,
 ) -> Verdict:
-    """`verify` for a list as people write it, in a string or an open text file.
+    """Judges a list as people write it, in a string or an open text file.
 
-    The options are those of `hanoi verify`. A list that cannot be read, or that might be
-    misread, raises `InvalidInputError`.
+    As with `verify`, only the puzzle is taken from `solution`, and the list is compared with that
+    puzzle's shortest solution. The options are those of `hanoi verify`. A list that cannot be
+    read, or that might be misread, raises `InvalidInputError`.
 
     >>> from hanoi_core import solve
     >>> verify_text(solve(2), "A->B, A->C, B->C").optimal
@@ -32,37 +45,58 @@ def verify_text(
     >>> verify_text(solve(1), "Et:\\nA à C", pattern="{source} à {target}", extract=True).notes
     ('took the list from line 2',)
     """
-    is_file = hasattr(text, "readline") and hasattr(text, "read") and isinstance(text.read(0), str)
-    if not (isinstance(text, str) or is_file):
-        raise InvalidInputError(f"expected a string or an open text file, not {brief(text)}")
+    # The reader is imported only now, because its patterns are slow to compile.
     from hanoi_text.lists.items import ListOptions
-    from hanoi_text.lists.judging import judge_text  # only now: its patterns are slow to compile
+    from hanoi_text.lists.judging import judge_text
 
+    if not isinstance(text, str) and not _is_text_file(text):
+        raise InvalidInputError(f"expected a string or an open text file, not {brief(text)}")
+    puzzle = puzzle_of(solution)
     options = ListOptions(bool(zero_based), bool(zero_based_disks), pattern, bool(extract))
-    return _with_hint(judge_text(solution, text, options), solution)
+    verdict = judge_text(LocalSolution(puzzle), text, options)
+    return _with_hint(verdict, puzzle)
 
 
-def verify_packed(solution: Solution, file: BinaryIO) -> Verdict:
-    made, taken = 0, b""
-    for block in LocalSolution(puzzle_of(solution)).blocks():  # our own moves need no replay
-        if (taken := file.read(len(block.packed))) != block.packed:
-            break
-        made, taken = made + len(taken), b""
+def _is_text_file(file: TextIO) -> bool:
+    return hasattr(file, "readline") and hasattr(file, "read") and isinstance(file.read(0), str)
+
+
+def verify_packed(solution: BaseSolution, file: BinaryIO) -> Verdict:
+    """Judges a list in the packed format, which has one byte for each move."""
+    puzzle = puzzle_of(solution)
+    made, unmatched = _skip_own_blocks(LocalSolution(puzzle), file)
     replay = Replay(solution, made)
-    for packed in chain(taken, chain.from_iterable(iter(partial(file.read, 1 << 16), b""))):
-        if replay.move(packed >> 4, packed & 15):
-            break
-    return _with_hint(replay.verdict(), solution)
+    replay.play(_unpacked(unmatched, file))
+    return _with_hint(replay.verdict(), puzzle)
 
 
-def _with_hint(verdict: Verdict, solution: Solution) -> Verdict:
+def _skip_own_blocks(shortest: Solution, file: BinaryIO) -> tuple[int, bytes]:
+    """Returns how many moves are our own, and need no replay, and the bytes read past them."""
+    made = 0
+    for block in shortest.blocks():
+        taken = file.read(len(block.packed))
+        if taken != block.packed:
+            return made, taken
+        made += len(taken)
+    return made, b""
+
+
+def _unpacked(taken: bytes, file: BinaryIO) -> Iterator[tuple[int, int]]:
+    """Yields the moves in the bytes that were `taken` from the file, and then the file's own."""
+    yield from map(unpack_move, taken)
+    while chunk := file.read(_BYTES_A_READ):
+        yield from map(unpack_move, chunk)
+
+
+def _with_hint(verdict: Verdict, puzzle: Puzzle) -> Verdict:
+    """Adds a note where a legal list seems to fail through a misunderstanding."""
     if verdict.solved or verdict.illegal:
         return verdict
-    pegs = [peg for peg, stack in enumerate(verdict.position.stacks, 1) if stack]
+    used_pegs = [peg for peg, stack in enumerate(verdict.position.stacks, 1) if stack]
     if not verdict.legal_moves:
         hint = "no move was read: the list is empty, or stops before its first move"
-    elif len(pegs) == 1 and pegs[0] != puzzle_of(solution).source:
-        name = peg_name(pegs[0])
+    elif len(used_pegs) == 1 and used_pegs[0] != puzzle.source:
+        name = peg_name(used_pegs[0])
         hint = f"the list builds the tower on another peg: if that is its goal, use --target {name}"
     else:
         return verdict
@@ -72,6 +106,7 @@ def _with_hint(verdict: Verdict, solution: Solution) -> Verdict:
 def describe_verdict(
     verdict: Verdict, solution: Solution, colour: bool, zero_based: bool = False
 ) -> str:
+    """Returns the verdict in sentences, with the board if the puzzle is not solved."""
     made = counted(verdict.legal_moves, "move")
     shortest = "shortest" if solution.proven_shortest else "presumed shortest"
     if verdict.optimal:
@@ -81,16 +116,27 @@ def describe_verdict(
     else:
         lines = [f"Not solved after {counted(verdict.legal_moves, 'legal move')}."]
     if illegal := verdict.illegal:
-        line = "" if illegal.line is None else f", on line {illegal.line},"
+        where = "" if illegal.line is None else f", on line {illegal.line},"
         why = f"({illegal.reason}): {illegal.detail}"
-        lines.append(f"Move {illegal.number}{line} is illegal {why}.")
+        lines.append(f"Move {illegal.number}{where} is illegal {why}.")
     if verdict.first_wasted:
         lines.append(f"Move {verdict.first_wasted} is the first wasted one.")
     if not verdict.solved:
         if verdict.moves_to_goal is not None:
             lines.append(f"The goal is {counted(verdict.moves_to_goal, 'move')} from this board:")
-        picture = draw(verdict.position, colour, rows=12 if verdict.position.disks > 10 else None)
-        if zero_based:  # its only capitals that stand alone are the pegs' names
-            picture = re.sub(r"\b[A-O]\b", lambda name: str(ord(name[0]) - ord("A")), picture)
-        lines.append(picture)
+        lines.append(_picture(verdict, colour, zero_based))
     return "\n".join(lines)
+
+
+def _picture(verdict: Verdict, colour: bool, zero_based: bool) -> str:
+    """Draws the board that the list reached, with its pegs named as the list names them."""
+    is_large = verdict.position.disks > _MOST_DISKS_DRAWN_WHOLE
+    picture = draw(verdict.position, colour, rows=_ROWS_OF_LARGE_BOARD if is_large else None)
+    if not zero_based:
+        return picture
+    # The only capitals that stand alone in a picture are the pegs' names.
+    return re.sub(r"\b[A-O]\b", _number_from_zero, picture)
+
+
+def _number_from_zero(letter: re.Match[str]) -> str:
+    return str(ord(letter[0]) - ord("A"))

@@ -1,10 +1,11 @@
-"""`verify` on long lists, and `verify_text` on many replies, beside a loop that knows one form."""
+"""Measures `verify_text` on long lists and on many replies, beside a loop that knows one form."""
 
 import json
 import re
 import time
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from hanoi_core import InvalidInputError, solve
 from hanoi_text import verify_text
@@ -30,31 +31,41 @@ main(["verify", *sys.argv[1:]], standalone_mode=False)
 print(mib(field="VmHWM"))
 """
 SENTENCE = "Move disk {d} from Peg {s} to Peg {t}"
-# A move, what stands between moves, what stands round them, and the options that read them.
+
+
+class Form(NamedTuple):
+    move: str
+    between: str = "\n"
+    around: str = "{}"
+    pattern: str | None = None
+    extract: bool = False
+
+
 FORMS = {
-    "sentences": (SENTENCE, "\n", "{}", {}),
-    "sentences in tags, with `extract`": (SENTENCE, "\n", "<answer>{}</answer>", {"extract": True}),
-    "arrows": ("{s} -> {t}", "\n", "{}", {}),
-    "arrows on one line": ("{s}->{t}", ", ", "{}", {}),
-    "numbered sentences": ("{k}. " + SENTENCE, "\n", "{}", {}),
-    "numbered sentences, with `extract`": ("{k}. " + SENTENCE, "\n", "{}", {"extract": True}),
-    "`moves = [...]`": ("[{d}, {s}, {t}]", ", ", "moves = [{}]", {}),
-    "a table": ("{k};{d};{s};{t}", "\n", "step;disk;from;to\n{}", {}),
-    "a pattern": ("{k}: {s} naar {t}", "\n", "{}", {"pattern": "{number}: {source} naar {target}"}),
+    "sentences": Form(SENTENCE),
+    "sentences in tags, with `extract`": Form(SENTENCE, around="<answer>{}</answer>", extract=True),
+    "arrows": Form("{s} -> {t}"),
+    "arrows on one line": Form("{s}->{t}", between=", "),
+    "numbered sentences": Form("{k}. " + SENTENCE),
+    "numbered sentences, with `extract`": Form("{k}. " + SENTENCE, extract=True),
+    "`moves = [...]`": Form("[{d}, {s}, {t}]", between=", ", around="moves = [{}]"),
+    "a table": Form("{k};{d};{s};{t}", around="step;disk;from;to\n{}"),
+    "a pattern": Form("{k}: {s} naar {t}", pattern="{number}: {source} naar {target}"),
 }
-# Text that makes a careless regular expression start again at every character.
+# Each of these makes a careless regular expression start again at every character.
 AWKWARD = ("{", "[1,", '{"from":1,', "1/", "a ", "<answer>", "\\boxed{", "moves = ")
+AWKWARD += ("<think", "</think>", "all a ", "moves = [1] ", "A->C\n## x\nC->A\n")
 PROSE = "To move {0} disks from peg 0 to peg 2, first move the top ones (all but disk {0}) aside.\n"
 
 
 def run(folder):
     comparisons("Checking seven-move answers with `verify_text`")
-    for name, (*form, options) in FORMS.items():
-        ours = partial(is_solved, 3, typed(3, *form), **options)
+    for name, form in FORMS.items():
+        ours = partial(is_solved, 3, typed(3, form), pattern=form.pattern, extract=form.extract)
         beside_a_plain_loop(name, ours, disks=3, times=500, unit=1, target="≥ 0.025x")
     comparisons("Checking long lists: moves")
-    for name, (*form, options) in FORMS.items():
-        ours = partial(is_solved, 16, typed(16, *form), **options)
+    for name, form in FORMS.items():
+        ours = partial(is_solved, 16, typed(16, form), pattern=form.pattern, extract=form.extract)
         beside_a_plain_loop(name, ours, disks=16, times=1, unit=2**16, target="≥ 0.05x")
     for name in ("text", "csv", "jsonl", "pairs", "packed"):
         quietly(HANOI, "moves", 18, "--format", name, "-o", folder / name)
@@ -66,9 +77,10 @@ def run(folder):
     replies()
 
 
-def typed(disks, form, between, around):
+def typed(disks, form):
     moves = enumerate(recursive(disks), 1)
-    return around.format(between.join(form.format(k=k, d=d, s=s, t=t) for k, (d, s, t) in moves))
+    lines = [form.move.format(k=k, d=d, s=s, t=t) for k, (d, s, t) in moves]
+    return form.around.format(form.between.join(lines))
 
 
 def is_solved(disks, text, **options):
@@ -76,9 +88,11 @@ def is_solved(disks, text, **options):
 
 
 def is_solved_by_file(disks, path):
-    verify, mode = (verify_packed, "rb") if path.name == "packed" else (verify_text, "r")
-    with path.open(mode) as file:
-        return verify(solve(disks), file).solved
+    if path.name == "packed":
+        with path.open("rb") as file:
+            return verify_packed(solve(disks), file).solved
+    with path.open() as file:
+        return verify_text(solve(disks), file).solved
 
 
 def plain_loop(disks, text):
@@ -99,17 +113,17 @@ def beside_a_plain_loop(name, ours, disks, times, unit, target):
         assert check()
         return rate(times * unit, lambda _: [check() for _ in range(times)])
 
-    theirs = partial(plain_loop, disks, typed(disks, SENTENCE, "\n", "{}"))
+    theirs = partial(plain_loop, disks, typed(disks, Form(SENTENCE)))
     compare(name, timed(ours), "a loop that knows one form", timed(theirs), target, rounds=3)
 
 
 def memory(path):
     def peak(disks, form):
-        path.write_text(typed(disks, *form))
+        path.write_text(typed(disks, form))
         return python(PEAK, disks, path)[0]
 
     for name in ("arrows on one line", "numbered sentences"):
-        growth = peak(20, FORMS[name][:3]) - peak(16, FORMS[name][:3])
+        growth = peak(20, FORMS[name]) - peak(16, FORMS[name])
         amount(f"growth for 16 times the list, {name}", growth, "MiB", "< 1")
 
 
@@ -130,7 +144,7 @@ def awkward_text():
 
 
 def replies():
-    """Right answers, the slowest kind: every move is read and replayed."""
+    """Grades right answers, which are the slowest kind: every move is read and replayed."""
     for disks, name in ((10, "mostly moves"), (5, "mostly prose")):
         moves = [[disk, source - 1, target - 1] for disk, source, target in recursive(disks)]
         answer = f"```\nmoves = {json.dumps(moves, separators=',:')}\n```\n"

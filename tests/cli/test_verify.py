@@ -179,7 +179,7 @@ def test_what_cannot_be_read_is_named(text, words):
     assert len(message) < 300
 
 
-def test_a_part_of_our_list_is_compared_as_its_refusal_says(tmp_path):
+def test_a_part_of_our_list_is_compared_as_its_refusal_says():
     part = hanoi("moves", 10, "--first", 500, "--last", 600).stdout
     code, message = check(part, disks=10)
     assert code == 2
@@ -189,7 +189,8 @@ def test_a_part_of_our_list_is_compared_as_its_refusal_says(tmp_path):
 
 def test_a_failure_on_64_disks_does_not_draw_them_all():
     result = CliRunner().invoke(main, ["verify", "64", "-"], input="A B\nA B")
-    assert (result.exit_code, len(result.stdout.splitlines()) < 20) == (1, True)
+    assert result.exit_code == 1
+    assert len(result.stdout.splitlines()) < 20
 
 
 @pytest.mark.parametrize("command", ["play 3", "verify 3 -"])
@@ -207,7 +208,8 @@ def test_an_empty_list():
 
 
 def test_four_pegs_from_a_scattered_board():
-    start, goal = ((4, 1), (3,), (), (2,)), ((), (), (), (4, 3, 2, 1))
+    start = ((4, 1), (3,), (), (2,))
+    goal = ((), (), (), (4, 3, 2, 1))
     flags = ("--pegs", "4", "--start", "4,1/3//2")
     _, verdict = check("A B\nB A", *flags, disks=4)
     assert verdict["moves_to_goal"] == str(distances(start)[goal])

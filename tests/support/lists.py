@@ -1,14 +1,26 @@
-"""Lists of moves in every form that `verify` reads, and the words that people put round them."""
+"""Prints lists in every form that `verify` reads, and has the words that people put round them."""
+
+from typing import NamedTuple
 
 from tests.support.oracles import legal_moves, play, recursive
 
-LETTERS, NUMBERS, INITIALS = "ABC", "123", "LMR"
-PLACES, ROLES = ("left", "centre", "right"), ("source", "helper", "destination")
+LETTERS = "ABC"
+NUMBERS = "123"
+INITIALS = "LMR"
+PLACES = ("left", "centre", "right")
+ROLES = ("source", "helper", "destination")
 NAMES = (LETTERS, PLACES, ROLES, INITIALS)
 ANY = (*NAMES, NUMBERS)
 
-# A move, the names that it may give pegs, what stands between moves, and what around them.
-FORMS = [
+
+class Form(NamedTuple):
+    move: str  # In it, k is the number, d the disk, s the source and t the target.
+    names: tuple  # Each of these is a way in which the form may name the pegs.
+    between: str
+    around: str
+
+
+_FORMS = [
     ("{s} {t}", ANY, "\n", "{moves}\n{count}"),
     ("{s} -> {t}", ANY, ", ", "{moves}\nTotal moves: {count}"),
     ("{k}. Moving disk {d} from {s} to {t}.", ANY, "\n", "{moves}"),
@@ -34,8 +46,6 @@ FORMS = [
     ("{k}: {named}", ANY, "\n", "{moves}"),
     ("{s} to {t}\n{named}", ANY, "\n\n", "{moves}"),
     ("disk {d}: {s} -> {t}   {stacks}", ANY, "\n", "Start: {start}\n{moves}"),
-]
-FORMS += [
     ("Move disk {d} from Peg {s} to Peg {t}", (LETTERS, NUMBERS), "\n", "{moves}"),
     ("{s} -> {t}", ANY, "\n", "{moves}"),
     ("{s} {t}", (LETTERS, NUMBERS), "\n", "{moves}"),
@@ -50,6 +60,7 @@ FORMS += [
     ("| {k} | {s} | {t} |", ANY, "\n", "| Step | From | To |\n|---|---|---|\n{moves}"),
     ("{slashed}", (LETTERS,), "\n", "{moves}"),
 ]
+FORMS = [Form(*fields) for fields in _FORMS]
 BEFORE = [
     *("", "<answer>", "<answer>\n", "Output: ", "Answer:\n", "**Solution:** ", "First, ", "So "),
     *("Sure! ", "The answer is ", "Here are the moves: ", "Here we go ", "```\n", "\\boxed{"),
@@ -70,34 +81,39 @@ def tower(disks):
 
 
 def walk(disks, choices):
-    """Legal moves, as (disk, source, target)."""
+    """Yields legal moves, as (disk, source, target)."""
     stacks = tower(disks)
     for choice in choices:
         legal = list(legal_moves(stacks))
-        yield (move := legal[choice % len(legal)])
+        move = legal[choice % len(legal)]
+        yield move
         stacks = play(stacks, move)
 
 
 def with_an_illegal_move(disks, place, rng):
-    """The shortest list, with an illegal move put in after `place` of its moves."""
-    moves, stacks = list(recursive(disks)), tower(disks)
+    """Returns the shortest list, with an illegal move put in after `place` of its moves."""
+    moves = list(recursive(disks))
+    stacks = tower(disks)
     for move in moves[:place]:
         stacks = play(stacks, move)
     legal = {move[1:] for move in legal_moves(stacks)}
     pairs = [(s, t) for s in (1, 2, 3) for t in (1, 2, 3) if s != t and (s, t) not in legal]
     source, target = rng.choice(pairs)
-    return [*moves[:place], ((stacks[source - 1] or [1])[-1], source, target), *moves[place:]]
+    stack = stacks[source - 1]
+    disk = stack[-1] if stack else 1
+    moves.insert(place, (disk, source, target))
+    return moves
 
 
 def names_moves(form):
-    """The others are boards, or name no source, and cannot show every illegal move."""
-    return "{s}" in form[0]
+    """Says whether the form names a source, without which it cannot show every illegal move."""
+    return "{s}" in form.move
 
 
 def printed(form, names, disks, moves, change=lambda k, line: line):
-    """`change` rewrites the text of move k."""
-    line, _, between, around = form
-    stacks, lines = [list(stack) for stack in tower(disks)], []
+    """Returns the moves as text. `change` rewrites the text of move k."""
+    stacks = [list(stack) for stack in tower(disks)]
+    lines = []
     for k, (disk, source, target) in enumerate(moves, 1):
         if (disk, source, target) in legal_moves(stacks):
             stacks[target - 1].append(stacks[source - 1].pop())
@@ -107,6 +123,6 @@ def printed(form, names, disks, moves, change=lambda k, line: line):
             "slashed": "/".join(",".join(map(str, stack)) for stack in stacks),
         }
         pegs = {"s": names[source - 1], "t": names[target - 1]}
-        lines.append(change(k, line.format(k=k, d=disk, **pegs, **boards)))
+        lines.append(change(k, form.move.format(k=k, d=disk, **pegs, **boards)))
     start = f"{[*range(disks, 0, -1)]} [] []"
-    return around.format(moves=between.join(lines), count=len(moves), start=start)
+    return form.around.format(moves=form.between.join(lines), count=len(moves), start=start)

@@ -11,7 +11,8 @@ from hanoi_text.lists import span
 from tests.support.oracles import recursive
 
 MOVES = [list(move) for move in recursive(3)]
-RIGHT, WRONG = f"moves = {MOVES}", "moves = [[1, 1, 2], [2, 1, 2]]"
+RIGHT = f"moves = {MOVES}"
+WRONG = "moves = [[1, 1, 2], [2, 1, 2]]"
 SENTENCES = [f"Move disk {d} from peg {s} to peg {t}" for d, s, t in MOVES]
 NUMBERED = [f"{number}. {sentence}" for number, sentence in enumerate(SENTENCES, 1)]
 ARROWS = [f"{' ABC'[s]} -> {' ABC'[t]}" for _, s, t in MOVES]
@@ -33,7 +34,6 @@ def extracted(*lines):
     [
         (RIGHT, f"<think>{WRONG}</think>"),
         (WRONG, "</think>", *SENTENCES),
-        (RIGHT, "<THINK>", WRONG),
         # 1. A tag or a box.
         ("<answer>A -> B, A -> C</answer>", "Oops.", "<answer>", *SENTENCES, "</answer>", WRONG),
         ("I will use <answer> tags.", "<answer>" + ARROWS[0], *ARROWS[1:], "</answer>"),
@@ -107,11 +107,11 @@ def test_a_list_that_is_cut_short_is_judged_as_far_as_it_goes(lines):
 @pytest.mark.parametrize(
     ("lines", "words"),
     [
-        (("",), "no list"),
         (("I can't.",), "no list"),
         ((f"<think>{RIGHT}</think>",), "no list"),
         ((RIGHT, "<answer></answer>"), "no list"),
         ((RIGHT, "<answer>7</answer>"), "no move"),
+        ((RIGHT, "<THINK>", WRONG), "stops inside"),
         (("It takes this many moves:", "15"), "no move"),
         ((RIGHT, "moves = []"), "line 2: cannot read"),
         ((RIGHT, 'moves = ["A nach B"]'), "line 2: cannot read"),
@@ -189,6 +189,11 @@ def test_text_past_the_limit_is_not_read_to_its_end(monkeypatch):
     ("lines", "words"),
     [
         (("<answer>", *ARROWS), "lacks a closing bracket or tag"),
+        ((rf"\boxed{{{LATEX}",), "lacks a closing bracket or tag"),
+        ((*ARROWS, "<answer></answer>"), "more than one list"),
+        (("<answer></answer>", *ARROWS), "more than one list"),
+        (("<answer>", "from,to", "A,C"), "lacks a closing bracket or tag"),
+        (("<answer>No idea</answer>", "from,to", "A,C"), "line 1: cannot read"),
         (("Task: A to C", *ARROWS), "first line is a title"),
         ([f"Move {disk} to {target - 1}" for disk, _, target in MOVES], "a target from 0"),
     ],

@@ -1,5 +1,6 @@
 """A list gets the verdict of its moves, in whatever form they are printed."""
 
+import asyncio
 import io
 import random
 import re
@@ -11,7 +12,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from hanoi_core import InvalidInputError, solve, verify
+from hanoi_client import AsyncClient
+from hanoi_core import InvalidInputError, Solution, solve, verify
 from hanoi_core.board import Board
 from hanoi_text import format_moves, verify_text
 from hanoi_text.lists.judging import read_move
@@ -35,79 +37,134 @@ REPLIES = [
 ]
 
 
-@pytest.mark.parametrize("form", FORMS, ids=lambda form: form[0])
+def name_of(form):
+    return form.move
+
+
+each_form = pytest.mark.parametrize("form", FORMS, ids=name_of)
+
+
+@each_form
 @pytest.mark.slow
 def test_a_random_legal_list_in_any_form(form):
-    rng = random.Random(form[0])
+    rng = random.Random(form.move)
     for _ in range(6):
         disks = rng.randint(1, 7)
         moves = list(walk(disks, rng.choices(range(6), k=rng.choice([3, 8, 40, 150]))))
-        text = printed(form, rng.choice(form[1]), disks, moves)
+        text = printed(form, rng.choice(form.names), disks, moves)
         expected = verify(solve(disks), moves)
         assert verify_text(solve(disks), text) == expected, text
         for reply in REPLIES:
             assert verify_text(solve(disks), reply.format(text), extract=True) == expected, text
 
 
-def wrapped(form, disks, moves, rng):
-    """The verdict, or None for a refusal, on a list with words round its ends; and its text."""
-    text = rng.choice(BEFORE) + printed(form, rng.choice(form[1]), disks, moves) + rng.choice(AFTER)
-    if rng.random() < 0.2:
-        text = text.replace("\n", "\n\n")
-    with suppress(InvalidInputError):
-        return verify_text(solve(disks), text, extract=rng.random() < 0.8), text
-    return None, text
+def verdict_or_none(disks, text, extract):
+    """Returns None for a refusal. A verdict that is not solved is false too, so test with `is`."""
+    try:
+        return verify_text(solve(disks), text, extract=extract)
+    except InvalidInputError:
+        return None
 
 
-@pytest.mark.parametrize("form", FORMS, ids=lambda form: form[0])
+def verdicts_on(disks, text):
+    """Returns the verdicts that a list gets: plain, with --extract, and with tags as well."""
+    ways = [(text, False), (text, True), (f"<answer>{text}</answer>", True)]
+    results = [verdict_or_none(disks, reply, extract) for reply, extract in ways]
+    return [verdict for verdict in results if verdict is not None]
+
+
+@each_form
 @pytest.mark.slow
 def test_words_round_a_right_list_never_fail_it(form):
-    rng, read = random.Random(form[0]), 0
+    rng = random.Random(form.move)
+    judged = 0
     for disks in [2, 3, 4] * 25:
-        verdict, text = wrapped(form, disks, list(recursive(disks)), rng)
-        assert verdict is None or verdict.optimal, text
-        read += verdict is not None
-    assert read
+        moves = printed(form, rng.choice(form.names), disks, list(recursive(disks)))
+        text = rng.choice(BEFORE) + moves + rng.choice(AFTER)
+        if rng.random() < 0.2:
+            text = text.replace("\n", "\n\n")
+        verdict = verdict_or_none(disks, text, extract=rng.random() < 0.8)
+        if verdict is not None:
+            assert verdict.optimal, text
+            judged += 1
+    assert judged
 
 
-@pytest.mark.parametrize("form", [*filter(names_moves, FORMS)], ids=lambda form: form[0])
+@pytest.mark.parametrize("form", [*filter(names_moves, FORMS)], ids=name_of)
 @pytest.mark.slow
-def test_an_illegal_move_anywhere_with_any_words_round_it_never_passes(form):
-    rng = random.Random(form[0])
+def test_an_illegal_move_anywhere_with_any_words_round_it_is_found_or_refused(form):
+    rng = random.Random(form.move)
+    # A tag or a box would move the span.
+    befores = [words for words in BEFORE if "answer>" not in words and "boxed" not in words]
+    afters = [words for words in AFTER if "answer>" not in words]
+    found = 0
     for disks in [2, 3, 4] * 40:
         place = rng.choice([0, rng.randrange(2**disks), 2**disks - 1])
-        before, after = rng.choice(["", rng.choice(BEFORE)]), rng.choice(["", rng.choice(AFTER)])
-        if "answer>" in before + after or "boxed" in before:
-            continue  # these would move the span
+        before = rng.choice(["", rng.choice(befores)])
+        after = rng.choice(["", rng.choice(afters)])
 
         def change(k, line, place=place, before=before, after=after):
             return before + line + after if k == place + 1 else line
 
         moves = with_an_illegal_move(disks, place, rng)
-        text = printed(form, rng.choice(form[1]), disks, moves, change)
-        for reply, extract in ((text, False), (text, True), (f"<answer>{text}</answer>", True)):
-            with suppress(InvalidInputError):
-                assert not verify_text(solve(disks), reply, extract=extract).solved, reply
+        text = printed(form, rng.choice(form.names), disks, moves, change)
+        for verdict in verdicts_on(disks, text):
+            assert not verdict.solved, text
+            if verdict.illegal is not None and verdict.illegal.number == place + 1:
+                found += 1
+    # Of the 360 readings, a quarter have no words round the move.
+    assert found >= 50
 
 
-@pytest.mark.parametrize("form", FORMS, ids=lambda form: form[0])
+@each_form
 @pytest.mark.parametrize("gap", ["...", "…", "... (and so on)"])
-def test_a_list_with_a_gap_never_passes(form, gap):
-    for place in (1, 4, 7):
+def test_a_list_with_a_gap_is_judged_up_to_the_gap_or_refused(form, gap):
+    judged = 0
+    # The gap stands for no move, or for the rest of the list.
+    for place, length in [(1, 7), (4, 7), (7, 7), (2, 2), (4, 4)]:
 
         def change(k, line, place=place):
-            return f"{line}{form[2]}{gap}" if k == place else line
+            return f"{line}{form.between}{gap}" if k == place else line
 
-        text = printed(form, form[1][0], 3, list(recursive(3)), change)
-        for reply, extract in ((text, False), (text, True), (f"<answer>{text}</answer>", True)):
-            with suppress(InvalidInputError):
-                assert not verify_text(solve(3), reply, extract=extract).solved, reply
+        text = printed(form, form.names[0], 3, list(recursive(3))[:length], change)
+        for verdict in verdicts_on(3, text):
+            assert (verdict.solved, verdict.legal_moves) == (False, place), text
+            judged += 1
+    assert judged >= 2
 
 
-@pytest.mark.parametrize("form", FORMS, ids=lambda form: form[0])
+# These may stand in or round a list that is read without --extract.
+INSERTIONS = [
+    *("### Phase 2", "## Phase 3: the rest", "# a remark", "// a remark", "```", "", "Output:"),
+    *("# moves = [[1, 1, 2]]", "# <answer>", "# \\boxed{A -> B}", "# 8. Back to A", "# see [1"),
+    *("<answer>", "</answer>", "<list>", "Total moves: 7", "3", "Towers on peg C", "A -> C"),
+]
+
+
+@each_form
+@pytest.mark.slow
+def test_whatever_plain_verify_judges_extract_judges_the_same(form):
+    rng = random.Random(form.move)
+    judged = 0
+    for disks in [2, 3, 4] * 20:
+        wrong = with_an_illegal_move(disks, rng.randrange(2**disks), rng)
+        unfinished = list(walk(disks, rng.choices(range(6), k=5)))
+        moves = rng.choice([list(recursive(disks)), wrong, unfinished])
+        lines = printed(form, rng.choice(form.names), disks, moves).split("\n")
+        for insertion in rng.choices(INSERTIONS, k=rng.randint(1, 2)):
+            lines.insert(rng.randint(0, len(lines)), insertion)
+        text = "\n".join(lines)
+        plain = verdict_or_none(disks, text, extract=False)
+        if plain is not None:
+            assert verdict_or_none(disks, text, extract=True) == plain, text
+            judged += 1
+    assert judged >= 5
+
+
+@each_form
 @pytest.mark.parametrize("extract", [False, True])
 def test_tags_and_a_label_hide_no_move(form, extract):
-    text = printed(form, form[1][0], 3, list(recursive(3)))
+    text = printed(form, form.names[0], 3, list(recursive(3)))
     for around in ("<answer>{}</answer>", "Output: {}", "<answer>\n{}\n</answer>"):
         assert verify_text(solve(3), around.format(text), extract=extract).optimal
 
@@ -128,15 +185,19 @@ def test_l_and_m_are_letters_on_many_pegs():
 @pytest.mark.parametrize(("disks", "wrong"), [(8, 20), (8, 254), (12, 2), (17, 100_001)])
 def test_no_shortcut_hides_a_wrong_move(name, disks, wrong):
     lines = b"".join(format_moves(solve(disks), format=name)).decode().splitlines(keepends=True)
-    header = name == "csv"
-    lines[header + wrong - 1] = lines[header + wrong - 2].replace(str(wrong - 1), str(wrong), 1)
-    moves = [move if name != "pairs" else move[1:] for move in islice(recursive(disks), wrong)]
-    moves[wrong - 1] = moves[wrong - 2]
+    # The wrong move repeats the one before it.
+    moves = list(islice(recursive(disks), wrong - 1))
+    moves.append(moves[-1])
+    line_number = wrong + 1 if name == "csv" else wrong
+    repeated = lines[line_number - 2]
     if name == "pairs":
-        lines[wrong - 1] = lines[wrong - 2]
+        moves = [(source, target) for _, source, target in moves]
+    else:
+        repeated = repeated.replace(str(wrong - 1), str(wrong), 1)
+    lines[line_number - 1] = repeated
     expected = verify(solve(disks), moves)
     verdict = verify_text(solve(disks), "".join(lines))
-    assert verdict == replace(expected, illegal=replace(expected.illegal, line=header + wrong))
+    assert verdict == replace(expected, illegal=replace(expected.illegal, line=line_number))
 
 
 @pytest.mark.parametrize("name", ["csv", "text", "jsonl"])
@@ -144,7 +205,8 @@ def test_no_shortcut_hides_a_wrong_move(name, disks, wrong):
 @pytest.mark.parametrize(("disks", "k"), [(3, 2), (3, 7), (10, 500), (12, 4000)])
 def test_every_number_and_level_of_ours_must_be_true(name, extract, disks, k):
     text = b"".join(format_moves(solve(disks), format=name, levels=True)).decode()
-    lines, index = text.splitlines(), k - (name != "csv")
+    lines = text.splitlines()
+    index = k if name == "csv" else k - 1
     assert verify_text(solve(disks), text, extract=extract).optimal
     number, *_, pick, place = re.finditer("[0-9]+", lines[index])
     for value in (number, pick, place):
@@ -156,7 +218,7 @@ def test_every_number_and_level_of_ours_must_be_true(name, extract, disks, k):
 
 
 @pytest.mark.parametrize(
-    "form", [f for f in FORMS if "{k}" in f[0] and names_moves(f)], ids=lambda form: form[0]
+    "form", [f for f in FORMS if "{k}" in f.move and names_moves(f)], ids=name_of
 )
 def test_a_numbered_list_with_a_wrong_number_or_a_late_start_is_refused(form):
     moves = list(recursive(7))
@@ -166,8 +228,10 @@ def test_a_numbered_list_with_a_wrong_number_or_a_late_start_is_refused(form):
             return line.replace(str(k), "777", 1) if k == wrong else line
 
         with pytest.raises(InvalidInputError, match=f"this is move {wrong}, but its number is 777"):
-            verify_text(solve(7), printed(form, form[1][0], 7, moves, change))
-    late = printed(form, form[1][0], 7, moves, lambda k, line: line.replace(str(k), str(k + 4), 1))
+            verify_text(solve(7), printed(form, form.names[0], 7, moves, change))
+    late = printed(
+        form, form.names[0], 7, moves, lambda k, line: line.replace(str(k), str(k + 4), 1)
+    )
     with pytest.raises(InvalidInputError, match="starts at move 5, so it is a part"):
         verify_text(solve(7), late)
 
@@ -194,9 +258,8 @@ def test_a_wrong_move_among_packed_ones(wrong):
     "pattern", ["{source}{target}", "{disk}{source}{target}", "{number} {disk} {source}{target}"]
 )
 def test_a_number_is_not_confused_with_the_same_digits_in_a_move(pattern):
-    solution = solve(
-        9 if "disk" in pattern else 25, pegs=3 + ("disk" not in pattern), source=3, target=2
-    )
+    disks, pegs = (9, 3) if "disk" in pattern else (25, 4)
+    solution = solve(disks, pegs=pegs, source=3, target=2)
     text = "\n".join(pattern.format(**move._asdict()) for move in solution)
     assert verify_text(solution, text, pattern=pattern).optimal
 
@@ -240,6 +303,42 @@ def test_a_player_types_one_move_and_no_more(typed):
 def test_a_list_is_text(text):
     with pytest.raises(InvalidInputError, match="a string or an open text file"):
         verify_text(solve(1), text)
+
+
+class Detour(Solution):
+    """Takes one disk to its goal in two moves, where one would do."""
+
+    def __init__(self):
+        super().__init__(solve(1).puzzle)
+
+    total_moves = 2
+
+    def refuse(self, *arguments, **options):
+        raise AssertionError("only the puzzle should be taken from a solution")
+
+    move = position = locate = blocks = refuse
+
+
+def test_a_list_is_compared_with_the_shortest_solution_and_not_with_a_users():
+    assert verify_text(Detour(), "A -> C").optimal
+    verdict = verify_text(Detour(), "Here:\nA -> B\nB -> C", extract=True)
+    assert (verdict.solved, verdict.optimal, verdict.first_wasted) == (True, False, 1)
+
+
+def test_a_list_is_judged_for_an_asyncio_solution(server):
+    async def remote_solution():
+        async with AsyncClient(server.address) as client:
+            return await client.solve(10)
+
+    text = "".join(f"{source} {target}\n" for _, source, target in recursive(10))
+    solution = asyncio.run(remote_solution())
+    assert verify_text(solution, text).optimal
+    assert verify_text(solution, f"Here:\n{text}Done!", extract=True).optimal
+
+
+def test_a_list_needs_a_solution():
+    with pytest.raises(InvalidInputError, match="is not a solution"):
+        verify_text(3, "A -> C")
 
 
 PIECES = [

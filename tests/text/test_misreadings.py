@@ -82,7 +82,7 @@ def lines(form, moves=RIGHT, names=" ABC"):
         (f'{{"first": "B -> C", "moves": {RIGHT}}}', "more than one list"),
         (lines("{s} -> {t}") + "\n...", "a gap"),
         (f"<draft>{lines('{s} {t}', WRONG)}</draft>\n{lines('{s} {t}')}", "more than one list"),
-        (f"<think>{RIGHT}</think>", "cannot read"),
+        (f"<think>{RIGHT}</think>", "marks a model's reasoning"),
         ("A -> C\nBetter: A -> B", "line 2: cannot read"),
         ("1. A -> C\n2. C -> B\n4. A -> C", "this is move 3, but its number is 4"),
         ("2. A -> B\n3. C -> B", "start at move 2, so it is a part"),

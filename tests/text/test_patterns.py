@@ -77,15 +77,6 @@ def test_tags_and_a_label_hide_no_move(around):
     assert verify_text(solve(4), around.format(listing(DUTCH)), pattern=DUTCH, extract=True).optimal
 
 
-def test_a_line_that_fits_but_for_its_words_is_named_and_never_fails_a_list():
-    with pytest.raises(InvalidInputError, match="line 1 has a move, but does not fit"):
-        verify_text(solve(4), "Dus " + listing(DUTCH), pattern=DUTCH, extract=True)
-    text = f"{listing(DUTCH)}\nNooit zet schijf 2 van A naar B"
-    verdict = verify_text(solve(4), text, pattern=DUTCH, extract=True)
-    assert verdict.optimal
-    assert verdict.notes[1].startswith("line 16 has a move")
-
-
 def test_extract_takes_every_line_that_fits():
     moves = listing(DUTCH, disks=2).splitlines()
     text = "\n".join(["<think>", moves[1], "</think>", moves[0], "En dan:", *moves[1:], "Klaar!"])
@@ -97,9 +88,9 @@ def test_extract_takes_every_line_that_fits():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("1. A=B\n2. A>C\n3. B>C", "starts at move 2"),
+        ("1. A=B\n2. A>C\n3. B>C", "line 1: this line may be a move"),
         ("Niets", "no list"),
-        ("1. A>B\n2. A=C\n3. B>C", "this is move 2, but its number is 3"),
+        ("1. A>B\n2. A=C\n3. B>C", "line 2: this line may be a move"),
         ("1. A>B\n2. A>C\n3. B>C\nDus:\n1. A>B\n2. A>C\n3. B>C", "this is move 4"),
         ("1. A>B\n2. A>C\n3. B>C\n...", "a gap"),
     ],

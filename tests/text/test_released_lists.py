@@ -1,5 +1,8 @@
-"""The lists that each release wrote still verify. The release named by each folder wrote its files,
-with `hanoi moves 5 --pegs 4` in each format, and with `--levels` where the format has them."""
+"""The lists that each release wrote still verify.
+
+The release named by each folder wrote its files, with `hanoi moves 5 --pegs 4` in each format, and
+with `--levels` where the format has them.
+"""
 
 from pathlib import Path
 

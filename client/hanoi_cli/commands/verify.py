@@ -1,6 +1,8 @@
+"""Defines `hanoi verify`, which judges somebody's list of moves."""
+
 import io
 import sys
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import click
 
@@ -31,7 +33,14 @@ from hanoi_text.verdicts import describe_verdict, verify_packed, verify_text
 )
 @json_option
 def verify(
-    solution: Solution, file: BinaryIO, format_name: str | None, as_json: bool, **reading: Any
+    solution: Solution,
+    file: BinaryIO,
+    zero_based: bool,
+    zero_based_disks: bool,
+    pattern: str | None,
+    extract: bool,
+    format_name: str | None,
+    as_json: bool,
 ) -> None:
     """Example: hanoi verify 2 - <<< 'A->B, A->C, B->C'
 
@@ -39,19 +48,36 @@ def verify(
     It may hold pairs, arrows, sentences, nested lists, boards, CSV or JSON lines.
     Exits 1 if it does not solve the puzzle, and 2 if it cannot be read or might be misread.
     """
-    if format_name != "packed":
+    if format_name and FORMATS[format_name].is_binary:
+        _refuse_text_options(
+            {
+                "--zero-based": zero_based,
+                "--zero-based-disks": zero_based_disks,
+                "--pattern": pattern is not None,
+                "--extract": extract,
+            }
+        )
+        verdict = verify_packed(solution, file)
+    else:
         if file.isatty():
             remark("Type or paste the moves, then Ctrl-D.")
-        text = io.TextIOWrapper(file, "utf-8-sig", errors="replace")
-        verdict = verify_text(solution, text, **reading)
-    elif given := [name for name, value in reading.items() if value not in (None, False)]:
-        option = given[0].replace("_", "-")
-        raise InvalidInputError(f"packed moves are read in one way only: leave out --{option}")
-    else:
-        verdict = verify_packed(solution, file)
+        verdict = verify_text(
+            solution,
+            io.TextIOWrapper(file, "utf-8-sig", errors="replace"),
+            zero_based=zero_based,
+            zero_based_disks=zero_based_disks,
+            pattern=pattern,
+            extract=extract,
+        )
     for note in verdict.notes:
         remark(f"Note: {note}.")
-    description = describe_verdict(verdict, solution, wants_colour(), reading["zero_based"])
+    description = describe_verdict(verdict, solution, wants_colour(), zero_based)
     report(as_json, verdict_record(verdict), description)
     if not verdict.solved:
         sys.exit(ExitCode.ANSWER_IS_NO)
+
+
+def _refuse_text_options(is_given: dict[str, bool]) -> None:
+    for option in is_given:
+        if is_given[option]:
+            raise InvalidInputError(f"packed moves are read in one way only: leave out {option}")

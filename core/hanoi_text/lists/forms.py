@@ -1,4 +1,4 @@
-"""The forms that are read with no option. To read another, add a pattern to a table.
+"""Lists the forms that are read with no option. To read another, add a pattern to a table.
 
 Where two patterns fit, the earlier wins. `{leading}` may be the disk or the list number.
 """
@@ -8,6 +8,7 @@ from hanoi_text.lists.phrases import BEFORE_PEG, PEG_NAME, phrase
 # Nothing may follow that would make this a part of a longer move.
 END = r"(?!\w|[.][0-9]| ?[-=]*[>→])"
 
+# Where a pattern below has one of these words or marks, the text may have any of its synonyms.
 _SYNONYMS = {
     "move": "(?:mov(?:e[sd]?|ing)|take|transfer|shift)",
     "disk": "(?:(?:the|a|one) )?(?:top(?:most)? )?(?:dis[ck]|ring|plate)",
@@ -15,6 +16,7 @@ _SYNONYMS = {
     "->": "(?:[-=\u2013\u2014]{0,4}>|[→⟶⇒➔➡])",
     "#": "(?:#|no\\.|number|of size)?",
     ")": r"(?:[:)]|\.(?![0-9]))",
+    # A pair of pegs must be the last: `1 3 2` is not the move `1 3`.
     "$": rf"(?! (?:[0-9]+|[a-z])\b| (?:to|from) {BEFORE_PEG}(?:[0-9]+|{PEG_NAME})\b)",
 }
 
@@ -44,9 +46,10 @@ _BY_NAME = (
 )
 MOVE_BY_NAME = phrase(_MARKED_OR_NOT, _VERBS, _BY_NAME, synonyms=_SYNONYMS) + f"(?<![0-9]){END}"
 
-# What may stand before a move in brackets, such as `1. [1, 1, 3]` or `move(left, right)`.
+# A label may stand before a move in brackets, as in `1. [1, 1, 3]` or `move(left, right)`.
 LABEL = phrase(_MARKED_OR_NOT, _VERBS, synonyms=_SYNONYMS)
 
+# This label may stand before a board, as in `Step 4: [3] [2, 1] []` or `Final state: //3,2,1`.
 BOARD_LABEL = phrase(
     ("-", "*", "•", ""),
     (*_MARKED_LABELS, "step #{number}", "after move #{number}", "{number}", ""),
@@ -55,6 +58,7 @@ BOARD_LABEL = phrase(
     synonyms=_SYNONYMS,
 )
 
+# A line may count the moves, as `7` and `Total moves: 7` do.
 COUNT = phrase(
     ("total", "minimum", "solved in", "done in", ""),
     ("number of", ""),

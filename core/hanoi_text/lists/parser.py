@@ -5,84 +5,145 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from hanoi_core import InvalidInputError, Position
-from hanoi_core.internal import Board, ParsedMove
+from hanoi_core.internal import Board
 from hanoi_support.words import brief, counted, grouped
-from hanoi_text.lists.items import Entry, Header, Item, Mark, Unread, WrittenBoard, WrittenMove
+from hanoi_text.lists.boards import STACK_NAME, move_between
+from hanoi_text.lists.items import (
+    Entry,
+    Header,
+    Item,
+    Line,
+    Mark,
+    ParsedMove,
+    Unread,
+    WrittenBoard,
+    WrittenMove,
+)
 from hanoi_text.lists.naming import Naming
-from hanoi_text.lists.refusals import refusal
-from hanoi_text.lists.tokens import STACK_NAME
+from hanoi_text.lists.refusals import A_PART, refusal
+from hanoi_text.lists.sections import Sections
 from hanoi_text.lists.values import bare_name
 
-EARLY_MOVES = 8  # a list that numbers things in a way of its own fails within so many moves
+EARLY_MOVES = 8  # A list that numbers things in a way of its own fails within so many moves.
 _BOARDS_ARE_MOVES = "the boards above stand for moves, so none may be named"
 _JOINED_DIGITS = "12 may be one peg or two: write it as '1 2', or describe the line with --pattern"
 _DISK_0 = "there is a disk 0: if this list counts disks from 0, add --zero-based-disks"
-A_PART = "so it is a part: check it with 'hanoi moves DISKS --first K --last L | diff - FILE'"
 
 
 class Parser:
-    """It looks at the board, and never changes it.
+    """Turns entries into moves. It looks at the board, but only its caller changes that.
 
     `made` moves come before the first entry, and the puzzle's solution has `shortest` moves.
     """
 
-    def __init__(self, naming: Naming, board: Board, made: int = 0, shortest: int = -1) -> None:
-        self.entry: Entry = (0, "", Mark.END)  # the one being parsed
-        self.moves, self.latest = made, deque[ParsedMove](maxlen=EARLY_MOVES)
-        self.pegs_named = set(range(1, board.pegs + 1) if made else ())
-        self.is_replayed = True  # whether `board` has had every move so far
-        self.has_gap, self.notes = False, list[str]()
-        self._naming, self._board, self._shortest = naming, board, shortest
-        self._first_number, self._has_header = 1, False
-        self._board_numbering: set[int | None] = set()  # each board's number, less the moves made
-        self._counts: dict[str, int] = {}  # on the "first" line, and on the "last"
+    def __init__(
+        self, naming: Naming, board: Board, made: int = 0, shortest: int | None = None
+    ) -> None:
+        self._naming = naming
+        self._board = board
+        self._shortest = shortest
+        # The caller clears this when it stops making the moves, and the board falls behind.
+        self.is_replayed = True
+
+        # These say what has been read so far.
+        self.line = Line(0, "", (Mark.END,))
+        self.moves = made
+        self.latest = deque[ParsedMove](maxlen=EARLY_MOVES)
+        self.pegs_named = set(range(1, board.pegs + 1)) if made else set()
+        self.has_gap = False
+        self.notes: list[str] = []
+
+        # The next move's number should be this, plus the moves so far.
+        self._first_number = 1
+        # An offset is a board's number, less the moves before that board.
+        self._board_offsets: set[int] = set()
+        self._has_board = False
+        self._has_header = False
+        # The keys say which line states the count: the "first" or the "last".
+        self._counts: dict[str, int] = {}
         self._why_no_more_moves = ""
+        self._sections: Sections | None = None
 
     def parse(self, entries: Iterable[Entry]) -> Iterator[ParsedMove | None]:
-        """Make each move before asking for the next. None stands for moves that are not known."""
-        try:
-            for self.entry in entries:
-                item = self.entry[2]
-                if type(item) is not WrittenMove or (item.may_be and self._is_count(item)):
-                    yield from self._parse_other(item)
-                    continue
-                yield self._parse_move(item)
-                if item.levels and self.is_replayed:
-                    self._check_levels(*item.levels)
-        except InvalidInputError as error:
-            raise refusal(self.entry, str(error), self._naming.options) from None
+        """Yields each move, or None where moves are not known, as in a gap.
 
-    def _parse_move(self, item: WrittenMove) -> ParsedMove:
+        The caller must make each move on the board before it asks for the next.
+        """
+        for entry in entries:
+            self.line = entry.line
+            item = entry.item
+            try:
+                if type(item) is not WrittenMove:
+                    yield from self._parse_other(item)
+                elif item.may_be == "count" and self._is_count(item):
+                    self._take_count(item.number or 0)
+                else:
+                    yield self._parse_move(item)
+                    if item.levels and self.is_replayed:
+                        self._check_levels(*item.levels)
+            except InvalidInputError as error:
+                raise refusal(entry, str(error), self._naming.options) from None
+
+    def _parse_other(self, item: Item) -> Iterator[ParsedMove | None]:
+        match item:
+            case WrittenBoard() if not self.is_replayed:
+                yield None
+            case WrittenBoard():
+                yield from self._parse_board(item)
+            case int():
+                self._take_count(item)
+            case Header():
+                self._has_header = True
+            case Mark.HEADING:
+                self._sections = self._sections or Sections(self._naming.puzzle)
+                self._sections.begin(self.is_replayed and self._board.is_at_goal)
+            case Mark.GAP if not self.has_gap:
+                self.has_gap = True
+                self.notes.append(
+                    f"the list is cut short, or has a gap, on line {self.line.number}"
+                )
+                yield None
+            case Mark.END:
+                self._check_end()
+            case Unread():
+                raise InvalidInputError(item.fault)
+
+    # Moves
+
+    def _parse_move(self, written: WrittenMove) -> ParsedMove:
         if self._why_no_more_moves:
             raise InvalidInputError(self._why_no_more_moves)
         naming = self._naming
-        source_name, target_name, disk, form, _, may_be, number = item
+        source_name, target_name, disk, form, _, may_be, number = written
         if may_be == "disk" and naming.leads_with_disks:
             disk = number
-        elif number is not None and number != self.moves + self._first_number and may_be != "count":
-            self._check_number(number)
-        if disk is not None:
-            disk += naming.options.zero_based_disks
-            if disk == 0 and not self.moves:
-                raise InvalidInputError(_DISK_0)
-        source, target = naming.pegs.get(source_name), naming.pegs.get(target_name)
-        if not (source and target) or form == "digits":
-            source, target = self._unusual_pegs(item, disk)
-        self.pegs_named.add(source if source_name else target)
+            number = None
+        elif may_be == "count":
+            number = None
+        elif number is not None and number != self.moves + self._first_number:
+            self._renumber(number)
+        if disk is not None and naming.options.zero_based_disks:
+            disk += 1
+        if disk == 0 and not self.moves:
+            raise InvalidInputError(_DISK_0)
+
+        source = naming.pegs.get(source_name or "")
+        target = naming.pegs.get(target_name)
+        if not source or not target or form == "digits":
+            source, target = self._unusual_pegs(written, disk)
+        if source_name:
+            self.pegs_named.add(source)
         self.pegs_named.add(target)
+        if self._sections and number is None:  # Numbers that go on show that the list is one.
+            self._sections.move(source if source_name else None, target, disk)
+
+        move = source, target, disk
         self.moves += 1
-        self.latest.append(move := (source, target, disk))
+        self.latest.append(move)
         return move
 
-    def _check_levels(self, pick: int | None, place: int | None) -> None:
-        """Of the move that was just made."""
-        (source, target, _), height = self.latest[-1], self._board.placement.count
-        true_pick, true_place = height(source) + 1, height(target)
-        if pick not in (None, true_pick) or place not in (None, true_place):
-            raise InvalidInputError(f"the levels are really {true_pick} and {true_place}")
-
-    def _check_number(self, number: int) -> None:
-        """For a number that is not the next. A list may count from 0, and a gap skips numbers."""
+    def _renumber(self, number: int) -> None:
+        """Raises for a number that is not the next, unless it is a first 0 or follows a gap."""
         if self.has_gap or (number == 0 and not self.moves):
             self._first_number = number - self.moves
         elif self.moves:
@@ -92,100 +153,116 @@ class Parser:
             raise InvalidInputError(f"the list starts at move {brief(number)}, {A_PART}")
 
     def _unusual_pegs(self, move: WrittenMove, disk: int | None) -> tuple[int, int]:
+        """Returns the pegs of a move that joins digits, has no source, or names a stray peg."""
         naming = self._naming
-        is_two_pegs = len(move.target) == len(naming.pegs.keys() & set(move.target)) == 2
-        if is_two_pegs or (move.form == "digits" and not naming.joins_digits):
+        pegs_in_target = naming.pegs.keys() & set(move.target)
+        is_target_two_pegs = len(move.target) == 2 and len(pegs_in_target) == 2
+        if is_target_two_pegs or (move.form == "digits" and not naming.joins_digits):
             raise InvalidInputError(_JOINED_DIGITS)
-        if (source := naming.peg(move.source) if move.source else self._board.peg_of(disk)) is None:
+        source = naming.peg(move.source) if move.source else self._board.peg_of(disk)
+        if source is None:
             raise InvalidInputError("the puzzle has no such disk, so the move has no source")
         return source, naming.peg(move.target)
 
-    def _is_count(self, move: WrittenMove) -> bool:
-        """Among moves such as 13, the count is on the first line, or follows the last move."""
-        if move.may_be != "count":
-            return False
-        if not (self._naming.joins_digits and self.is_replayed):
-            return not self._naming.joins_digits
-        source, target = (self._naming.pegs.get(name, 0) for name in move[:2])
-        if self.moves:
-            fits = (move.number == self.moves or not source * target) and self._board.is_at_goal
-        else:
-            fits = move.number == self._shortest and move.source != "0" and not self._counts
-        if fits and not self._board.objection(source, target):
-            raise InvalidInputError("this may be the count or a move: write '13 moves', or '1 3'")
-        return fits
+    def _check_levels(self, pick: int | None, place: int | None) -> None:
+        """Raises if the stated levels of the move that was just made are wrong."""
+        source, target, _ = self.latest[-1]
+        placement = self._board.placement
+        true_pick = placement.count(source) + 1
+        true_place = placement.count(target)
+        if pick not in (None, true_pick) or place not in (None, true_place):
+            raise InvalidInputError(f"the levels are really {true_pick} and {true_place}")
 
-    def _parse_other(self, item: Item) -> Iterator[ParsedMove | None]:
-        match item:
-            case WrittenBoard() if not self.is_replayed:
-                yield None
-            case WrittenBoard(text=text, number=number):
-                if move := self._move_to(text):
-                    self.moves, self._why_no_more_moves = self.moves + 1, _BOARDS_ARE_MOVES
-                    self.latest.append(move)
-                    yield move
-                self._check_board_number(number)
-            case int(count) | WrittenMove(number=int(count)):
-                if self._counts.setdefault("last" if self.moves else "first", count) != count:
-                    raise InvalidInputError("this is a second count, or a move that lacks a peg")
-                if self.moves:
-                    self._why_no_more_moves = f"a move follows the lone number {brief(count)}"
-            case Header():
-                self._has_header = True
-            case Mark.GAP if not self.has_gap:
-                self.has_gap = True
-                self.notes.append(f"the list is cut short, or has a gap, on line {self.entry[0]}")
-                yield None
-            case Mark.END:
-                self._check_counts()
-            case Unread(fault=fault):
-                raise InvalidInputError(fault)
+    # Boards
 
-    def _move_to(self, text: str) -> ParsedMove | None:
-        """The move that a board stands for, or None where it shows the board as it is."""
-        board, peg = self._board, self._naming.peg
-        with_numbered_pegs = re.sub(STACK_NAME, lambda name: f"{peg(bare_name(name[1]))}:", text)
-        before, after = board.stacks, board.read_stacks(with_numbered_pegs)
-        if len(after) != board.pegs:
+    def _parse_board(self, written: WrittenBoard) -> Iterator[ParsedMove]:
+        self._has_board = True
+        if move := self._move_to(self._stacks_of(written)):
+            self._why_no_more_moves = _BOARDS_ARE_MOVES
+            self.moves += 1
+            self.latest.append(move)
+            yield move
+        if written.number is not None and self.is_replayed:
+            self._check_board_number(written.number)
+
+    def _stacks_of(self, written: WrittenBoard) -> list[list[int]]:
+        def numbered(name: re.Match[str]) -> str:
+            peg = self._naming.peg(bare_name(name[1]))
+            return f"{peg}:"
+
+        board = self._board
+        stacks = board.read_stacks(re.sub(STACK_NAME, numbered, written.text))
+        if len(stacks) != board.pegs:
             raise InvalidInputError(f"a board shows each peg once, and --pegs is {board.pegs}")
-        may_move = not self.moves or self._why_no_more_moves == _BOARDS_ARE_MOVES
-        move = _move_between(before, after) if may_move else None
-        if move or after == before:
-            return move
-        if any(0 in stack for stack in after):
-            raise InvalidInputError(_DISK_0)
-        Position(after)  # which says what is wrong with a board that cannot be
-        true = brief(str(board.position))
-        if may_move:
-            raise InvalidInputError(f"this is not one move from {true}: check DISKS and --start")
-        raise InvalidInputError(f"the board disagrees with the moves, which lead to {true}")
+        return stacks
 
-    def _check_board_number(self, number: int | None) -> None:
-        """The start may be board 0 or board 1, but the others must count on from it."""
-        self._board_numbering.add(None if number is None else number - self.moves)
-        offsets = self._board_numbering - {None}
-        if self.is_replayed and (len(offsets) > 1 or offsets - {-1, 0, 1}):
+    def _move_to(self, stacks: list[list[int]]) -> ParsedMove | None:
+        """Returns the move that leads to the stacks, or None if they show the board as it is."""
+        present = self._board.stacks
+        if stacks == present:
+            return None
+        # In a list that names its moves, a board only shows their result.
+        may_be_move = not self.moves or self._why_no_more_moves == _BOARDS_ARE_MOVES
+        if may_be_move and (move := move_between(present, stacks)):
+            return move
+        if any(0 in stack for stack in stacks):
+            raise InvalidInputError(_DISK_0)
+        Position(stacks)  # This raises, with the reason, if no such board can be.
+        actual = brief(str(self._board.position))
+        if may_be_move:
+            raise InvalidInputError(f"this is not one move from {actual}: check DISKS and --start")
+        raise InvalidInputError(f"the board disagrees with the moves, which lead to {actual}")
+
+    def _check_board_number(self, number: int) -> None:
+        """Raises unless the boards count on from the first, which may be board 0 or board 1."""
+        offset = number - self.moves
+        self._board_offsets.add(offset)
+        if len(self._board_offsets) > 1 or abs(offset) > 1:
             made = counted(self.moves, "move")
             raise InvalidInputError(f"this board follows {made}, but its number is {brief(number)}")
 
-    def _check_counts(self) -> None:
-        is_said_to_be_empty = (self._counts or self._has_header) and not any(self._counts.values())
-        if not (self.moves or self._board_numbering or is_said_to_be_empty):
+    # Counts
+
+    def _is_count(self, digits: WrittenMove) -> bool:
+        """Says whether two digits alone on a line count the moves, or are a move themselves."""
+        if not self._naming.joins_digits:
+            return True
+        if not self.is_replayed:
+            return False
+        # Among moves such as 13, the count is on the first line, or follows the last move.
+        source = self._naming.pegs.get(digits.source or "", 0)
+        target = self._naming.pegs.get(digits.target, 0)
+        if self.moves:
+            are_pegs = source and target
+            is_count = self._board.is_at_goal and (digits.number == self.moves or not are_pegs)
+        else:
+            is_count = digits.number == self._shortest and digits.source != "0" and not self._counts
+        if is_count and not self._board.objection(source, target):
+            raise InvalidInputError("this may be the count or a move: write '13 moves', or '1 3'")
+        return is_count
+
+    def _take_count(self, count: int) -> None:
+        place = "last" if self.moves else "first"
+        if self._counts.get(place, count) != count:
+            raise InvalidInputError("this is a second count, or a move that lacks a peg")
+        self._counts[place] = count
+        if self.moves:
+            self._why_no_more_moves = f"a move follows the lone number {brief(count)}"
+
+    def _check_end(self) -> None:
+        """Raises if the text has no list or several, or if a list that would pass is miscounted."""
+        has_frame = self._has_header or bool(self._counts)
+        is_said_to_be_empty = has_frame and not any(self._counts.values())
+        if not (self.moves or self._has_board or is_said_to_be_empty):
             raise InvalidInputError("found no move in the text: describe its lines with --pattern")
-        held = f"the list holds {counted(self.moves, 'move')}"
+        if self._sections:
+            self._sections.end()
         for place, count in self._counts.items():
             if count != self.moves and self.is_replayed:
-                self.notes.append(f"the count on its {place} line is {grouped(count)}, but {held}")
+                held = counted(self.moves, "move")
+                note = (
+                    f"the count on its {place} line is {grouped(count)}, but the list holds {held}"
+                )
                 if self._board.is_at_goal:
-                    raise InvalidInputError(self.notes[-1])
-
-
-def _move_between(before: list[list[int]], after: list[list[int]]) -> ParsedMove | None:
-    """The move, legal or not, that puts one disk on top of another stack and changes no more."""
-    growth = [len(now) - len(then) for then, now in zip(before, after, strict=True)]
-    if 1 not in growth or -1 not in growth:
-        return None
-    source, target = growth.index(-1), growth.index(1)
-    expected = [[disk for disk in stack if disk != after[target][-1]] for stack in before]
-    expected[target].append(after[target][-1])
-    return (source + 1, target + 1, after[target][-1]) if expected == after else None
+                    raise InvalidInputError(note)
+                self.notes.append(note)
