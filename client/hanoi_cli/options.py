@@ -15,15 +15,18 @@ from hanoi_text.notation import parse_amount, parse_number
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 
-class Typed(click.ParamType):  # type: ignore[type-arg]  # generic only in the newest click
+class Typed(click.ParamType):  # type: ignore[type-arg]  # Only the newest click is generic.
     """A value that one of our parsers reads."""
 
     def __init__(self, name: str, parse: Callable[[str], object]) -> None:
-        self.name, self._parse = name, parse
+        self.name = name
+        self._parse = parse
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not isinstance(value, str):  # A default needs no parsing.
+            return value
         try:
-            return self._parse(value) if isinstance(value, str) else value
+            return self._parse(value)
         except InvalidInputError as error:
             self.fail(str(error), param, ctx)
 
@@ -50,5 +53,6 @@ format_option = click.option(
 
 
 def check_format(format_name: str, descriptor: int) -> None:
+    """Refuses to write a binary format to a terminal."""
     if FORMATS[format_name].is_binary and os.isatty(descriptor):
         raise InvalidInputError(f"{format_name} is not for a terminal: use a pipe or a file")

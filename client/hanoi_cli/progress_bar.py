@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Self
 
-from hanoi_core.internal import (
-    watching_searches,
-)
+from hanoi_core.internal import watching_searches
 from hanoi_text.quantities import duration
 
 if TYPE_CHECKING:
@@ -18,6 +16,8 @@ _REDRAW_SECONDS = 0.1
 
 
 class ProgressBar:
+    """A bar that shows after `delay` seconds, and only if stderr is a terminal."""
+
     def __init__(self, wanted: bool = True, delay: float = 0.5, unit: str = "moves") -> None:
         self._unit = unit
         self._wanted = wanted and sys.stderr.isatty()
@@ -29,15 +29,19 @@ class ProgressBar:
     def update(self, done: int, total: int) -> None:
         if self._done_at_start is None:
             self._done_at_start = done
-        if not self._wanted or not total or (now := time.monotonic()) < self._due:
+        if not self._wanted or not total:
+            return
+        now = time.monotonic()
+        if now < self._due:
             return
         self._due = now + _REDRAW_SECONDS
-        rate = (done - self._done_at_start) / (now - self._began)
-        text = f"{done - self._done_at_start:,} {self._unit}"
-        if rate:
+        done_here = done - self._done_at_start
+        text = f"{done_here:,} {self._unit}"
+        if done_here:
+            rate = done_here / (now - self._began)
             text += f", {duration(total - done, rate)} left"
         bar = self._bar or self._open()
-        # As a fraction, because the total may be too large for a float.
+        # The bar gets a fraction, because the total may be too large for a float.
         bar.update(bar.task_ids[0], completed=done / total, description=text, refresh=True)
 
     def _open(self) -> "Progress":

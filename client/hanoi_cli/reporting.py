@@ -21,16 +21,18 @@ class ExitCode(IntEnum):
 
 
 def report(as_json: bool, fields: Mapping[str, object], text: str) -> None:
+    """Prints a command's answer on stdout, as JSON or as text."""
     try:
         click.echo(json.dumps(fields) if as_json else text)
-    except BrokenPipeError:  # the exit code must still give the answer
+    except BrokenPipeError:  # The exit code must still give the answer.
         abandon(sys.stdout)
 
 
 def remark(text: str) -> None:
+    """Prints a message for people on stderr."""
     try:
         click.echo(escaped(text), err=True)
-    except OSError:  # a remark that is lost must not change the exit code
+    except OSError:  # A remark that is lost must not change the exit code.
         abandon(sys.stderr)
 
 

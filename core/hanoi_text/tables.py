@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections import deque
 from collections.abc import Iterator, Sequence
-from io import BytesIO
+from io import SEEK_END, BytesIO
 from itertools import islice
 from typing import Any
 
@@ -15,10 +15,11 @@ from hanoi_text.encoders import Chunk, Encoder, Request
 class _Table(Encoder):
     """Hands batches of moves to one of pyarrow's writers, and passes on what it has written."""
 
+    _batches_a_write = 1
+
     def __init__(self, request: Request) -> None:
         self._request = request
-        self._has_levels = request.heights is not None
-        self._schema = schema_for(request.highest, self._has_levels)
+        self._schema = schema_for(request.highest, levels=request.heights is not None)
         self._has_text_numbers = self._schema.field("number").type == "string"
 
     @abstractmethod
@@ -65,13 +66,13 @@ class _Table(Encoder):
         """
         import pyarrow as pa
 
-        table = pa.Table.from_batches(islice(batches, self._batches_a_write()), self._schema)
+        table = pa.Table.from_batches(islice(batches, self._batches_a_write), self._schema)
         if len(table):
-            writer.write_table(table)
+            self._write(writer, table)
         return len(table)
 
-    def _batches_a_write(self) -> int:
-        return 1
+    def _write(self, writer: Any, table: Any) -> None:
+        writer.write_table(table)
 
 
 class ArrowStream(_Table):
@@ -109,21 +110,24 @@ class Feather(_Table):
 
 
 class Parquet(_Table):
-    """Parquet, with a row group for each write.
+    """Parquet, in row groups of about 2^20 moves, or fewer if their numbers are long."""
 
-    Between writes, pyarrow keeps the last column's page as it was before compression, and so a
-    server keeps one for each stalled download. To keep that page within about half a MiB, the
-    last column is stored as differences, and row groups that have levels are shorter.
-    """
+    _batches_a_write = 32
 
-    def _batches_a_write(self) -> int:
-        """Returns the batches in a row group. Unless numbers are long, 32 hold 2^20 moves."""
-        return 8 if self._has_levels else 32
+    def _write(self, writer: Any, table: Any) -> None:
+        """Writes a row group. If it is long, its last move goes into a group of its own.
+
+        Until another group begins, pyarrow keeps the last column uncompressed, at 4 bytes a move.
+        A server would hold those 4 MiB for each stalled download. Shorter groups or pages would
+        also bound that, but they are slower to write and make the file much larger.
+        """
+        is_long = len(table) > 1 << 16
+        writer.write_table(table, row_group_size=len(table) - 1 if is_long else None)
 
     def _writer(self, sink: BytesIO) -> Any:
         from pyarrow.parquet import ParquetWriter
 
-        number, *middle, last = self._schema.names
+        number, *others = self._schema.names
         number_encoding = "DELTA_BYTE_ARRAY" if self._has_text_numbers else "DELTA_BINARY_PACKED"
         puzzle = self._request.puzzle
         # Classic moves repeat so closely that zstd alone is both faster and smaller.
@@ -131,8 +135,8 @@ class Parquet(_Table):
         return ParquetWriter(
             sink,
             self._schema,
-            column_encoding={number: number_encoding, last: "DELTA_BINARY_PACKED"},
-            use_dictionary=[] if repeats_closely else middle,
+            column_encoding={number: number_encoding},
+            use_dictionary=[] if repeats_closely else others,
             write_statistics=[] if self._has_text_numbers else [number],
             compression="zstd",
             compression_level=7,  # No lower level finds those repeats.
@@ -145,7 +149,7 @@ class Parquet(_Table):
         )
 
     def least_bytes(self, first: int, last: int) -> int:
-        """Returns a size that no range goes below. The most regular take 2.5 kB a row group."""
+        """Returns a size that no range goes below. The most regular take 3 kB for 2^20 moves."""
         return (last - first + 1) // 512
 
 
@@ -158,9 +162,12 @@ def _drain(sink: BytesIO, moves: int, most_bytes: int, leaving: int = 0) -> Iter
 
 
 def _take_pieces(sink: BytesIO, most_bytes: int, leaving: int) -> deque[bytes]:
-    data = sink.getvalue()
-    end = len(data) - leaving
+    sink.seek(-leaving, SEEK_END)
+    end = sink.tell()
+    left = sink.read()
+    sink.truncate(end)
+    data = sink.getvalue()  # This copies nothing, nor does a slice that takes all of it.
     sink.seek(0)
     sink.truncate()
-    sink.write(data[end:])
-    return deque(data[begin : min(begin + most_bytes, end)] for begin in range(0, end, most_bytes))
+    sink.write(left)
+    return deque(data[begin : begin + most_bytes] for begin in range(0, end, most_bytes))

@@ -1,9 +1,13 @@
 """Arrow, Parquet and `hanoi export`, at 64 disks from move 2^63."""
 
 import shutil
+import socket
+import time
+from contextlib import ExitStack
 
 import duckdb
 
+from hanoi_api.transport.address import parse_address
 from hanoi_core import solve
 from hanoi_text import format_moves
 from tests.benchmarks.measuring import (
@@ -12,11 +16,15 @@ from tests.benchmarks.measuring import (
     amounts,
     compare,
     comparisons,
+    cpu_seconds,
+    mib,
     python,
     quietly,
     rate,
+    seconds,
 )
-from tests.support.processes import HANOI, hanoi
+from tests.support.processes import HANOI, Server, hanoi, wait_until
+from tests.support.web import WITH_HTTP
 
 RANGE = ["--first", MIDDLE, "--count"]
 # The textbook formula, whose pegs 0, 1 and 2 are our 1, 3 and 2 for an even number of disks.
@@ -67,7 +75,7 @@ def run(folder):
     compare("`--format arrow`", arrow, "`--format csv`", csv, "≥ 2x", rounds=3)
     compare("`export`, two workers", export(2), "one worker", export(1), "≥ 1.6x", rounds=1)
 
-    amounts("Tables: size and memory")
+    amounts("Tables: size, memory and checks")
     share = 100 * ours.stat().st_size / theirs.stat().st_size
     amount("our Parquet file, beside DuckDB's", share, "%", "< 100")
     amount("Parquet, for a million moves", ours.stat().st_size / 2**24 * 1000, "kB")
@@ -75,3 +83,41 @@ def run(folder):
         command = ["moves", 64, "--format", name, "-o", "/dev/null", *RANGE]
         [small], [large] = (python(PEAK, *command, count) for count in (10**8, 10**9))
         amount(f"growth from 10^8 to 10^9 moves, `{name}`", large - small, "MiB", "< 16")
+
+    for name in ("parquet", "csv"):
+        check_again(folder / "parts", name)
+    stalled("500 disks on 4 pegs", "disks=500&pegs=4")
+    stalled("10,000 disks on 6 pegs, with levels", "disks=10000&pegs=6&levels")
+
+
+def check_again(folder, name):
+    def export():
+        hanoi("export", 64, folder, *RANGE, count, "--format", name).check_returncode()
+
+    count = 2**29 if name == "parquet" else 2**26
+    written, checked = seconds(export), seconds(export)
+    shutil.rmtree(folder)
+    share = 100 * checked / written
+    amount(f"checking a finished `{name}` export, beside writing it", share, "%", "< 50")
+
+
+def stalled(name, puzzle, readers=255):
+    """The target is the sizing rule's, for a server with HTTP."""
+    path = f"/v1/moves?{puzzle}&count=1e9&format=parquet"
+    with Server(*WITH_HTTP) as server, ExitStack() as stack:
+
+        def is_idle():
+            before = cpu_seconds(server.process.pid)
+            time.sleep(1)
+            return cpu_seconds(server.process.pid) - before < 0.05
+
+        for _ in range(readers):
+            reader = stack.enter_context(
+                socket.create_connection(parse_address(server.http_address))
+            )
+            reader.sendall(f"GET {path} HTTP/1.1\r\nHost: test\r\n\r\n".encode())
+        wait_until(is_idle, seconds=500)
+        # A download that had ended, or had fitted into the sockets' buffers, would prove nothing.
+        assert server.metric("hanoi_open_streams") == readers
+        peak = mib(server.process.pid, "VmHWM")
+    amount(f"a server with {readers} stalled Parquet downloads: {name}", peak, "MiB", "< 900")

@@ -1,3 +1,5 @@
+"""`hanoi demo`: a server, a client, and ten billion moves between them."""
+
 import os
 import resource
 import subprocess
@@ -11,10 +13,12 @@ import click
 
 from hanoi_cli.progress_bar import ProgressBar
 from hanoi_core import HanoiError, Solution
+from hanoi_support.caches import KIB, MIB
 from hanoi_text import format_moves
 from hanoi_text.quantities import size
 
-_MIDDLE, _STREAMED = 2**63, 10**10
+_MIDDLE = 2**63
+_STREAMED = 10**10
 
 
 @click.command(short_help="Start a server and stream ten billion moves from it.")
@@ -24,7 +28,8 @@ def demo() -> None:
     Start a hanoi-server, stream and checksum ten billion moves of 64 disks, and stop it.
     """
     with _server() as address:
-        from hanoi_client import Client  # only now: a child's peak memory starts at its parent's
+        # This import comes late, because a child's peak memory starts at its parent's.
+        from hanoi_client import Client
 
         click.echo(f"Started hanoi-server on {address}.")
         with Client(address) as client:
@@ -33,12 +38,14 @@ def demo() -> None:
             click.echo(b"".join(format_moves(solution, _MIDDLE - 2, _MIDDLE + 2)))
             _stream(solution)
             click.echo(f"They repeat, so only {size(client.bytes_received)} crossed the wire.")
-    server_peak, own_peak = map(_peak_mib, (resource.RUSAGE_CHILDREN, resource.RUSAGE_SELF))
+    server_peak = _peak_mib(resource.RUSAGE_CHILDREN)
+    own_peak = _peak_mib(resource.RUSAGE_SELF)
     click.echo(f"Peak memory: server {server_peak} MiB, client {own_peak} MiB. Server stopped.")
 
 
 @contextmanager
 def _server() -> Iterator[str]:
+    """Runs a server that has the default settings, and yields its address."""
     command = [sys.executable, "-Pm", "hanoi_server", "--listen", "127.0.0.1:0"]
     defaults = {
         name: os.environ[name] for name in os.environ if not name.startswith("HANOI_SERVER")
@@ -48,8 +55,10 @@ def _server() -> Iterator[str]:
     ) as process:
         try:
             assert process.stdout
-            if not (line := process.stdout.readline()):
-                raise HanoiError(f"the server did not start: {process.communicate()[1].strip()}")
+            line = process.stdout.readline()
+            if not line:
+                _, complaint = process.communicate()
+                raise HanoiError(f"the server did not start: {complaint.strip()}")
             yield line.split()[-1]
         finally:
             process.terminate()
@@ -57,11 +66,14 @@ def _server() -> Iterator[str]:
 
 
 def _stream(solution: Solution) -> None:
-    received, checksum, began = 0, 0, time.perf_counter()
+    received = 0
+    checksum = 0
+    began = time.perf_counter()
     with ProgressBar(delay=0) as bar:
         bar.update(0, _STREAMED)
         for block in solution.blocks(_MIDDLE, _MIDDLE + _STREAMED - 1):
-            received, checksum = received + len(block.packed), zlib.crc32(block.packed, checksum)
+            received += len(block.packed)
+            checksum = zlib.crc32(block.packed, checksum)
             bar.update(received, _STREAMED)
     seconds = time.perf_counter() - began
     click.echo(
@@ -71,4 +83,5 @@ def _stream(solution: Solution) -> None:
 
 
 def _peak_mib(who: int) -> int:
-    return resource.getrusage(who).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+    unit = 1 if sys.platform == "darwin" else KIB  # macOS counts bytes.
+    return resource.getrusage(who).ru_maxrss * unit // MIB
