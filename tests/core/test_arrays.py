@@ -139,3 +139,14 @@ def test_long_runs_of_levels_agree_with_stacks(name, monkeypatch):
         monkeypatch.setattr("hanoi_text.encoders._is_worth_numpy", lambda _, way=with_numpy: way)
         text = b"".join(format_moves(solution, first, last, format="csv", levels=True))
         assert text.split()[1:] == lines
+
+
+@pytest.mark.parametrize("end", ["start", "goal"])
+def test_puzzles_that_differ_in_one_board_have_their_own_tables(end):
+    rng = random.Random(end)
+    ends = {"start": random_board(30, rng), "goal": random_board(30, rng)}
+    for _ in range(3):
+        solution = solve(30, rules="adjacent", **ends | {end: random_board(30, rng)})
+        last = solution.total_moves
+        for numbers in (range(1, MANY), range(last - MANY, last + 1)):
+            assert solution.moves_at(numbers) == list(solution.moves(numbers[0], numbers[-1]))

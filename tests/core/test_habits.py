@@ -141,3 +141,16 @@ def test_shards_of_long_numbers_have_a_lower_limit():
     with pytest.raises(InvalidInputError, match="shards must be 1 to 66,423"):
         solve(10_000).shards(10**7)
     assert len(solve(10_000).shards(100_000, last=10**6)) == 100_000
+
+
+@pytest.mark.parametrize("count", [1, 3_000])
+def test_the_quick_ways_check_each_number(count):
+    solution = solve(12)
+    for wrong in (0, -1, 4_096, 2**64, 3.0, True, "3", None):
+        error = OutOfRangeError if type(wrong) is int else InvalidInputError
+        with pytest.raises(error):
+            solution.move(wrong)
+        with pytest.raises(error):
+            solution.moves_at([5] * count + [wrong])
+    moves = [solution.move(np.uint8(3)), *solution.moves_at(np.full(count, 3))]
+    assert {type(value) for move in moves for value in move} == {int}
