@@ -146,7 +146,7 @@ def test_puzzles_that_differ_in_one_board_have_their_own_tables(end):
     rng = random.Random(end)
     ends = {"start": random_board(30, rng), "goal": random_board(30, rng)}
     for _ in range(3):
-        solution = solve(30, rules="adjacent", **ends | {end: random_board(30, rng)})
+        solution = solve(30, rules="cyclic", **ends | {end: random_board(30, rng)})
         last = solution.total_moves
         for numbers in (range(1, MANY), range(last - MANY, last + 1)):
             assert solution.moves_at(numbers) == list(solution.moves(numbers[0], numbers[-1]))
