@@ -84,9 +84,11 @@ class Board:
         """
         routes = self._routes
         for move in moves:
-            match move:
-                case (source, target) if type(source) is int and type(target) is int:
+            match move:  # Plain ints need no parsing, which would double the time.
+                case (source, target) if type(source) is type(target) is int:
                     disk = None
+                case (disk, source, target) if type(disk) is type(source) is type(target) is int:
+                    pass
                 case _:
                     source, target, disk = _parsed(move)
             here, there, packed = routes.get((source, target), _NO_ROUTE)

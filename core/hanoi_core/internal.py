@@ -22,7 +22,7 @@ from hanoi_core.names import describe_move, move_record, parse_peg, peg_name
 from hanoi_core.numbering import Numbering
 from hanoi_core.packed import SOURCES, TARGETS, move_byte, pack_move, unpack_move
 from hanoi_core.puzzle import Puzzle, make_puzzle, puzzle_of
-from hanoi_core.replay import ParsedMove, Replay
+from hanoi_core.replay import Replay
 from hanoi_core.rules import Rules, rules_for, third_peg
 from hanoi_core.search_watcher import SearchWatcher, search_watcher, watching_searches
 from hanoi_core.solvers import has_array_best_moves, needs_tables
@@ -48,7 +48,6 @@ __all__ = [
     "Location",
     "Numbering",
     "Objection",
-    "ParsedMove",
     "Pattern",
     "Piece",
     "Puzzle",

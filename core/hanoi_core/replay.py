@@ -15,9 +15,6 @@ from hanoi_core.puzzle import puzzle_of
 from hanoi_core.verdict import IllegalMove, Verdict
 from hanoi_support.words import brief
 
-# A move that was read from text: its source, its target, and its disk if the text names it.
-ParsedMove = tuple[int, int, int | None]
-
 _MOVES_A_CHECK = 1 << 16  # No searched solution has this many.
 
 
@@ -83,9 +80,6 @@ class Replay:
                 return self._objection
             placement = self.board.placement
             self._check(placement, self._distance(placement) if self._is_on_course else None)
-
-    def move(self, source: int, target: int, disk: int | None = None) -> Objection | None:
-        return self.play([(source, target) if disk is None else (disk, source, target)])
 
     def verdict(self, line: int | None = None, notes: tuple[str, ...] = ()) -> Verdict:
         """Returns the verdict on the moves so far. `line` is where the illegal move was written."""

@@ -91,7 +91,9 @@ def test_no_move_is_read_after_an_illegal_one():
     assert next(moves) == "not read"
 
 
-@pytest.mark.parametrize("move", [(1.0, 3), (1, 3.0), (True, 3), (1, 1, 3.0), (None, 1, 3)])
+@pytest.mark.parametrize(
+    "move", [(1.0, 3), (1, 3.0), (True, 3), (1, 1, 3.0), (1.0, 1, 3), (None, 1, 3)]
+)
 def test_a_value_that_only_equals_a_peg_is_refused(move):
     with pytest.raises(InvalidInputError, match="whole number"):
         verify(solve(1), [move])
