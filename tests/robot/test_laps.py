@@ -12,6 +12,7 @@ from hanoi_core import InvalidInputError, Position, solve
 from hanoi_robot import Driver, HaltError, run
 from hanoi_robot.status import read_status
 from tests.support.bench import START, laps_of
+from tests.support.grbl import Grbl
 from tests.support.oracles import CYCLIC, distances, play
 from tests.support.processes import HANOI, hanoi
 
@@ -226,6 +227,20 @@ def test_a_watcher_stays_between_laps(listening, bench):
     bench.run("--laps", 2)
     last = json.loads(watcher.communicate(timeout=30)[0].splitlines()[-1])
     assert (last["state"], last["lap"], last["moves_made"]) == ("finished", "2", "14")
+
+
+@pytest.mark.slow
+def test_a_finished_run_is_running_again_while_it_waits_for_more_laps(listening, bench):
+    bench.run()
+    listening.start("--laps", 2)
+    assert listening.status["state"] == "running"
+
+
+def test_a_gantry_homes_once_for_all_laps(gantry):
+    grbl = gantry.fit(Grbl)
+    gantry.run(laps=3)
+    assert (gantry.machine.moves, gantry.machine.accidents) == (laps_of(3, 3), [])
+    assert grbl.received.count("$H") == 1
 
 
 @pytest.mark.slow

@@ -13,7 +13,7 @@ const struct Place { long across, down; } PLACES[PEGS][LEVELS] = {
   {{700, 400},               {700, 340},  {700, 280},  {700, 220}},  // peg C
 };
 const long MOST_HOMING_STEPS = 2000;
-const long SWITCH_TOLERANCE_STEPS = 3;  // a switch does not close at the very same step each time
+const long SWITCH_TOLERANCE_STEPS = 3;  // A switch does not close at the same step each time.
 const int STEP_MICROSECONDS = 1000, GRIP_MILLISECONDS = 200;
 const int ENABLE_PIN = 8, GRIPPER_PIN = 12;
 
@@ -57,7 +57,7 @@ bool rise() {
   return true;
 }
 
-// Over to the peg, down to the level, grip or let go, and up again.
+// Go over the peg and down to the level, grip or let go, and rise again.
 bool visit(int peg, int level, bool gripping) {
   Place place = PLACES[peg - 1][level - 1];
   if (!go(across, place.across) || !go(down, place.down)) return false;
@@ -80,20 +80,25 @@ const char *carryOut(int source, int target, int pick, int place) {
 }
 
 void obey(const char *line) {
-  char number[21];  // kept as text, since it may not fit a long
+  char number[21];  // It stays text, since it may not fit a long.
   int source, target, pick, place;
   if (strcmp(line, "hello") == 0) {
-    homed = home(down) && home(across);  // upwards first, to clear the pegs
+    homed = home(down) && home(across);  // It rises first, to clear the pegs.
     if (homed) digitalWrite(GRIPPER_PIN, LOW);
     if (!Serial.available()) Serial.println(homed ? "ready" : "fault 0 homing found no switch");
   } else if (strcmp(line, "stop") == 0) {
-    Serial.println("stopped");  // the gripper keeps hold of its disk
+    Serial.println("stopped");  // The gripper keeps hold of its disk.
   } else if (sscanf(line, "move %20s %*d %d %d %d %d", number, &source, &target, &pick, &place) == 5) {
     const char *fault = carryOut(source, target, pick, place);
-    Serial.print(fault ? "fault " : "done ");
-    Serial.print(number);
-    Serial.print(fault ? " " : "");
-    Serial.println(fault ? fault : "");
+    if (fault) {
+      Serial.print("fault ");
+      Serial.print(number);
+      Serial.print(" ");
+      Serial.println(fault);
+    } else {
+      Serial.print("done ");
+      Serial.println(number);
+    }
   } else {
     Serial.println("# that is no command");
   }
@@ -109,9 +114,9 @@ void setup() {
   setUp(across);
   setUp(down);
   pinMode(GRIPPER_PIN, OUTPUT);
-  pinMode(ENABLE_PIN, OUTPUT);  // it starts low, which switches the motors on
+  pinMode(ENABLE_PIN, OUTPUT);  // It starts low, which switches the motors on.
   Serial.begin(115200);
-  Serial.println("\nboot");  // the newline ends any line that a reset cut short
+  Serial.println("\nboot");  // The newline ends any line that a reset cut short.
 }
 
 void loop() {
