@@ -68,6 +68,8 @@ class Runner:
             raise halt_error(self._progress)
         self._report(self._progress)
         if not (self._progress.is_in_doubt or self._moves_due):
+            if self._progress.lap == self._progress.laps:
+                self._record(self._progress)  # An earlier command may have asked for more laps.
             return
         check_same_machine(self._progress, self._driver._is_simulated, self._geometry)
         check_same_length(self._source(self._progress), self._progress.solve_plan())

@@ -70,6 +70,12 @@ def test_the_number_counts_the_journals_laps(journal):
     assert arm.starts == 3
 
 
+def test_a_run_for_ever_can_be_called_finished_between_laps(journal):
+    run(solve(3), Arm(), journal=journal, laps=math.inf, count=14)
+    run(solve(3), Arm(), journal=journal, laps=2)
+    assert read_status(journal).state == "finished"
+
+
 @pytest.mark.parametrize("count", [1, 3, 7, 10])
 def test_count_runs_across_laps(journal, count):
     arm = Arm()

@@ -28,10 +28,12 @@ def test_each_offered_command_works(gantry, paste, is_right):
     files = shlex.join(["--journal", str(gantry.journal), "--rig", str(gantry.rig_path)])
     command = f"hanoi robot run 3 {files} --serial model --dialect grbl"
     assert paste(f"{command} --count 1").exit_code == 0
-    grbl.frames["G54"] = (-0.5, 0, 0)
-    halted = paste(command)
+    grbl.frames["G54"] = (40, 0, 0)
+    if is_right:
+        gantry.rig(positions="[[20, 100], [130, 100], [240, 100]]")
+    halted = paste(f"{command} --observed 3,2//1")
     # The flag alone says nothing of the board, so the stored halt comes again.
-    again = paste(f"{command} --accept-zero=-0.5,0,0")
+    again = paste(f"{command} --accept-zero=40,0,0")
     assert (halted.exit_code, again.exit_code, again.stderr) == (4, 4, halted.stderr)
     assert "is now" not in halted.stderr
     lines = halted.stderr.splitlines()
