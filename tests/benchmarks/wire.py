@@ -21,6 +21,7 @@ from tests.benchmarks.measuring import (
     drain,
     quietly,
     rate,
+    seconds,
 )
 from tests.benchmarks.streaming import PUZZLE, SEQ, bare_server, command, lookups, reading
 from tests.support.processes import Server
@@ -36,10 +37,13 @@ def run(_):
         other_csv()
         comparisons("Columns and boards")
         columns(client)
-        best_moves(server)
+        best_moves(server, "classic")
+        best_moves(server, "cyclic")
         amounts("The server's CPU, and bytes on the wire")
         get_move_cpu(server)
         wire_bytes(server)
+        amounts("Counts through the client")
+        counts(client)
 
 
 def streaming(channel, method, count):
@@ -102,8 +106,9 @@ def columns(client):
         compare(f"`columns_at`, {name}", mine, "the formula in plain NumPy", formula, bound, 15)
 
 
-def best_moves(server):
-    puzzle, boards = {"disks": 20}, np.random.default_rng(1).integers(1, 4, (10**4, 20), np.uint8)
+def best_moves(server, rules):
+    puzzle = {"disks": 20, "rules": rules}
+    boards = np.random.default_rng(1).integers(1, 4, (10**4, 20), np.uint8)
     batch = pb.BatchGetBestMovesRequest(puzzle=puzzle, placements=boards.tobytes())
     positions = [encode_position(Position.from_placement(board, 3)) for board in boards[:300]]
     singles = [pb.LocatePositionRequest(puzzle=puzzle, position=one) for one in positions]
@@ -114,12 +119,25 @@ def best_moves(server):
             16 * move.source + move.target for move in moves
         )
         compare(
-            "`BatchGetBestMoves`, 10,000 boards of 20 disks",
+            f"`BatchGetBestMoves`, 10,000 boards of 20 disks, {rules}",
             rate(20 * 10**4, lambda _: drain(map(stub.BatchGetBestMoves, [batch] * 20))),
             "a `LocatePosition` for each",
             rate(300, lambda _: drain(map(stub.LocatePosition, singles))),
             "≥ 100x",
         )
+
+
+def counts(client):
+    for name, puzzle, target in [
+        ("64 disks", {"disks": 64}, "< 5"),
+        ("1,000 disks on 4 pegs", {"disks": 1_000, "pegs": 4}, "< 200"),
+        ("1,000 disks, cyclic", {"disks": 1_000, "rules": "cyclic"}, "< 200"),
+    ]:
+        solution = client.solve(**puzzle)
+        total = solution.total_moves
+        count = partial(solution.counts, total // 7, 6 * total // 7)
+        typical = statistics.median(seconds(count) for _ in range(7))
+        amount(f"five sevenths of {name}", 1_000 * typical, "ms", target)
 
 
 def get_move_cpu(server):

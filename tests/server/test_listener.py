@@ -1,6 +1,7 @@
 """What lies under the HTTP routes: connections, TLS, limits and stopping."""
 
 import http.client
+import json
 import logging
 import re
 import socket
@@ -301,6 +302,15 @@ def test_a_stalled_reader_keeps_its_place_while_there_is_room(impatient, authori
         for count, client in zip(counts, clients, strict=True):
             assert response_on(client).read() == packed(20)[:count]
     assert [line["status"] for line in impatient()] == ["OK"] * len(counts)
+
+
+def test_a_stalled_reader_gets_all_of_a_long_answer_that_is_no_stream(impatient, authority):
+    sent = request("/v1/counts?disks=1000")
+    with in_process(authority) as address, connect(address, authority, sent) as client:
+        response = response_on(client)
+        time.sleep(1.5)
+        counts = json.loads(response.read())["counts"]
+    assert sum(int(entry["count"]) for entry in counts) == 2**1000 - 1
 
 
 @pytest.mark.parametrize("full_of", ["streams", "connections"])
