@@ -37,6 +37,7 @@ ANY_LISTS_MOVES = [
     *("Take the smallest off again.", "Lay disk 1 on the other two.", "Undo that."),
     *("Now the top disk goes home.", "It hops onto the first rod.", "Step 8: one more hop"),
     *("All disks are on C. One goes over to B.", "Shift all the disks over to B"),
+    *("All that is left is one to B", "8th move: the same again", "One goes back to its place"),
 ]
 ONE_LISTS_MOVES = [
     (PAIRS, "3 ~> 1"),
@@ -82,6 +83,11 @@ def test_an_unknown_move_in_the_manner_of_its_list_is_refused(moves, line):
 def test_only_text_counts_as_the_nearest_line(between):
     with pytest.raises(InvalidInputError, match="line 9: this line may be a move"):
         extracted(ARROWS, between, "It goes on A again.")
+
+
+def test_a_label_below_the_list_may_be_a_move():
+    with pytest.raises(InvalidInputError, match="line 8: this line may be a move"):
+        extracted(ARROWS, "Over to B:")
 
 
 def test_a_heading_is_left_out():
@@ -162,6 +168,7 @@ def test_a_pattern_may_put_each_move_in_tags():
         *("\nmoves.extend(more)", "\nmoves.insert(0, x)", "\nmoves.reverse()", "\ndel moves[3]"),
         *("\nmoves[-1] = [1, 1, 3]", "\nmoves[2][1] = 1", "\nmoves = moves[:-1]"),
         *("\nmoves = first + moves", "\nmoves = list(reversed(moves))", "\nmoves.push(x);"),
+        *("\nMoves  +=  more", "\nprint(moves + [[1, 1, 3]])", "\nmoves = solve(2)", " 1, 1, 3]"),
         "\nfor move in more:\n    moves.append(move)",
         "\ndef finish():\n    moves.append([1, 1, 3])",
         "\ndef show():\n    print(moves)\nmoves.pop()",

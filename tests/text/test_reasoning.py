@@ -13,7 +13,7 @@ DELIMITERS = [
         for name in (
             *("think", "THINK", "thinking", "thought", "thoughts", "reasoning", "reason"),
             *("mm:think", "seed:think", "lab_think", "chain-of-thought", "InnerThinking"),
-            *("reflection", "scratchpad", "analysis", "extended_thinking"),
+            *("reflection", "scratchpad", "analysis", "extended_thinking", "cot"),
         )
     ),
     ('<reasoning effort="high">', "</reasoning>"),
@@ -29,6 +29,10 @@ DELIMITERS = [
     ("analysis", "assistantfinal"),
     ("assistantanalysis", "assistantcommentary to=python code assistantfinal"),
     ("<|channel>thought\n", "<channel|>"),
+    ("\ufeffanalysis", "assistantfinal"),
+    ("<|channel|>commentary<|message|>", "<|channel|>final<|message|>"),
+    ("<|inner_prefix|>", "<|inner_suffix|>"),
+    ("<|im_start|>think", "<|im_start|>answer"),
     ("Here are my reasoning steps:", "[BEGIN FINAL RESPONSE]"),
     ("Here is my thought process:", "Here is my response:"),
 ]

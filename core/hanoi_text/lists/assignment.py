@@ -29,7 +29,7 @@ _ROW = r"""[\[(][\s\[(]*+["']?(?:[0-9]++|[a-z])["']?\s*+,|\{\s*+["']\w++["']\s*+
 # write a bracket too many, which alone changes nothing.
 _CONTINUATION = re.compile(
     rf"(?:[\s\],;\\]|{_COMMENT})*+(?P<more>{_ROW}|\+\s*+[\[(]|\.\.\.|…)"
-    r"|[] ]*+(?P<operator>\+|[-*] ?[0-9\[]|\[|\.\w++\(|if .* else )",
+    r"|[] ]*+(?P<operator>\+|[-*] ?[0-9\[]|\[|[0-9]++ ?,|\.\w++\(|if .* else )",
     re.I,
 )
 
@@ -37,16 +37,16 @@ _CONTINUATION = re.compile(
 _SEQUEL = re.compile(r"\W*+(?:and|then|next|finally|lastly|also|plus|followed|one more|add)\b")
 
 _METHODS = "append|extend|insert|pop|remove|reverse|sort|clear|push|unshift|shift|splice|add"
-# Each of these statements changes the variable `moves`. They all begin with that word, because
-# `re` then seeks them far faster.
+# Each of these changes the variable `moves`, if it follows that word.
 _CHANGES = (
-    r"moves ?(?:[-+*|]=|<<)",
-    rf"moves\.(?:{_METHODS})\w*+ ?\(",
-    r"moves(?:\[[-\w :+()]{0,40}\]){1,2} ?[-+]?=(?!=)",
-    r"moves(?<=del moves)",
-    r"moves ?= ?[a-z_]\w*+(?:\[|\.\w| ?[+*]|\(.{0,80}\bmoves\b)",
+    r"[-+*|]=|<<",
+    r"\+ *+\[",
+    rf"\.(?:{_METHODS})\w*+ ?\(",
+    r"(?:\[[-\w :+()]{0,40}\]){1,2} *+[-+]?=(?!=)",
+    r"(?<=del moves)",
+    r"= *+[a-z_]\w*+(?:[(\[]|\.\w| ?[+*])",
 )
-_CHANGE = re.compile("|".join(_CHANGES))
+_CHANGE = re.compile("[Mm]oves`? {0,9}(?:" + "|".join(_CHANGES) + ")")
 _FUNCTION = re.compile(r"\b(?:def|function) \w++ ?\(")
 # A program appends variables, as in `[1, source, target]`, and never a move that is written out.
 _WRITTEN_MOVE = re.compile(r"""[\[(](?:[ "']*+(?:[0-9]++|[A-O])[ "']*+,?){2,3}[\])]""")

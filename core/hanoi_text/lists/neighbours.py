@@ -13,7 +13,8 @@ from hanoi_text.lists.phrases import PEG_NAME, PEG_NOUN, plain
 from hanoi_text.lists.reply import Reply
 
 # The disks are the subject here, which they are not in "move all the disks".
-_ALL_DISKS = r"(?:\ball (?:\w+ ){0,3}(?:are|were|end up) |(?:^|[.!] )\W{0,3}all (?:\w+ ){1,3})"
+_DISKS = r"all (?:\w+ ){0,2}(?:dis[ck]s|rings|them) "
+_ALL_DISKS = rf"(?:\b{_DISKS}(?:are|were|have|end) |(?:^|[.!] )\W{{0,3}}{_DISKS})"
 _PEG = rf"(?:{PEG_NAME}|[0-9]++)\b(?: {PEG_NOUN}\b)?"
 # These name numbers or pegs, but move nothing. They are removed before a line is looked at.
 _HARMLESS_PHRASES = (
@@ -35,11 +36,12 @@ _HARMLESS = re.compile("|".join(_HARMLESS_PHRASES))
 
 # Each of these shows a move, whatever the list calls its pegs.
 _SIGNS_OF_MOVE = (
-    r"^\W*+(?:step|move) ?#?[0-9]",
+    r"^\W*+(?:(?:step|move) ?#?[0-9]|[0-9]++[a-z]{2} move)",
     r"\b(?:dis[ck]|ring) ?#?[0-9]",
     r"\bthe (?:\w+ )?(?:dis[ck]|ring)\b(?! numbers)",
-    r"\bthe (?:smallest|largest|biggest)\b(?! (?:possible )?number)",
-    r"\b(?:on|onto|to) (?:the|its) \w+ (?:peg|rod|pole)\b",
+    r"\b(?:smallest|largest|biggest)\b(?! (?:possible )?number)",
+    r"\bback (?:on|onto|to)\b",
+    r"\b(?:the|its) \w+ (?:peg|rod|pole)\b",
     r"\b(?:peg|rod|pole) ?(?:[0-9]|[a-z]\b)",
     r"^\W*+(?:\w+,? ){0,2}(?:put|place|move|undo|return|shift) (?:it|that|the)\b",
 )

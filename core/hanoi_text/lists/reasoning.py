@@ -7,14 +7,14 @@ from hanoi_core import InvalidInputError
 
 # A tag is named for reasoning if one of these stems is a part of its name. The stem is a group,
 # since a block is closed only by a tag with the same stem.
-_STEM = "(think|thought|reason|reflect|scratch|analysis)"
+_STEM = "(think|thought|reason|reflect|scratch|analysis|monologue|cot)"
 _AFFIX = r"[\w:.\u2581-]{0,30}"
 _NAME = f"(?i:{_AFFIX}?{_STEM}{_AFFIX})"
 _SAYS_END = f"(?i:{_AFFIX}?(?<![a-z])(?:end|stop))"
 _BAR = "[|\uff5c]?"
 _ATTRIBUTES = "(?: [^<>\n]{0,200}(?<!/))?"
 # The word begins the text, perhaps after some white space, and is not a label or a table's cell.
-_AT_START = "|".join(rf"(?<=\A\s{{{spaces}}}analysis)" for spaces in range(5))
+_AT_START = "|".join(rf"(?<=\A[\s\ufeff]{{{spaces}}}analysis)" for spaces in range(5))
 _LEADING_ANALYSIS = f"analysis(?:{_AT_START})(?![:,;|\t])"
 
 # Each row has an expression that opens reasoning, and one that closes it. Every alternative begins
@@ -31,13 +31,16 @@ _DELIMITERS = (
     ("◁think▷", "◁/think▷"),
     # In gpt-oss, only the final channel holds the answer.
     (
-        r"<\|(?:start\|>assistant<\|)?channel\|> ?analysis",
+        r"<\|(?:start\|>assistant<\|)?channel\|> ?(?:analysis|commentary)",
         r"<\|channel\|> ?final(?:[^\n]{0,40}?<\|message\|>)?",
     ),
     # Without gpt-oss's special tokens, a channel's name runs into the words round it.
     (f"{_LEADING_ANALYSIS}|assistant ?analysis", r"assistant\s?final(?!ly)"),
     # Gemma has a channel for thought.
     (r"<\|channel>thought", r"<channel\|>"),
+    # Apertus and s1 have tokens of their own.
+    (r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),
+    (r"<\|im_start\|>think", r"<\|im_start\|>answer"),
     # Apriel and Granite use fixed words.
     ("Here are my reasoning steps:", r"\[BEGIN FINAL RESPONSE\]"),
     ("Here is my thought process:", "Here is my response:"),

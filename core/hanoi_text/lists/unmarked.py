@@ -120,11 +120,11 @@ def _after_first_move(lines: Iterator[Line], reply: Reply, extent: _Extent) -> I
             yield line
         elif pattern and _has_any_move(line, reply.puzzle.pegs):
             yield _faulty(line, _DOES_NOT_FIT)
-        elif not has_seen_text_below and is_text(line):
+        elif not has_seen_text_below and (is_text(line) or _is_heading(line)):
             if may_be_move(line, extent.last, reply):
                 yield _faulty(line, _MAY_BE_MOVE)
-            # With a pattern, prose may also stand between the moves.
-            has_seen_text_below = line.number > extent.last.number
+            # A mere label does not end the search. Nor does prose between a pattern's moves.
+            has_seen_text_below = is_text(line) and line.number > extent.last.number
 
 
 def _faulty(line: Line, fault: Unread) -> Line:
