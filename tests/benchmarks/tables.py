@@ -103,7 +103,6 @@ def check_again(folder, name):
 
 def stalled(name, puzzle, readers=255):
     """The target is the sizing rule's, for a server with HTTP."""
-    path = f"/v1/moves?{puzzle}&count=1e9&format=parquet"
     with Server(*WITH_HTTP) as server, ExitStack() as stack:
 
         def is_idle():
@@ -111,10 +110,11 @@ def stalled(name, puzzle, readers=255):
             time.sleep(1)
             return cpu_seconds(server.process.pid) - before < 0.05
 
-        for _ in range(readers):
-            reader = stack.enter_context(
-                socket.create_connection(parse_address(server.http_address))
-            )
+        for first in range(1, readers + 1):  # Equal downloads would all come from the cache.
+            path = f"/v1/moves?{puzzle}&first={first}&count=1e9&format=parquet"
+            reader = stack.enter_context(socket.socket())
+            reader.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)  # It stalls sooner.
+            reader.connect(parse_address(server.http_address))
             reader.sendall(f"GET {path} HTTP/1.1\r\nHost: test\r\n\r\n".encode())
         wait_until(is_idle, seconds=500)
         # A download that had ended, or had fitted into the sockets' buffers, would prove nothing.
