@@ -5,6 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from hanoi_cli.exporting.folder import ExportFolder
+from hanoi_cli.exporting.job import job_for
+from hanoi_core import solve
+from hanoi_text.moves_file import MovesFile
 from tests.support.oracles import recursive
 from tests.support.processes import hanoi
 
@@ -64,6 +68,16 @@ def test_an_unfinished_folder_resumes(tmp_path, sample):
     assert stamps(folder).items() > saved.items()
     assert_whole(folder)
     assert "Wrote 0 of 8 parts" in export(folder).stderr
+
+
+def test_a_migration_that_is_interrupted_loses_no_part(tmp_path):
+    path = copy_of("unfinished-csv", tmp_path)
+    folder = ExportFolder(path, job_for(MovesFile(solve(6), 2, 63, "csv"), 8), solve(6))
+    with folder.claimed():
+        folder.begin()
+    assert not path.exists()
+    assert "Wrote 6 of 8 parts" in export(path).stderr
+    assert_whole(path)
 
 
 @pytest.mark.parametrize("sample", FINISHED)

@@ -119,7 +119,7 @@ def test_data_frames_are_exact_with_their_default_settings(tmp_path, middle):
         assert list(map(str, column)) == [str(middle + offset) for offset in range(-5, 6)]
 
 
-def test_a_table_can_be_queried_again_and_joined_to_itself():
+def test_data_frames_can_query_a_table_again_and_join_it_to_itself():
     duckdb = pytest.importorskip("duckdb")
     moves = solve(17).to_arrow(levels=True)
     next(iter(moves))
@@ -131,7 +131,7 @@ def test_a_table_can_be_queried_again_and_joined_to_itself():
     assert pa.Table.from_batches(moves, moves.schema) == moves.read_all()
 
 
-def test_fastparquet_reads_every_column_exactly(tmp_path):
+def test_data_frames_from_fastparquet_are_exact(tmp_path):
     python = ROOT / ".tools/readers/bin/python"
     if not python.exists():
         pytest.skip(".tools/readers is missing: run .ci/tools")
@@ -165,7 +165,7 @@ def assert_refused(data, name):
 
 
 @pytest.mark.parametrize("name", TABLES)
-def test_a_table_that_stops_after_any_chunk_is_refused(name):
+def test_data_frames_refuse_a_table_that_stops_after_any_chunk(name):
     listing = format_moves(solve(64), 1, 70_000, format=name)
     chunks = list(listing)
     assert len(chunks) > 1
