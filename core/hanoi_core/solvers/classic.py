@@ -13,12 +13,13 @@ from hanoi_core.packed import disk_bytes, move_byte
 from hanoi_core.rules import third_peg
 from hanoi_core.solvers.counting import count_parts
 from hanoi_core.solvers.frame_stewart import transfer
-from hanoi_core.solvers.parts import Placed, cover, renaming
+from hanoi_core.solvers.parts import ONE_MOVE, Placed, cover, renaming
 from hanoi_core.solvers.patterns import disks_pattern, moves_pattern
 from hanoi_core.solvers.solver import Solver
 from hanoi_core.values import Counts
 
 _PATTERN_DISKS = 18  # A pattern of 256 KiB is long enough to copy at full speed, and fits in cache.
+_SEAM = range(0)
 _MOST_STRETCH_BYTES = 1 << 24  # Each stretch holds a board.
 
 
@@ -31,23 +32,27 @@ class Legs(Solver):
 
     def pieces(self, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
         for stretch in self.stretches(first, last):
-            yield from _pieces(stretch.leg, stretch.first, stretch.last, with_disks)
+            yield from _pieces(stretch, with_disks)
 
     def counts(self, first: int, last: int, check: Callable[[], None]) -> Counts:
         return count_parts(self._parts(first, last), check)
 
     def _parts(self, first: int, last: int) -> Iterator[Placed]:
         """Yields a range as parts of a tree. All legs share one tree, so that equal parts merge."""
-        tower = transfer(len(self.placement(0)), 3)
+        tallest = min(len(self.placement(0)), (last - first + 1).bit_length())
+        tower = transfer(tallest, 3)
         towers = {tower.disks: tower}
         while tower.children:
             tower = tower.children[0]
             towers[tower.disks] = tower
         for stretch in self.stretches(first, last):
-            leg = stretch.leg
-            pegs = renaming(leg.source, leg.target, leg.spare)
-            whole = towers[leg.disks].fitted(leg.smallest - 1, pegs)
-            yield from cover(whole, stretch.first, stretch.last, whole.total_moves)
+            m = min(stretch.leg.disks, tallest)
+            for disk, pegs, moves in _runs(stretch, m):
+                if moves is not _SEAM:
+                    small = towers[m].fitted(disk - 1, pegs)
+                    yield from cover(small, moves.start, moves.stop - 1, small.total_moves)
+                else:
+                    yield ONE_MOVE, disk - 1, pegs
 
     def columns(self, number: Array) -> Columns:
         from hanoi_core.arrays.legs import formula_columns
@@ -99,27 +104,38 @@ class OneLeg(Legs):
         yield Stretch(self._leg, first, last)
 
 
-def _pieces(leg: Leg, first: int, last: int, with_disks: bool) -> Iterator[Piece]:
-    """Yields slices of cached patterns, with one computed move at each seam.
+def _runs(stretch: Stretch, m: int) -> Iterator[tuple[int, bytes, range]]:
+    """Cuts a stretch at each multiple of 2^m, where a larger disk makes a single move: a *seam*.
 
-    Between two multiples of 2^m, the m smallest disks make one whole transfer.
+    Between two seams, the m smallest disks make one whole transfer. For each seam and transfer,
+    this yields its smallest disk and its pegs, and then `_SEAM` or the transfer's wanted moves.
     """
-    m = min(leg.disks, _PATTERN_DISKS, (last - first + 1).bit_length())
+    leg = stretch.leg
     period = 1 << m
-    small = transfer(m, 3)
-    disks = disks_pattern(small, leg.smallest - 1) if with_disks else None
-    k = first
-    while k <= last:
+    k = stretch.first
+    while k <= stretch.last:
         offset = k & (period - 1)
         if offset == 0:
             disk, source, target = leg.move(k)
-            yield move_byte(source, target), disk_bytes(disk) if with_disks else b""
+            yield disk, renaming(source, target), _SEAM
             k += 1
         else:
             # The small tower goes where its largest disk does, in its middle move.
             _, source, target = leg.move(k - offset + period // 2)
-            moves = moves_pattern(small, renaming(source, target, third_peg(source, target)))
-            begin = offset - 1
-            end = min(period - 1, offset + last - k)
-            yield moves.part(begin, end), disks.part(2 * begin, 2 * end) if disks else b""
-            k += end - begin
+            moves = range(offset, min(period, offset + stretch.last - k + 1))
+            yield leg.smallest, renaming(source, target, third_peg(source, target)), moves
+            k += moves.stop - offset
+
+
+def _pieces(stretch: Stretch, with_disks: bool) -> Iterator[Piece]:
+    """Yields slices of cached patterns, with one computed move at each seam."""
+    m = min(stretch.leg.disks, stretch.moves.bit_length(), _PATTERN_DISKS)
+    small = transfer(m, 3)
+    disks = disks_pattern(small, stretch.leg.smallest - 1) if with_disks else None
+    for disk, pegs, moves in _runs(stretch, m):
+        if moves is not _SEAM:
+            begin, end = moves.start - 1, moves.stop - 1
+            packed = moves_pattern(small, pegs).part(begin, end)
+            yield packed, disks.part(2 * begin, 2 * end) if disks else b""
+        else:
+            yield move_byte(pegs[1], pegs[2]), disk_bytes(disk) if with_disks else b""
