@@ -18,6 +18,11 @@ def press(page, *names):
         page.get_by_role("button", name=name, exact=True).click()
 
 
+def slow_click(page, point):
+    """Clicks for as long as a person does, which is long enough for the server to answer."""
+    page.mouse.click(*point, delay=120)
+
+
 def open_view(page, name):
     page.get_by_role("link", name=name, exact=True).click()
 
@@ -32,13 +37,13 @@ def shows(page, element, text):
 
 
 def is_at(page, move):
-    """The caption and the address agree on this move."""
+    """Waits until the caption and the address agree on this move."""
     shows(page, "headline", f"Move {move:,} of")
     expect(page).to_have_url(re.compile(rf"after={move}\b"))
 
 
 def stacks(page, pegs=".peg"):
-    """The board as a screen reader is told it."""
+    """Returns the board as a screen reader is told it."""
     labels = page.locator(pegs).evaluate_all("pegs => pegs.map(peg => peg.ariaLabel)")
     return "/".join(",".join(re.findall(r"\d+", label)) for label in labels)
 
@@ -60,7 +65,9 @@ class SlowLink:
     """Holds back the requests that match, until the end of the block."""
 
     def __init__(self, page, pattern="**/v1/**"):
-        self._page, self._held, self._is_slow = page, [], True
+        self._page = page
+        self._held = []
+        self._is_slow = True
         page.route(pattern, self._carry)
 
     def _carry(self, route):

@@ -7,7 +7,7 @@ from tests.support.processes import tool
 
 @pytest.fixture
 def site(server, monkeypatch):
-    """The HTTP address of the shared server."""
+    """Returns the HTTP address of the shared server."""
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     return server.http_address
 
@@ -22,14 +22,18 @@ def chromium():
 @pytest.fixture
 def visit(chromium, site):
     """Opens the page. Any script error, or any breach of its security policy, fails the test."""
-    contexts, faults = [], []
+    contexts = []
+    faults = []
+
+    def note_breach(message):
+        if "Content Security" in message.text:
+            faults.append(message.text)
 
     def open_page(query="", address=site, **options):
-        contexts.append(context := chromium.new_context(**options))
+        context = chromium.new_context(**options)
+        contexts.append(context)
         context.on("weberror", lambda fault: faults.append(fault.error))
-        context.on(
-            "console", lambda note: "Content Security" in note.text and faults.append(note.text)
-        )
+        context.on("console", note_breach)
         page = context.new_page()
         page.goto(f"http://{address}/?{query}")
         expect(page.locator("#headline")).not_to_contain_text("Loading")

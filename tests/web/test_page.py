@@ -257,11 +257,73 @@ def test_a_run_says_what_a_proxy_answered_and_carries_on(visit, status, reason):
     expect(page.locator("#lost")).to_be_hidden()
 
 
-def test_a_refused_first_board_gives_the_reason(visit):
-    page = visit()
-    page.route("**/v1/moves?*", lambda route: route.fulfill(status=414))
+@pytest.mark.parametrize("status", [403, 414])
+@pytest.mark.parametrize(
+    ("query", "refused", "button", "note"),
+    [
+        ("", "**/v1/moves?*", None, "subline"),
+        ("after=5", "**/v1/position?*", None, "after-error"),
+        ("disks=10&after=244", "**/v1/moves?*first=257*", "Step", "after-error"),
+        ("", "**/v1/moves?*last=15*", None, "last-error"),
+        ("", "**/server.json", None, "format-error"),
+    ],
+)
+def test_a_refusal_is_no_lost_server(visit, status, query, refused, button, note):
+    page = visit(query)
+    page.route(refused, lambda route: route.fulfill(status=status))
     page.reload()
-    shows(page, "lost", "proxy answered 414")
+    if button:
+        press(page, button)
+    shows(page, note, f"proxy answered {status}")
+    expect(page.locator("#lost")).to_be_hidden()
+
+
+def test_shuffle_at_the_limit_of_a_url_works_or_says_why(visit):
+    page = visit("disks=1810")
+    outcomes = set()
+    for disks in range(1811, 1821):
+        enter(page, "disks", str(disks))
+        shows(page, "summary", f"{disks:,} disks")
+        press(page, "Shuffle")
+        expect(page.locator("#picture")).to_have_attribute("aria-busy", "false")
+        expect(page.locator("#lost")).to_be_hidden()
+        is_refused = "Cannot shuffle: the query has" in page.inner_text("#puzzle-error")
+        assert is_refused == (page.input_value("#start") == "")
+        outcomes.add(is_refused)
+    assert outcomes == {False, True}
+
+
+def test_pause_and_run_skip_no_move_while_the_server_is_down(visit):
+    page = visit("disks=10&after=244")
+    page.select_option("#speed", "1")
+    with SlowLink(page):
+        press(page, "Run", "Pause", "Run", "Pause", "Run", "Pause")
+        is_at(page, 244)
+    press(page, "Step")
+    is_at(page, 245)
+
+
+@pytest.mark.parametrize(("disks", "pegs"), [(1, 3), (4, 4), (7, 5)])
+def test_examples_fit_the_puzzle_and_errors_use_the_forms_words(visit, disks, pegs):
+    page = visit(f"disks={disks}&pegs={pegs}")
+    example = page.inner_text("#example-board")
+    for field, name in (("goal", "Goal"), ("start", "Start")):
+        enter(page, field, "Z")
+        shows(page, f"{field}-error", f"{name} peg 26 (Z) does not exist")
+        for text in ("what?", "2,1", "ABC", "x/y/z"):
+            enter(page, field, text)
+            shows(page, f"{field}-error", re.compile(rf"^'.*(like|as in) {example}\.$"))
+        enter(page, field, "")
+    enter(page, "start", example)
+    expect(page).to_have_url(re.compile("start="))
+    assert stacks(page) == example
+    enter(page, "start", "")
+    enter(page, "after", "x")
+    shows(page, "after-error", f"like 1, {page.get_attribute('#after', 'placeholder')}")
+    page.select_option("#named-rules", "own")
+    rules = page.input_value("#rules")
+    enter(page, "rules", "x")
+    shows(page, "rules-error", f"such as {rules};")
 
 
 def run(*command, folder=None):
@@ -315,8 +377,12 @@ def test_tables_are_offered_and_no_size_is_promised_for_parquet(visit):
         page.click("#download")
     assert download.value.suggested_filename.endswith(".parquet")
     assert parquet.read_table(download.value.path()).num_rows == 100_000
-    page.fill("#last", "last")
-    shows(page, "size", "endless")
+    page.fill("#last", "2^31-1")
+    shows(page, "format-error", "Parquet holds at most")
+    expect(page.locator("#download")).to_be_disabled()
+    page.select_option("#format", "arrow")
+    shows(page, "download", "2,147,483,647 moves")
+    expect(page.locator("#format-error")).to_be_empty()
 
 
 def test_tab_and_enter_download_a_range_whose_size_has_not_come(visit):

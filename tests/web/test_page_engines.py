@@ -118,3 +118,18 @@ def test_playing(page):
     page.shows("#subline", "Hint: move disk 1 from C to B")
     page.find("#finish").click()
     page.shows("#headline", "Solved in 7 moves")
+
+
+def test_back_to_a_page_that_the_browser_kept_has_the_latest_game(page):
+    page.open("view=play&disks=5", "0 moves taken")
+    page.type("ac")
+    page.shows("#headline", "1 move taken")
+    page.open("disks=5&after=3", "Move 3 of")
+    page.find("[data-view=play]").click()
+    page.shows("#headline", "1 move taken")
+    page.type("ab")
+    page.shows("#headline", "2 moves taken")
+    page.driver.back()
+    page.shows("#headline", "Move 3 of")
+    page.driver.back()
+    page.shows("#headline", "2 moves taken")

@@ -153,6 +153,14 @@ def test_the_pinned_tower_hides_no_control_that_has_the_focus(visit, size, is_la
         expect(page.locator("#forward")).not_to_be_in_viewport()
 
 
+def test_tabbing_to_the_bits_in_a_low_window_keeps_the_tower_in_sight(visit):
+    page = visit("view=understand&after=12", viewport={"width": 1366, "height": 657})
+    page.focus("#slider")
+    while not page.locator("#bits :focus").count():
+        page.keyboard.press("Tab")
+    assert all(is_in_sight(page, part) for part in ("#headline", "#tower", "#bits"))
+
+
 def test_an_error_is_in_sight_of_its_field(visit):
     page = visit("view=understand", viewport=WIDE)
     for field in ("goal", "pegs"):

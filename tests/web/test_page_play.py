@@ -93,6 +93,8 @@ def test_a_game_that_was_finished_for_you_says_so_for_good(visit):
     page.reload()
     shows(page, "subline", "Finished for you")
     press(page, "Undo")
+    shows(page, "headline", "0 moves taken")
+    page = visit("view=play&disks=2#moves=abac")
     page.keyboard.type("bc")
     shows(page, "subline", "some moves made for you")
 
@@ -135,9 +137,64 @@ def test_past_the_servers_search_finishing_first_goes_back_to_the_solution(visit
     press(page, "Hint")
     shows(page, "subline", "undo your last move")
     press(page, "Finish it for me")
-    expect(page).to_have_url(re.compile(f"#moves=A{peg}[a-d]{{4}}"))
-    page.go_back()
+    expect(page).to_have_url(re.compile(f"#moves=A{peg}{peg}{wrong}_[a-d]{{4}}"))
+    shows(page, "subline", "Took back 1 move")
+    press(page, "Undo")
     expect(page).to_have_url(re.compile(f"#moves=A{peg}{peg}{wrong}$"))
+
+
+def test_skip_says_that_it_took_moves_back_and_undo_restores_them(visit):
+    page = visit("view=play&disks=12&pegs=4#moves=ABBCADDBCABCCDACCBDABCCBADBC")
+    board = stacks(page)
+    press(page, "Skip to the end")
+    shows(page, "subline", re.compile(r"Finished for you\. Took back \d+ moves"))
+    page.reload()
+    press(page, "Undo")
+    shows(page, "headline", "14 moves taken")
+    assert stacks(page) == board
+
+
+def test_no_entry_of_the_history_brings_an_older_game(visit, site):
+    page = visit("disks=3")
+    open_view(page, "Play")
+    press(page, "Skip to the end")
+    shows(page, "headline", "Solved")
+    press(page, "Start again")
+    page.keyboard.type("acab")
+    page.goto(f"http://{site}/?disks=3&after=1")  # This is another document.
+    open_view(page, "Play")
+    shows(page, "headline", "2 moves taken")
+    page.keyboard.type("cb")
+    page.evaluate("history.go(-3)")
+    shows(page, "headline", "The start")
+    page.reload()
+    open_view(page, "Play")
+    shows(page, "headline", "3 moves taken")
+    press(page, *["Undo"] * 4)
+    shows(page, "headline", "Solved in 7 moves")
+
+
+def test_a_game_is_played_where_storage_is_forbidden(visit):
+    page = visit("view=play&disks=3")
+    page.add_init_script(
+        "Object.defineProperty(window, 'sessionStorage', { get() { throw new Error('no'); } })"
+    )
+    for moves, keys in enumerate(["ac", "ab"], 1):
+        page.keyboard.type(keys)
+        page.reload()
+        shows(page, "headline", f"{moves} move")
+
+
+def test_a_hint_stays_while_its_disk_is_held_and_tells_its_pegs_apart(visit):
+    page = visit("view=play&disks=3")
+    press(page, "Hint")
+    shows(page, "subline", "from A to C")
+    marks = "pegs => pegs.map(peg => getComputedStyle(peg, '::after').content.replaceAll('\"', ''))"
+    before = [mark.split() for mark in page.locator(".peg").evaluate_all(marks)]
+    assert before == [["↑", "from"], ["none"], ["↓", "to"]]
+    page.keyboard.type("a")
+    shows(page, "subline", "put it on C")
+    assert "to" in page.locator(".peg").evaluate_all(marks)[2]
 
 
 def test_a_drag_that_ends_on_no_other_peg_puts_the_disk_back(visit):

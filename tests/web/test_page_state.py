@@ -7,7 +7,7 @@ import pytest
 from tests.support.processes import ROOT, tool
 
 
-@pytest.mark.parametrize("name", ["state", "play"])
+@pytest.mark.parametrize("name", ["state", "play", "history"])
 def test_in_node(name):
     command = [tool("node"), "--test", ROOT / f"tests/web/page/{name}.test.mjs"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)

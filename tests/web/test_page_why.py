@@ -20,6 +20,7 @@ def test_the_bits_and_the_recursion(visit):
     expect(page.locator("#bits .picks")).to_have_text("1 3")
     shows(page, "recursion", "4 disks from A to C: bringing the 3 smaller disks back on top")
     shows(page, "recursion", "7 + 1 + 7 moves")
+    shows(page, "pegs-text", "bit 3 is worth 4.")
     shows(page, "from-text", "12 - 4 = 8.")
     shows(page, "to-text", "12 + 4 = 16.")
     bit(page, 2).click()

@@ -38,8 +38,15 @@ export function childrenOf(parent, count, create) {
   return /** @type {T[]} */ ([...parent.children]);
 }
 
-/** Unlike `disabled`, this does not drop the keyboard's focus.
+/** Marks a control as usable or not. Unlike `disabled`, this does not drop the keyboard's focus.
  * @param {string} id @param {unknown} isUsable */
 export function enable(id, isUsable) {
   byId(id).ariaDisabled = String(!isUsable);
+}
+
+/** @param {{x: number, y: number}} point @param {DOMRect} box
+ * @param {number} [beside] how many pixels to the left and right of the box still count
+ * @param {number} [beyond] how many above and below it */
+export function isInside({ x, y }, { left, right, top, bottom }, beside = 0, beyond = 0) {
+  return left - beside <= x && x <= right + beside && top - beyond <= y && y <= bottom + beyond;
 }

@@ -1,89 +1,123 @@
-// The effects: what a state is waiting for, which is the server's answers and the clock.
+// The effects: what a state is waiting for, such as the server's answers and the clock.
 //
 // An effect starts when a state first needs it, and is cancelled as soon as a state does not. Its
 // name holds everything that it depends on, so a late answer never overwrites a newer one.
 
-import { replay } from "./boards.js";
-import { byId } from "./dom.js";
+import * as explore from "./explore.js";
+import { RANGE_FIELDS } from "./fields.js";
+import { replay } from "./game.js";
 import * as play from "./play.js";
+import { accept, refusePuzzle } from "./puzzle.js";
+import * as range from "./range.js";
+import { queryText, Refusal } from "./requests.js";
 import * as server from "./server.js";
-import * as actions from "./state.js";
+import { gameOf, learnServer, loseServer, noteErrorShown, refuseServer } from "./state.js";
+import { revealError } from "./steady.js";
+import { copyLine, download } from "./takeaway.js";
 
+/** @import {Solution} from "./server.js" */
 /** @import {Action, State} from "./state.js" */
 
 /**
  * @typedef {object} Effect
  * @property {string} name
  * @property {(signal: AbortSignal) => Promise<Action>} run
- * @property {(refusal: server.Refusal) => Action} [refuse] if absent, a refusal counts as an outage
+ * @property {(refusal: Refusal) => Action} [refuse] which every effect that asks the server has
  */
 
 const FINISHING_MS = 380;
+const COPIED_MS = 2000;
 /** @type {Map<string, AbortController>} */
 const underWay = new Map();
 
 /** @param {State} state @returns {Generator<Effect>} */
 export function* effectsOf(state) {
-  const { chosen, solution, moment, after, jump, doing, advice, fields } = state;
-  if (state.isServerDue && state.view === "explore") {
+  const { view, chosen, solution, errorToShow, copied } = state;
+  if (errorToShow) {
+    const run = async () => {
+      revealError(errorToShow);
+      return noteErrorShown;
+    };
+    yield { name: `error ${errorToShow}`, run };
+  }
+  if (copied) yield afterPause(`copied ${copied.line}`, COPIED_MS, range.forgetCopy);
+  if (state.isServerDue && view === "explore") {
     yield {
       name: "server",
-      run: (signal) => server.describeServer(signal).then(actions.learnServer),
+      run: (signal) => server.describeServer(signal).then(learnServer),
+      refuse: refuseServer,
     };
   }
   if (chosen) {
     yield {
-      name: `puzzle ${server.queryText(chosen.puzzle)}`,
-      run: (signal) => server.solve(chosen.puzzle, signal).then(actions.accept),
-      refuse: actions.refusePuzzle,
+      name: `puzzle ${queryText(chosen.puzzle)}`,
+      run: (signal) => server.solve(chosen.puzzle, signal).then(accept),
+      refuse: refusePuzzle,
     };
-  }
-  if (chosen || !solution) return;
-  if (jump || (moment?.after !== after && state.view !== "play")) {
-    yield {
-      // The name leaves out `after`. Otherwise dragging the slider would cancel every request.
-      name: `moment ${state.visit} ${jump}`,
-      run: (signal) =>
-        server.momentAt(solution, jump || String(after), moment, signal).then(actions.arrive),
-      refuse: jump || moment ? actions.refuseMove : undefined,
-    };
-  }
-  if (state.isOfferDue && solution.total && state.view === "explore") {
-    yield {
-      name: `offer ${actions.RANGE_FIELDS.map((id) => fields[id])}`,
-      run: (signal) => server.offerOf(solution, fields, signal).then(actions.makeOffer),
-      refuse: actions.refuseOffer,
-    };
-  }
-  if (state.isDownloadWanted && state.offer && state.server && !state.outage) {
-    yield { name: "download", run: download };
-  }
-  if (doing === "run") {
-    const { milliseconds } = actions.pace(state);
-    yield { name: `tick ${fields.speed}`, run: () => sleep(milliseconds).then(() => actions.tick) };
-  }
-  /** @param {AbortSignal} signal */
-  const advise = (signal) =>
-    advice
-      ? server.adviceAfter(advice.way, advice.move.number, signal)
-      : server.adviceFor(solution, replay(state.game, solution), signal);
-  if (doing === "hint") {
-    yield { name: "hint", run: (signal) => advise(signal).then(play.giveHint) };
-  }
-  if (doing === "finish" || doing === "skip") {
-    const pause = doing === "finish" ? FINISHING_MS : 0;
-    yield {
-      name: doing,
-      run: (signal) =>
-        Promise.all([advise(signal), sleep(pause)]).then(([next]) => play.followAdvice(next)),
-    };
+  } else if (solution) {
+    yield* movingEffects(state, solution);
+    if (view === "explore") yield* rangeEffects(state, solution);
+    if (view === "play") yield* helpEffects(state, solution);
   }
 }
 
-/** @returns {Promise<Action>} */
-async function download() {
-  byId("download").click();
-  return (state) => ({ ...state, isDownloadWanted: false });
+/** @param {State} state @param {Solution} solution @returns {Generator<Effect>} */
+function* movingEffects(state, solution) {
+  const { moment, after, jump } = state;
+  if (jump || (moment?.after !== after && state.view !== "play")) {
+    const typed = jump || String(after);
+    yield {
+      // The name leaves out `after`. Otherwise dragging the slider would cancel every request.
+      name: `moment ${state.visit} ${jump}`,
+      run: (signal) => server.momentAt(solution, typed, moment, signal).then(explore.arrive),
+      refuse: explore.refuseMove,
+    };
+  }
+  if (state.doing === "run") {
+    yield afterPause(`tick ${state.fields.speed}`, explore.pace(state).milliseconds, explore.tick);
+  }
+}
+
+/** @param {State} state @param {Solution} solution @returns {Generator<Effect>} */
+function* rangeEffects(state, solution) {
+  const { fields, wanted, server: description } = state;
+  if (state.isOfferDue && solution.total && description) {
+    yield {
+      name: `offer ${RANGE_FIELDS.map((id) => fields[id])}`,
+      run: (signal) => server.offerOf(solution, fields, description, signal).then(range.makeOffer),
+      refuse: range.refuseOffer,
+    };
+  }
+  const offer = range.readyOffer(state);
+  if (!offer || !wanted) return;
+  const run = async () => {
+    if (wanted !== "download")
+      return range.noteTaken({ line: wanted, word: await copyLine(wanted) });
+    // Download was pressed before the offer came, so its warning has not been seen.
+    if (!offer.isEndless) download(offer);
+    return range.noteTaken(null);
+  };
+  yield { name: wanted, run };
+}
+
+/** @param {State} state @param {Solution} solution @returns {Generator<Effect>} */
+function* helpEffects(state, solution) {
+  const { doing, advice } = state;
+  if (!doing) return;
+  /** @param {AbortSignal} signal */
+  const run = async (signal) => {
+    const asked = advice
+      ? server.adviceAfter(advice.way, advice.move.number, signal)
+      : server.adviceFor(solution, replay(gameOf(state), solution), signal);
+    const [next] = await Promise.all([asked, sleep(doing === "finish" ? FINISHING_MS : 0)]);
+    return doing === "hint" ? play.giveHint(next) : play.followAdvice(next);
+  };
+  yield { name: doing, run, refuse: play.refuseHelp };
+}
+
+/** @param {string} name @param {number} milliseconds @param {Action} action @returns {Effect} */
+function afterPause(name, milliseconds, action) {
+  return { name, run: () => sleep(milliseconds).then(() => action) };
 }
 
 /** Starts the effects that are new, and cancels those that are no longer listed.
@@ -102,20 +136,30 @@ export function runEffects(effects, act) {
   }
 }
 
-/** Tries until the server answers.
+/** Tries until the server answers or refuses.
  * @param {Effect} effect @param {AbortSignal} signal @param {(action: Action) => void} act */
-async function perform({ name, run, refuse }, signal, act) {
+async function perform(effect, signal, act) {
   for (let delay = 250; !signal.aborted; delay = Math.min(2 * delay, 2000)) {
-    const outcome = await run(signal).catch((error) =>
-      refuse && error instanceof server.Refusal ? refuse(error) : /** @type {Error} */ (error),
-    );
+    const outcome = await attempt(effect, signal);
     if (signal.aborted) return;
     if (typeof outcome === "function") {
-      underWay.delete(name);
-      return act(outcome);
+      underWay.delete(effect.name);
+      act(outcome);
+      return;
     }
-    act(actions.loseServer(name, outcome.message));
+    act(loseServer(effect.name, outcome.message));
     await sleep(delay);
+  }
+}
+
+/** Returns the action that ends an effect, or the error that calls for another try.
+ * @param {Effect} effect @param {AbortSignal} signal */
+async function attempt({ run, refuse }, signal) {
+  try {
+    return await run(signal);
+  } catch (error) {
+    if (refuse && error instanceof Refusal) return refuse(error);
+    return /** @type {Error} */ (error);
   }
 }
 

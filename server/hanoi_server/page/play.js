@@ -1,30 +1,35 @@
-// The actions of the game. state.js explains states and actions.
+// The actions of the game. state.js explains actions, and game.js the list that these add to.
 
-import { AGAIN, moveText, replay, SKIP, whyIllegal } from "./boards.js";
-import { AT_REST } from "./state.js";
-import { counted, describeMove, pegName } from "./words.js";
+import { moveText, whyIllegal } from "./boards.js";
+import { AGAIN, RETREAT, replay, SKIP, undone } from "./game.js";
+import { AT_REST, gameOf } from "./state.js";
+import { counted, describeMove, pegName, sentence } from "./words.js";
 
-/** @import {Game} from "./boards.js" */
+/** @import {Replayed} from "./game.js" */
+/** @import {Refusal} from "./requests.js" */
 /** @import {Advice, Solution} from "./server.js" */
 /** @import {Action, State} from "./state.js" */
 
 const NO_WAY_KNOWN = "The server cannot work out the best way from this board";
 
 /** Makes an action that does nothing outside the Play view, or once the game is solved.
- * @param {(state: State, now: ReturnType<typeof replay>, solution: Solution) => Partial<State>} changes
+ * @param {(state: State, now: Replayed, solution: Solution) => Partial<State>} changes
  * @returns {Action} */
 function inPlay(changes) {
   return (state) => {
-    const { solution, game, view } = state;
+    const { solution, view } = state;
     if (!solution || view !== "play") return state;
-    const now = replay(game, solution);
-    return now.isSolved ? state : { ...state, ...AT_REST, ...changes(state, now, solution) };
+    const now = replay(gameOf(state), solution);
+    if (now.isSolved) return state;
+    return { ...state, ...AT_REST, ...changes(state, now, solution) };
   };
 }
 
-/** @param {Game} game @param {string} move */
-function withMove(game, move) {
-  return { game: { ...game, moves: [...game.moves, move] } };
+/** Returns the changes that add an entry to the game.
+ * @param {State} state @param {Solution} solution @param {string} entry */
+function withEntry({ games }, { key }, entry) {
+  const moves = [...games[key].moves, entry];
+  return { games: { ...games, [key]: { ...games[key], moves } } };
 }
 
 /** @param {string} remark */
@@ -32,50 +37,58 @@ function illegal(remark) {
   return { remark, isIllegal: true };
 }
 
-// The player's moves
+// The player's moves. A hint stays until the board changes.
 
 /** @param {number} peg @param {State["pointer"]} [pointer]
  * @param {number} [dragged] the disk on which a drag began, if any */
 export function pickUp(peg, pointer = null, dragged = 0) {
-  return inPlay((_, { stacks }) => {
-    const disk = stacks[peg - 1].at(-1);
-    if (!disk) return illegal(`Peg ${pegName(peg)} is empty.`);
-    const isCovered = dragged !== disk && stacks[peg - 1].includes(dragged);
-    if (isCovered) return illegal(`Disk ${dragged} is covered. Only the top disk can move.`);
-    return { held: peg, pointer, remark: `Disk ${disk} is in your hand. Choose a peg for it.` };
+  return inPlay(({ hint }, { stacks }) => {
+    const stack = stacks[peg - 1] ?? [];
+    const disk = stack.at(-1);
+    if (!disk) return { hint, ...illegal(`Peg ${pegName(peg)} is empty.`) };
+    if (dragged !== disk && stack.includes(dragged)) {
+      return { hint, ...illegal(`Disk ${dragged} is covered. Only the top disk can move.`) };
+    }
+    const isHinted = hint?.source === peg;
+    const next = isHinted ? `Hint: put it on ${pegName(hint.target)}.` : "Choose a peg for it.";
+    return { hint, held: peg, pointer, remark: `Disk ${disk} is in your hand. ${next}` };
   });
 }
 
 /** @param {number} peg 0 puts the disk back */
 export function putDown(peg) {
-  return inPlay(({ held, game, remark, isIllegal }, { stacks }, { allowed }) => {
-    if (!held) return { remark, isIllegal };
-    if (!peg || peg === held) return { remark: "Put back." };
-    const reason = whyIllegal(stacks, allowed, held, peg);
-    if (reason) return illegal(`That move is illegal. ${reason}`);
-    return withMove(game, moveText(held, peg));
+  return inPlay((state, { stacks }, solution) => {
+    const { held, hint, remark, isIllegal } = state;
+    if (!held) return { hint, remark, isIllegal };
+    if (!peg || peg === held) return { hint, remark: "Put back." };
+    const reason = whyIllegal(stacks, solution.allowed, held, peg);
+    if (reason) return { hint, ...illegal(`That move is illegal. ${reason}`) };
+    return withEntry(state, solution, moveText(held, peg));
   });
 }
 
-/** A tap on a peg, or its key. @param {number} peg @returns {Action} */
+/** Answers a tap on a peg, or its key. @param {number} peg @returns {Action} */
 export function press(peg) {
-  return (state) =>
-    peg > (state.solution?.pegs ?? 0) ? state : (state.held ? putDown : pickUp)(peg)(state);
+  return (state) => {
+    if (peg > (state.solution?.pegs ?? 0)) return state;
+    const action = state.held ? putDown(peg) : pickUp(peg);
+    return action(state);
+  };
 }
 
 /** @type {Action} */
 export function undo(state) {
-  const { game } = state;
-  if (!game.moves.length) return state;
-  const moves = game.moves.slice(0, -1);
-  return { ...state, ...AT_REST, game: { ...game, moves }, remark: "Undone." };
+  const game = undone(gameOf(state));
+  if (!state.solution || !game) return state;
+  const games = { ...state.games, [state.solution.key]: game };
+  return { ...state, ...AT_REST, games, remark: "Undone." };
 }
 
-/** Starting again is one more entry in the list of moves, so Undo takes it back. @type {Action} */
+/** @type {Action} */
 export function startAgain(state) {
-  const { game, solution } = state;
-  if (!solution || replay(game, solution).isFresh) return state;
-  return { ...state, ...AT_REST, ...withMove(game, AGAIN) };
+  const { solution } = state;
+  if (!solution || replay(gameOf(state), solution).isFresh) return state;
+  return { ...state, ...AT_REST, ...withEntry(state, solution, AGAIN) };
 }
 
 // The server's help
@@ -86,38 +99,41 @@ export const askForHint = inPlay(() => ({ doing: "hint", remark: "Looking for th
 export function giveHint(advice) {
   return inPlay(() => {
     if (!advice) return { remark: `${NO_WAY_KNOWN}: undo your last move, or start again.` };
+    const hint = advice.move;
     const left = counted(movesLeft(advice), "move");
-    return { advice, remark: `Hint: move ${describeMove(advice.move)}. The goal is ${left} away.` };
+    return { hint, remark: `Hint: move ${describeMove(hint)}. The goal is ${left} away.` };
   });
 }
 
-export const toggleFinish = inPlay((state) =>
-  state.doing === "finish" ? { remark: "Your turn." } : takeOver(state, "finish"),
-);
+export const finish = takeOver("finish");
+export const skipToEnd = takeOver("skip");
+export const stop = inPlay(() => ({ remark: "Your turn." }));
 
-export const skipToEnd = inPlay((state) => takeOver(state, "skip"));
-
-/** @param {State} state @param {"finish" | "skip"} doing @returns {Partial<State>} */
-function takeOver(state, doing) {
-  if (state.doing === "finish" || state.doing === "skip") return { doing, advice: state.advice };
-  const { visit, round } = state;
-  return { doing, visit: visit + 1, round: round + 1, remark: "Looking for the best way…" };
+/** @param {"finish" | "skip"} doing */
+function takeOver(doing) {
+  return inPlay(({ advice }) => ({ doing, advice, remark: "Looking for the best way…" }));
 }
 
-/** Makes the advised move or, when skipping, all that are left. Without advice it undoes a move, to
- * get back to a board that the server knows. @param {Advice | null} advice */
+/** Makes the advised move or, when skipping, all that are left. Without advice it takes a move back,
+ * to reach a board that the server knows. @param {Advice | null} advice */
 export function followAdvice(advice) {
-  return inPlay((state) => {
-    const { game, doing } = state;
-    if (!advice && !game.moves.length) return { remark: `${NO_WAY_KNOWN}: start again.` };
-    if (!advice) return { ...undo(state), doing, remark: `${NO_WAY_KNOWN}: undoing.` };
-    if (doing === "skip") return withMove(game, SKIP + movesLeft(advice));
-    const move = moveText(advice.move.source, advice.move.target).toLowerCase();
-    return { ...withMove(game, move), ...(movesLeft(advice) > 1n && { doing, advice }) };
+  return inPlay((state, { trail }, solution) => {
+    const { doing } = state;
+    if (!advice && !trail) return { remark: `${NO_WAY_KNOWN}: start again.` };
+    if (!advice) return { ...withEntry(state, solution, RETREAT), doing };
+    if (doing === "skip") return withEntry(state, solution, SKIP + movesLeft(advice));
+    const move = moveText(advice.move.source, advice.move.target);
+    const moved = withEntry(state, solution, move.toLowerCase());
+    return movesLeft(advice) > 1n ? { ...moved, doing, advice } : moved;
   });
 }
 
-/** Counting the advised move. @param {Advice} advice */
+/** @param {Refusal} refusal */
+export function refuseHelp({ message }) {
+  return inPlay(() => illegal(sentence(`cannot help: ${message}`)));
+}
+
+/** Returns the moves to the goal, counting the advised one. @param {Advice} advice */
 function movesLeft({ way, move }) {
   return way.total - move.number + 1n;
 }

@@ -1,89 +1,102 @@
 // The questions that the page puts to the server. Nothing is solved here.
 
 import { afterMove, allowedMoves, boardText, makeBoard, towerPeg } from "./boards.js";
+import { ask, checkDownload, get, Refusal, unlessRefused, urlOf } from "./requests.js";
 
 /** @import {Stacks} from "./boards.js" */
-/** @typedef {Record<string, string>} Query */
+/** @import {Query} from "./requests.js" */
 /** @typedef {{number: bigint, disk: number, source: number, target: number}} Move */
 /** @typedef {Awaited<ReturnType<typeof solve>>} Solution */
 /** @typedef {{after: bigint, stacks: Stacks, move?: Move, moves: Move[]}} Moment a board */
 /** @typedef {{way: Solution, move: Move}} Advice the best move, and the solution that it is from */
 /** @typedef {Awaited<ReturnType<typeof offerOf>>} Offer a range that is ready to download */
-/** @typedef {{formats: {name: string, ending: string}[], grpc: Record<string, any>}} Server */
+/** @typedef {{name: string, ending: string, is_compressed: boolean}} Format */
+/** @typedef {{formats: Format[], grpc: Record<string, any>}} Server */
 
 export const NEARBY_MOVES = 11n;
 const PAGE_MOVES = 256n;
 const SAMPLE_MOVES = 1000n;
 const ENDLESS_BYTES = 10n ** 12n;
-const MOST_KEPT = 40;
-const SILENCE_MS = 10_000;
-const REFUSING = [400, 414, 431];
-/** @type {Map<string, any[]>} answers never change, so the latest are kept, by their URL */
-const kept = new Map();
-
-/** The server's answer to bad input. Unlike other errors, it is not worth another try. */
-export class Refusal extends Error {
-  /** @param {{detail: string, parameter?: string}} problem */
-  constructor({ detail, parameter = "" }) {
-    super(detail);
-    this.parameter = parameter;
-  }
-}
-
-/** Leaves commas and slashes unescaped, so that boards stay readable. @param {Query} query */
-export function queryText(query) {
-  return String(new URLSearchParams(query)).replaceAll("%2C", ",").replaceAll("%2F", "/");
-}
-
-/** @param {string} route @param {Query} query */
-export function urlOf(route, query) {
-  return new URL(`v1/${route}?${queryText(query)}`, location.href).href;
-}
 
 /** @param {AbortSignal} signal @returns {Promise<Server>} */
 export function describeServer(signal) {
   return get("page/server.json", (response) => response.json(), signal);
 }
 
-/** @param {Query} puzzle @param {AbortSignal} signal */
+/** Fetches the first moves too, so a puzzle whose moves would be refused is refused at once.
+ * @param {Query} puzzle @param {AbortSignal} signal */
 export async function solve(puzzle, signal) {
-  const [info] = await ask(urlOf("info", puzzle), signal);
-  const { disks, pegs, rules = "classic" } = info;
+  const [info] = await ask("info", puzzle, signal);
+  const disks = Number(info.disks);
+  const pegs = Number(info.pegs);
+  const rules = String(info.rules ?? "classic");
+  const total = BigInt(info.total_moves);
   const hasUsualEnds = ["source", "target", "start", "goal"].every((name) => !(name in puzzle));
-  const [start, goal] = hasUsualEnds
-    ? [1, pegs].map((peg) => makeBoard(disks, pegs, () => peg))
-    : await Promise.all(
-        ["0", "last"].map(async (after) => (await boardAt(puzzle, after, signal)).stacks),
-      );
+  /** @param {string} after @param {number} usualPeg */
+  const end = async (after, usualPeg) => {
+    if (hasUsualEnds) return makeBoard(disks, pegs, () => usualPeg);
+    const { stacks } = await boardAt(puzzle, after, signal);
+    return stacks;
+  };
+  const [start, goal, moves] = await Promise.all([
+    end("0", 1),
+    end("last", pegs),
+    movesAround({ puzzle, total }, 0n, signal),
+  ]);
   return {
     puzzle,
-    disks: Number(disks),
-    pegs: Number(pegs),
-    rules: String(rules),
+    key: keyOf({ disks, pegs, rules, start, goal }),
+    disks,
+    pegs,
+    rules,
     allowed: allowedMoves(rules, pegs),
     start,
     goal,
-    total: BigInt(info.total_moves),
+    total,
     isProven: Boolean(info.proven_shortest),
+    /** @type {Moment} */
+    opening: { after: 0n, stacks: start, moves },
   };
 }
 
-/** The board after move `typed`, and the moves near it. A board one step from `shown` is worked out
- * here. For any other, the server reads `typed`, which may be a sum such as 2^63+1.
+/** @typedef {{disks: number, pegs: number, rules: string, start: Stacks, goal: Stacks}} Checked */
+
+/** Returns text that is the same for every way of writing a puzzle. @param {Checked} puzzle */
+export function keyOf(puzzle) {
+  return JSON.stringify(parameters(puzzle, boardText));
+}
+
+/** Returns a puzzle's parameters, without those that have their default value.
+ * @param {Checked} puzzle @param {(stacks: Stacks) => unknown} spell */
+export function parameters({ disks, pegs, rules, start, goal }, spell) {
+  /** @type {Record<string, any>} */
+  const given = { disks };
+  if (pegs !== 3) given.pegs = pegs;
+  if (rules !== "classic") given.rules = rules;
+  const source = towerPeg(start);
+  if (!source) given.start = spell(start);
+  else if (source !== 1) given.source = source;
+  const target = towerPeg(goal);
+  // The last peg is the default target, unless it is the source.
+  if (!target) given.goal = spell(goal);
+  else if (target !== pegs || source === pegs) given.target = target;
+  return given;
+}
+
+/** Returns the board after move `typed`, and the moves near it. A board one step from `shown` is
+ * worked out here. For any other, the server reads `typed`, which may be a sum such as 2^63+1.
  * @param {Solution} solution @param {string} typed @param {Moment | null} shown
  * @param {AbortSignal} signal @returns {Promise<Moment>} */
 export async function momentAt(solution, typed, shown, signal) {
-  const { after, stacks } =
-    withinReach(solution, typed, shown) ?? (await boardAt(solution.puzzle, typed, signal));
+  if (typed === "0") return solution.opening;
+  const near = shown && oneStepFrom(shown, typed);
+  const { after, stacks } = near ?? (await boardAt(solution.puzzle, typed, signal));
   const moves = await movesAround(solution, after, signal);
   return { after, stacks, moves, move: moves.find(({ number }) => number === after) };
 }
 
-/** @param {Solution} solution @param {string} typed @param {Moment | null} shown */
-function withinReach({ start }, typed, shown) {
-  if (typed === "0") return { after: 0n, stacks: start };
-  if (!shown) return null;
-  const { after, stacks, move, moves } = shown;
+/** @param {Moment} shown @param {string} typed */
+function oneStepFrom({ after, stacks, move, moves }, typed) {
   const next = moves.find(({ number }) => number === after + 1n);
   if (next && typed === String(after + 1n)) {
     return { after: after + 1n, stacks: afterMove(stacks, next.source, next.target) };
@@ -94,22 +107,30 @@ function withinReach({ start }, typed, shown) {
   return null;
 }
 
-/** The best move on a board. Null if the board is too large to search and is not on the solution.
+/** Returns the best move, or null if the board is too large to search and is not on the solution.
  * @param {Solution} solution @param {{stacks: Stacks, taken: bigint}} played
  * @param {AbortSignal} signal */
 export async function adviceFor(solution, { stacks, taken }, signal) {
-  const { puzzle, goal } = solution;
   const board = boardText(stacks);
-  const { source: _, ...others } = puzzle;
+  /** @type {Query} */
+  const fromHere = { ...solution.puzzle, start: board };
+  delete fromHere.source;
   // The target is named, because its default would change with the start.
-  const target = !others.goal && { target: String(towerPeg(goal)) };
-  const way = await unlessRefused(solve({ ...others, ...target, start: board }, signal));
+  if (!fromHere.goal) fromHere.target = String(towerPeg(solution.goal));
+  const way = await unlessRefused(solve(fromHere, signal));
   if (way) return adviceAfter(way, 0n, signal);
-  const found = await unlessRefused(ask(urlOf("locate", { ...puzzle, position: board }), signal));
-  if (found?.[0].after) return adviceAfter(solution, BigInt(found[0].after), signal);
-  // The board is too long for a URL. If the player has followed the solution, its next move will do.
-  const own = found ? null : await unlessRefused(boardAt(puzzle, String(taken), signal));
-  return own && boardText(own.stacks) === board ? adviceAfter(solution, own.after, signal) : null;
+  const after = await placeOnSolution(solution, board, taken, signal);
+  return after === null ? null : adviceAfter(solution, after, signal);
+}
+
+/** Returns the move after which the solution shows this board, or null.
+ * @param {Solution} solution @param {string} board @param {bigint} taken @param {AbortSignal} signal */
+async function placeOnSolution({ puzzle }, board, taken, signal) {
+  const lines = await unlessRefused(ask("locate", { ...puzzle, position: board }, signal));
+  if (lines) return lines[0].after ? BigInt(lines[0].after) : null;
+  // The board is too long for a URL. It can still be found if the player has followed the solution.
+  const own = await unlessRefused(boardAt(puzzle, String(taken), signal));
+  return own && boardText(own.stacks) === board ? own.after : null;
 }
 
 /** @param {Solution} way @param {bigint} after @param {AbortSignal} signal
@@ -119,22 +140,32 @@ export async function adviceAfter(way, after, signal) {
   return { way, move: moves[Number(after + 1n - moves[0].number)] };
 }
 
-/** Checks a range, and estimates its size from a sample of the moves in its middle.
- * @param {Solution} solution @param {Record<string, string>} typed @param {AbortSignal} signal */
-export async function offerOf(solution, typed, signal) {
+/** Checks the link to a range, and estimates its size from a sample of the moves in its middle.
+ * @param {Solution} solution @param {Query} typed @param {Server} server @param {AbortSignal} signal */
+export async function offerOf(solution, typed, server, signal) {
   const first = await moveNumber(solution, "first", typed.first, signal);
   const last = await moveNumber(solution, "last", typed.last, signal);
   if (last < first) throw new Refusal({ detail: "the range ends before it begins" });
+  const puzzle = parameters(solution, boardText);
+  /** @param {Query} range */
+  const linkTo = (range) => urlOf("moves", { ...puzzle, ...range, format: typed.format });
+  const url = linkTo({ first: String(first), last: String(last) });
+  await checkDownload(url, signal);
+
+  const format = server.formats.find(({ name }) => name === typed.format);
   const count = last - first + 1n;
-  const sampled = count < SAMPLE_MOVES ? count : SAMPLE_MOVES;
-  const sample = { first: String(first + (count - sampled) / 2n), count: String(sampled) };
-  const { format } = typed;
-  const url = urlOf("moves", { ...solution.puzzle, ...sample, format });
-  const { size } = await get(url, (response) => response.blob(), signal);
-  const isExact = sampled === count;
-  // Parquet is compressed, so a sample says nothing about the size of a longer range.
-  const bytes = format === "parquet" && !isExact ? null : (BigInt(size) * count) / sampled;
-  return { first, last, format, bytes, isExact, isEndless: (bytes ?? count) >= ENDLESS_BYTES };
+  const isExact = count <= SAMPLE_MOVES;
+  let bytes = null;
+  // A compressed sample says nothing about the size of a longer range.
+  if (isExact || !format?.is_compressed) {
+    const sampled = isExact ? count : SAMPLE_MOVES;
+    const middle = first + (count - sampled) / 2n;
+    const sampleUrl = linkTo({ first: String(middle), count: String(sampled) });
+    const sample = await get(sampleUrl, (response) => response.blob(), signal);
+    bytes = (BigInt(sample.size) * count) / sampled;
+  }
+  const isEndless = (bytes ?? count) >= ENDLESS_BYTES;
+  return { first, last, url, fileName: `hanoi${format?.ending ?? ""}`, bytes, isExact, isEndless };
 }
 
 /** @param {Solution} solution @param {string} parameter @param {string} number
@@ -142,7 +173,8 @@ export async function offerOf(solution, typed, signal) {
 async function moveNumber({ puzzle, total }, parameter, number, signal) {
   if (/^[1-9]\d*$/.test(number) && BigInt(number) <= total) return BigInt(number);
   try {
-    return BigInt((await ask(urlOf("move", { ...puzzle, number }), signal))[0].number);
+    const [move] = await ask("move", { ...puzzle, number }, signal);
+    return BigInt(move.number);
   } catch (error) {
     throw error instanceof Refusal ? new Refusal({ detail: error.message, parameter }) : error;
   }
@@ -151,7 +183,7 @@ async function moveNumber({ puzzle, total }, parameter, number, signal) {
 /** @param {Query} puzzle @param {string} after @param {AbortSignal} signal
  * @returns {Promise<{after: bigint, stacks: Stacks}>} */
 async function boardAt(puzzle, after, signal) {
-  const [found] = await ask(urlOf("position", { ...puzzle, after }), signal);
+  const [found] = await ask("position", { ...puzzle, after }, signal);
   return { after: BigInt(found.after), stacks: found.position };
 }
 
@@ -162,41 +194,9 @@ async function movesAround({ puzzle, total }, after, signal) {
   const firsts = [after - NEARBY_MOVES, after + NEARBY_MOVES]
     .map((near) => (near / PAGE_MOVES) * PAGE_MOVES + 1n)
     .filter((first) => first <= total);
-  const pages = [...new Set(firsts)].map((first) =>
-    ask(urlOf("moves", { ...puzzle, first: String(first), count: String(PAGE_MOVES) }), signal),
+  const asked = [...new Set(firsts)].map((first) =>
+    ask("moves", { ...puzzle, first: String(first), count: String(PAGE_MOVES) }, signal),
   );
-  return (await Promise.all(pages)).flat();
-}
-
-/** @template T @param {Promise<T>} answer */
-function unlessRefused(answer) {
-  return answer.catch((error) => (error instanceof Refusal ? null : Promise.reject(error)));
-}
-
-/** Each line of the answer, as JSON. @param {string} url @param {AbortSignal} signal */
-async function ask(url, signal) {
-  const lines = kept.get(url) ?? (await get(url, readLines, signal));
-  kept.delete(url); // a Map keeps its order, so the least recently used comes first
-  kept.set(url, lines);
-  for (const old of [...kept.keys()].slice(0, -MOST_KEPT)) kept.delete(old);
-  return lines;
-}
-
-/** @param {Response} response */
-async function readLines(response) {
-  const lines = (await response.text()).trim().split("\n");
-  return lines.map((line) => JSON.parse(line, (key, v) => (key === "number" ? BigInt(v) : v)));
-}
-
-/** @template T @param {string} url @param {(response: Response) => Promise<T>} read
- * @param {AbortSignal} signal @returns {Promise<T>} */
-async function get(url, read, signal) {
-  const lost = () => Promise.reject(new Error("The server is not answering."));
-  const limited = AbortSignal.any([signal, AbortSignal.timeout(SILENCE_MS)]);
-  const response = await fetch(url, { signal: limited }).catch(lost);
-  if (response.ok) return read(response).catch(lost);
-  const isOurs = response.headers.get("Content-Type") === "application/problem+json";
-  const detail = `${isOurs ? "The server" : "A proxy"} answered ${response.status}.`;
-  if (!REFUSING.includes(response.status)) throw new Error(detail);
-  throw new Refusal(isOurs ? await response.json().catch(lost) : { detail });
+  const pages = await Promise.all(asked);
+  return pages.flat();
 }

@@ -1,6 +1,6 @@
 // The picture of a board: pegs that can be pressed, and disks that lift, cross and drop.
 
-import { byId, childrenOf, make, say } from "./dom.js";
+import { byId, childrenOf, isInside, make, say } from "./dom.js";
 import { counted, pegName } from "./words.js";
 
 /** @import {Stacks} from "./boards.js" */
@@ -13,13 +13,13 @@ import { counted, pegName } from "./words.js";
  * @property {number} [target] the peg to call the goal
  * @property {number} [moved] the disk to outline
  * @property {number} [milliseconds] how long a disk takes to travel
- * @property {{held: number, pointer: {x: number, y: number} | null, hinted: Move | null}} [hand]
+ * @property {{held: number, pointer: {x: number, y: number} | null, hint: Move | null}} [hand]
  */
 
-const MOST_DRAWN_DISKS = 64; // with more, each stack is drawn as one bar
-const STACK_HEIGHT = 80; // per cent; disks cross above it
+const MOST_DRAWN_DISKS = 64; // With more, each stack is drawn as one bar.
+const STACK_HEIGHT = 80; // A full stack takes this percentage of the height, and disks cross above it.
 const LIFTED = "86%";
-const REACH_PIXELS = 48; // how far off the board a drop still counts
+const REACH_PIXELS = 48; // A drop still counts this far above or below the board.
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @param {HTMLElement} tower @param {Picture} picture */
@@ -32,21 +32,21 @@ export function drawTower(tower, picture) {
   else drawDisks(disks, picture, count);
 }
 
-/** The peg at a point of the window, or 0. @param {{x: number, y: number}} point */
-export function pegAt({ x, y }) {
-  const boxes = [...byId("tower").querySelectorAll(".peg")].map((p) => p.getBoundingClientRect());
-  const isUnder = (/** @type {DOMRect} */ { left, right, top, bottom }) =>
-    left <= x && x <= right && top - REACH_PIXELS <= y && y <= bottom + REACH_PIXELS;
-  return boxes.findIndex(isUnder) + 1;
+/** Returns the peg at a point of the window, or 0. @param {{x: number, y: number}} point */
+export function pegAt(point) {
+  return boxesOf(".peg").findIndex((box) => isInside(point, box, 0, REACH_PIXELS)) + 1;
 }
 
-/** The disk at a point of the window, or 0. @param {{x: number, y: number}} point
+/** Returns the disk at a point of the window, or 0. @param {{x: number, y: number}} point
  * @param {number} [margin] how many pixels outside a disk still count */
-export function diskAt({ x, y }, margin = 0) {
-  const shapes = [...byId("tower").querySelectorAll(".disk:not(.pile)")];
-  const isUnder = (/** @type {DOMRect} */ { left, right, top, bottom }) =>
-    left - margin <= x && x <= right + margin && top - margin <= y && y <= bottom + margin;
-  return shapes.map((shape) => shape.getBoundingClientRect()).findIndex(isUnder) + 1;
+export function diskAt(point, margin = 0) {
+  return boxesOf(".disk:not(.pile)").findIndex((box) => isInside(point, box, margin, margin)) + 1;
+}
+
+/** @param {string} selector */
+function boxesOf(selector) {
+  const shapes = [...byId("tower").querySelectorAll(selector)];
+  return shapes.map((shape) => shape.getBoundingClientRect());
 }
 
 /** @param {Element} row @param {Picture} picture @param {boolean} areButtons */
@@ -55,10 +55,12 @@ function drawPegs(row, { stacks, target, hand }, areButtons) {
     areButtons
       ? make("button", { className: "post peg" }, make("span"), make("b"), make("small"))
       : make("div", { className: "post", role: "img" }, make("span"), make("b"), make("small"));
+  const arePiles = stacks.flat().length > MOST_DRAWN_DISKS;
   childrenOf(row, stacks.length, create).forEach((post, index) => {
-    const [peg, stack] = [index + 1, stacks[index]];
+    const peg = index + 1;
+    const stack = stacks[index];
     const [pile, name, note] = post.children;
-    const isPile = stack.length && stacks.flat().length > MOST_DRAWN_DISKS;
+    const isPile = arePiles && stack.length;
     say(pile, isPile ? `${counted(stack.length, "disk")}\ntop ${stack.at(-1)}` : "");
     say(name, pegName(peg));
     say(note, peg === target ? " goal" : "");
@@ -68,7 +70,8 @@ function drawPegs(row, { stacks, target, hand }, areButtons) {
       ariaLabel: `${name.textContent}${note.textContent}: ${describeStack(stack)}`,
       ariaPressed: hand ? String(peg === hand.held) : null,
     });
-    post.classList.toggle("hinted", peg === hand?.hinted?.source || peg === hand?.hinted?.target);
+    post.classList.toggle("hint-from", peg === hand?.hint?.source);
+    post.classList.toggle("hint-to", peg === hand?.hint?.target);
   });
 }
 
@@ -76,31 +79,32 @@ function drawPegs(row, { stacks, target, hand }, areButtons) {
 function drawDisks(layer, { stacks, moved, milliseconds = 0, hand }, count) {
   const thickness = Math.min(13, STACK_HEIGHT / count);
   const shapes = childrenOf(layer, count, () => make("div", {}, make("span")));
-  const journeys = stacks.flatMap((stack, index) =>
-    stack.map((disk, level) => {
+  const journeys = [];
+  for (const [index, stack] of stacks.entries()) {
+    const left = middleOf(index, stacks.length);
+    for (const [level, disk] of stack.entries()) {
       const shape = shapes[disk - 1];
       shape.className = disk === moved ? "disk moved" : "disk";
       say(shape.children[0], String(disk));
       sizeUp(shape, (disk - 1) / Math.max(count - 1, 1), stacks.length, thickness);
-      const left = middleOf(index, stacks.length);
-      if (index + 1 !== hand?.held || level < stack.length - 1) {
-        return { shape, spot: { left, bottom: `${level * thickness}%` } };
-      }
-      return { shape, spot: hand.pointer ? spotAt(layer, hand.pointer) : { left, bottom: LIFTED } };
-    }),
-  );
-  const changed = journeys.filter(({ shape, spot }) => shape.dataset.spot !== JSON.stringify(spot));
-  const isOneMove = changed.length === 1 && !hand?.held && !stillness.matches;
-  for (const { shape, spot } of changed) travel(shape, spot, isOneMove ? milliseconds : 0);
+      let spot = { left, bottom: `${level * thickness}%` };
+      const isHeld = hand?.held === index + 1 && disk === stack.at(-1);
+      if (isHeld) spot = hand.pointer ? spotAt(layer, hand.pointer) : { left, bottom: LIFTED };
+      if (shape.dataset.spot !== JSON.stringify(spot)) journeys.push({ shape, spot });
+    }
+  }
+  const isAnimated = journeys.length === 1 && !hand?.held && !stillness.matches;
+  for (const { shape, spot } of journeys) travel(shape, spot, isAnimated ? milliseconds : 0);
 }
 
-/** One bar a peg, as high as its share of the disks.
+/** Draws one bar a peg, as high as its share of the disks.
  * @param {HTMLElement} layer @param {Stacks} stacks @param {number} count */
 function drawPiles(layer, stacks, count) {
   childrenOf(layer, stacks.length, () => make("div", {}, make("span"))).forEach((shape, index) => {
     const { length } = stacks[index];
     shape.className = "disk pile";
-    sizeUp(shape, 0.6, stacks.length, length && 1 + ((STACK_HEIGHT - 8) * length) / count);
+    const height = length ? 1 + ((STACK_HEIGHT - 8) * length) / count : 0;
+    sizeUp(shape, 0.6, stacks.length, height);
     travel(shape, { left: middleOf(index, stacks.length), bottom: "0%" }, 0);
   });
 }

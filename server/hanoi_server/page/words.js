@@ -20,15 +20,17 @@ export function grouped(number) {
 
 /** @param {bigint | number} number @param {string} noun */
 export function counted(number, noun) {
-  return `${grouped(number)} ${noun}${String(number) === "1" ? "" : "s"}`;
+  return String(number) === "1" ? `1 ${noun}` : `${grouped(number)} ${noun}s`;
 }
 
 /** @param {bigint} seconds */
 export function duration(seconds) {
   if (seconds >= 10n ** 15n * YEAR) return `10^${String(seconds / YEAR).length - 1} years`;
-  const unit = UNITS.find(([, worth]) => seconds >= 2n * worth);
-  if (!unit) return counted(seconds, "second");
-  return `${grouped((seconds + unit[1] / 2n) / unit[1])} ${unit[0]}`;
+  for (const [unit, worth] of UNITS) {
+    const rounded = (seconds + worth / 2n) / worth;
+    if (seconds >= 2n * worth) return `${grouped(rounded)} ${unit}`;
+  }
+  return counted(seconds, "second");
 }
 
 /** @param {bigint} bytes */
@@ -38,10 +40,11 @@ export function size(bytes) {
   const power = Math.floor((digits - 1) / 3);
   const unit = ["kB", "MB", "GB", "TB", "PB", "EB"][power - 1];
   if (!unit) return `10^${digits - 1} bytes`;
-  return `${Number((Number(bytes) / 1000 ** power).toPrecision(3))} ${unit}`;
+  const amount = Number(bytes) / 1000 ** power;
+  return `${Number(amount.toPrecision(3))} ${unit}`;
 }
 
-/** The largest power of 2 among the moves, as one would type it. @param {bigint} total */
+/** Returns the largest power of 2 among the moves, as one would type it. @param {bigint} total */
 export function exampleMove(total) {
   return total > 1n ? `2^${total.toString(2).length - 1}` : "last";
 }
@@ -61,10 +64,8 @@ export function describeMove({ disk, source, target }) {
   return `disk ${disk} from ${pegName(source)} to ${pegName(target)}`;
 }
 
-/** A message from the server as a sentence. Advice about URLs is dropped, and "position 8" becomes
- * "move 8", to match the field "Go to move".
- * @param {string} message */
+/** Returns a message with a capital letter and a full stop. @param {string} message */
 export function sentence(message) {
-  const text = message.replace(/; in a URL.*|\.$/, "").replace(/^position/, "move");
+  const text = message.replace(/\.$/, "");
   return text && `${text[0].toUpperCase()}${text.slice(1)}.`;
 }

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { actions, play, Tab } from "./tab.mjs";
 
 const playing = (rest = "") => new Tab(`?disks=3&view=play${rest}`);
-/** Move `number` of a way that is `total` moves long. */
+/** Returns move `number` of a way that is `total` moves long. */
 const advice = (number, total, source, target) => ({
   way: { total },
   move: { number, disk: 1, source, target },
@@ -28,12 +28,6 @@ test("a game outlasts Back, wherever that leads", () => {
     tab.show("explore").show("play").keys("cbac");
     assert.equal(detour(tab).link, "?disks=3&view=play#moves=ACABCBAC", String(detour));
   }
-});
-
-test("a pasted link shows its own game", () => {
-  const tab = playing().keys("acab");
-  const pasted = { ...playing("#moves=AB").state, round: tab.state.round + 1000 };
-  assert.equal(tab.act(actions.returnTo(pasted)).settle().board, "3,2/1/");
 });
 
 test("only an illegal move is marked as one, and it changes nothing", () => {
@@ -77,6 +71,7 @@ test("a damaged game is cut to what is legal", () => {
   const boards = {
     "#moves=ACACAB": "3,2//1",
     "#moves=AZ": "3,2,1//",
+    "#moves=AC__AB": "3,2,1//",
     "#moves=*6": "3,2,1//",
     "&board=1,2/3/": "3,2,1//",
   };
@@ -86,30 +81,40 @@ test("a damaged game is cut to what is legal", () => {
   }
 });
 
-test("finishing follows the advice to the goal, and Back restores the player's game", () => {
-  const tab = new Tab("?disks=2&view=play").keys("ab").press(play.toggleFinish);
+test("finishing follows the advice to the goal, and one Undo restores the player's game", () => {
+  const tab = new Tab("?disks=2&view=play").keys("ab").press(play.finish);
   tab.act(play.followAdvice(advice(1n, 2n, 1, 3)));
   assert.deepEqual(tab.effects, ["finish"]);
   tab.act(play.followAdvice(advice(2n, 2n, 2, 3)));
   assert.deepEqual(tab.effects, []);
-  assert.deepEqual(tab.reload().now.wasHelped, [false, true, true]);
-  assert.equal(tab.go(-1).board, "2/1/");
-  assert.ok(tab.go(1).now.isSolved);
+  assert.equal(tab.reload().link, "?disks=2&view=play#moves=ABacbc");
+  assert.equal(tab.press(play.undo).board, "2/1/");
 });
 
-test("without advice, finishing undoes moves, and Back restores them", () => {
-  const tab = playing("#moves=AC").press(play.toggleFinish).act(play.followAdvice(null));
-  assert.deepEqual([tab.board, tab.state.doing], ["3,2,1//", "finish"]);
+test("without advice, help takes moves back, counts them, and one Undo restores them", () => {
+  const tab = playing("#moves=ACAB").press(play.skipToEnd);
+  tab.act(play.followAdvice(null), play.followAdvice(null));
+  assert.deepEqual([tab.board, tab.state.doing], ["3,2,1//", "skip"]);
   assert.equal(tab.act(play.followAdvice(null)).state.doing, "");
-  assert.equal(tab.go(-1).board, "3,2//1");
+  tab.press(play.skipToEnd).act(play.followAdvice(advice(1n, 7n, 1, 3)));
+  const shared = new Tab(tab.link);
+  assert.deepEqual([shared.now.isSolved, shared.now.taken, shared.now.retreats], [true, 7n, 2]);
+  assert.equal(shared.press(play.undo).link, "?disks=3&view=play#moves=ACAB");
+});
+
+test("a hint stays until the board changes", () => {
+  const tab = playing().act(play.giveHint(advice(1n, 7n, 1, 3)));
+  for (const key of "baaa") assert.equal(tab.keys(key).state.hint.target, 3);
+  assert.match(tab.state.remark, /put it on C/);
+  assert.equal(tab.keys("b").state.hint, null);
 });
 
 test("skipping counts every move exactly, and Undo takes it back", () => {
   const total = 2n ** 64n - 1n;
-  const tab = new Tab("?disks=64&view=play").press(play.toggleFinish);
+  const tab = new Tab("?disks=64&view=play").press(play.finish);
   tab.act(play.followAdvice(advice(1n, total, 1, 2))).press(play.skipToEnd);
   tab.act(play.followAdvice(advice(2n, total, 1, 3))).reload();
   assert.deepEqual([tab.now.isSolved, tab.now.taken, tab.now.last], [true, total, null]);
-  assert.ok(tab.now.wasHelped.at(-1));
+  assert.ok(tab.now.wasLastHelped);
   assert.equal(tab.press(play.undo).now.taken, 1n);
 });

@@ -2,24 +2,24 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { actions, play, Tab } from "./tab.mjs";
+import { actions, fields, picker, play, solutionOf, Tab } from "./tab.mjs";
 
-const { type, choose, whenReady, shuffle, tick, toggleRun } = actions;
+const { type, choose, whenReady, shuffle, tick, run, pause } = actions;
 const step = actions.moveTo((after) => after + 1n);
-const rangeOf = ({ state }) => actions.RANGE_FIELDS.map((id) => state.fields[id]).join(" ");
+const rangeOf = ({ state }) => fields.RANGE_FIELDS.map((id) => state.fields[id]).join(" ");
 
 test("a run never gets ahead of the board", () => {
-  const tab = new Tab().act(toggleRun, tick, tick);
+  const tab = new Tab().act(run, tick, tick);
   assert.equal(tab.state.after, 1n);
   assert.equal(tab.settle().act(tick, tick).state.after, 2n);
 });
 
 test("a run stops at the goal, whatever its speed, and the next one starts again", () => {
-  const tab = new Tab("?disks=2&after=1").act(type("speed", "1e18")).press(toggleRun);
+  const tab = new Tab("?disks=2&after=1").act(type("speed", "1e18")).press(run);
   assert.deepEqual([tab.state.after, tab.state.doing], [3n, ""]);
   tab.act(type("speed", "1"));
   assert.ok(!tab.effects.includes("tick"));
-  tab.press(toggleRun);
+  tab.press(run);
   assert.deepEqual([tab.state.after, tab.state.doing], [0n, "run"]);
 });
 
@@ -37,7 +37,7 @@ test("a press acts on the puzzle in the fields, even before a field reports its 
 });
 
 test("a field that reports its change late does not stop a run", () => {
-  const tab = new Tab().act(type("disks", "8")).press(toggleRun).act(choose);
+  const tab = new Tab().act(type("disks", "8")).press(run).act(choose);
   assert.deepEqual([tab.state.doing, tab.state.chosen], ["run", null]);
 });
 
@@ -54,12 +54,27 @@ test("presses do not outlive a refused puzzle or move", () => {
   assert.equal(tab.act(actions.jumpTo("5")).settle().state.after, 5n);
 });
 
-test("an error stays at its field, and the last puzzle stays in use", () => {
-  const tab = new Tab().enter("pegs", "2").enter("disks", "5").press(step);
-  assert.equal(tab.state.errors.pegs, "bad pegs");
-  assert.equal(tab.link, "?disks=4&after=1");
-  assert.deepEqual(tab.enter("pegs", "3").state.errors, {});
-  assert.equal(tab.link, "?disks=5");
+test("a press on a refused puzzle only shows the error, however soon the refusal came", () => {
+  const early = new Tab().act(type("pegs", "2"), whenReady(run)).settle();
+  const late = new Tab().enter("pegs", "2").press(run);
+  for (const tab of [early, late]) {
+    assert.deepEqual([tab.state.doing, tab.state.errorToShow], ["", "pegs"]);
+    assert.equal(tab.enter("disks", "5").press(step).link, "?disks=4");
+    assert.deepEqual(tab.enter("pegs", "3").state.errors, {});
+    assert.equal(tab.press(step).link, "?disks=5&after=1");
+  }
+});
+
+test("while the server is silent, Pause and Run stay at the board on show", () => {
+  const tab = new Tab("?after=5").act(run, pause, run, tick, pause, run);
+  assert.equal(tab.settle().state.moment.after, 6n);
+  assert.equal(new Tab("?after=5").act(run, pause).state.after, 5n);
+});
+
+test("a refused move leaves nothing to ask again", () => {
+  const tab = new Tab().paste("?after=5");
+  tab.act(actions.accept(solutionOf(tab.state.puzzle)), actions.refuseMove({ message: "no" }));
+  assert.ok(!tab.effects.includes("moment"));
 });
 
 test("another way of writing the puzzle keeps its move", () => {
@@ -125,34 +140,31 @@ test("a typed range outlasts Back, a reload, a link and another puzzle", () => {
     assert.equal(rangeOf(next(tab)), "2^3+1  jsonl");
     assert.equal(rangeOf(new Tab(tab.link)), "2^3+1  jsonl");
   }
-  assert.equal(rangeOf(tab.act(type("first", "5")).go(-1)), "2^3+1  jsonl");
-  assert.equal(rangeOf(tab.go(1)), "5  jsonl");
+  assert.equal(rangeOf(tab.act(type("first", "5")).go(-1)), "5  jsonl");
   assert.equal(rangeOf(new Tab("?disks=20").enter("disks", "3")), "1 7 csv");
 });
 
-test("a download that was pressed early starts only for the range that was pressed", () => {
-  const offer = actions.makeOffer({ isEndless: false });
-  const starts = (...list) =>
-    new Tab()
-      .act(actions.learnServer({}), actions.wantDownload, ...list)
-      .effects.includes("download");
-  assert.ok(starts(offer));
-  assert.ok(!starts());
-  assert.ok(!starts(type("last", "5"), offer));
-  assert.ok(!starts(actions.makeOffer({ isEndless: true })));
-  assert.ok(!starts(actions.refuseOffer({ message: "no" }), offer));
-  assert.ok(!starts(actions.show("play"), actions.show("explore"), offer));
+test("a download or a copy that was pressed early is only for the range that was pressed", () => {
+  const offer = actions.makeOffer({});
+  for (const wanted of ["download", "curl"]) {
+    const pressed = () => new Tab().act(actions.learnServer({}), actions.takeAway(wanted));
+    const starts = (...list) =>
+      pressed()
+        .act(...list)
+        .effects.includes(wanted);
+    assert.ok(starts(offer));
+    assert.ok(!starts());
+    assert.ok(!starts(type("last", "5"), offer));
+    assert.ok(!starts(actions.refuseOffer({ message: "no" }), offer));
+    assert.ok(!starts(actions.show("play"), actions.show("explore"), offer));
+  }
 });
 
 test("whatever is done, a reload shows the same", () => {
-  let seed = 1;
-  const pick = (list) => {
-    seed = (seed * 48_271) % 2_147_483_647;
-    return list[seed % list.length];
-  };
+  const pick = picker(1);
   const deeds = [
     (tab) => tab.show(pick(["explore", "understand", "play", "play"])),
-    (tab) => tab.press(pick([step, toggleRun, play.undo, play.startAgain, play.toggleFinish])),
+    (tab) => tab.press(pick([step, run, play.undo, play.startAgain, play.finish])),
     (tab) => tab.keys(pick(["ab", "ac", "bc", "cb", "ca"])),
     (tab) => tab.enter("disks", pick(["2", "3"])),
     (tab) => tab.enter("named-rules", pick(["classic", "cyclic"])),

@@ -1,28 +1,58 @@
-// The page without a document: its state, a browser's history, and answers in the server's place.
+// The page without a document: its state, a browser's history and storage, and answers in the
+// server's place.
 
-import { linkTo, readPlace } from "../../../server/hanoi_server/page/address.js";
-import { allowedMoves, boardText, replay } from "../../../server/hanoi_server/page/boards.js";
+import { entryFor, linkTo, readPlace } from "../../../server/hanoi_server/page/address.js";
+import { allowedMoves, boardText } from "../../../server/hanoi_server/page/boards.js";
 import { effectsOf } from "../../../server/hanoi_server/page/effects.js";
+import * as explore from "../../../server/hanoi_server/page/explore.js";
+import * as fields from "../../../server/hanoi_server/page/fields.js";
+import { replay } from "../../../server/hanoi_server/page/game.js";
 import * as play from "../../../server/hanoi_server/page/play.js";
-import * as actions from "../../../server/hanoi_server/page/state.js";
+import * as puzzle from "../../../server/hanoi_server/page/puzzle.js";
+import * as range from "../../../server/hanoi_server/page/range.js";
+import { keyOf } from "../../../server/hanoi_server/page/server.js";
+import * as state from "../../../server/hanoi_server/page/state.js";
+import { storedGames, storeGame } from "../../../server/hanoi_server/page/storage.js";
 
-export { actions, play };
+const actions = { ...state, ...puzzle, ...explore, ...range };
+
+export { actions, fields, play };
 
 const pegOf = (name) => Number(name) || name.toUpperCase().charCodeAt(0) - 64;
 
-/** What the server would answer. Only `total` is rough: it is that of a tower on three pegs. */
+/** Returns a function that picks from a list, in the same way for the same seed. */
+export function picker(seed) {
+  let number = seed;
+  return (list) => {
+    number = (number * 48_271) % 2_147_483_647;
+    return list[number % list.length];
+  };
+}
+
+/** Returns what the server would answer. Only `total` is rough: it is a tower's on three pegs. */
 export function solutionOf(puzzle) {
-  const [disks, pegs, rules] = [+puzzle.disks, +(puzzle.pegs ?? 3), puzzle.rules ?? "classic"];
+  const disks = Number(puzzle.disks);
+  const pegs = Number(puzzle.pegs ?? 3);
+  const rules = puzzle.rules ?? "classic";
   const tower = Array.from({ length: disks }, (_, index) => disks - index);
   const board = (text, peg) =>
     text
       ? text.split("/").map((stack) => (stack ? stack.split(",").map(Number) : []))
       : Array.from({ length: pegs }, (_, index) => (index + 1 === peg ? tower : []));
   const source = pegOf(puzzle.source ?? "A");
+  const usualTarget = source === pegs ? 1 : pegs;
   const start = board(puzzle.start, source);
-  const goal = board(puzzle.goal, pegOf(puzzle.target ?? (source === pegs ? "A" : `${pegs}`)));
-  const [allowed, total] = [allowedMoves(rules, pegs), 2n ** BigInt(disks) - 1n];
-  return { puzzle, disks, pegs, rules, allowed, start, goal, total, isProven: true };
+  const goal = board(puzzle.goal, puzzle.target ? pegOf(puzzle.target) : usualTarget);
+  const checked = { disks, pegs, rules, start, goal };
+  return {
+    ...checked,
+    puzzle,
+    key: keyOf(checked),
+    allowed: allowedMoves(rules, pegs),
+    total: 2n ** BigInt(disks) - 1n,
+    isProven: true,
+    opening: { after: 0n },
+  };
 }
 
 function answerTo(puzzle) {
@@ -34,12 +64,25 @@ function answerTo(puzzle) {
   return fits ? actions.accept(solution) : refuse("start");
 }
 
-export class Tab {
-  #entries;
-  #index = 0;
+class Storage {
+  setItem(name, text) {
+    this[name] = text;
+  }
 
-  constructor(link = "") {
-    this.#entries = [{ link }];
+  removeItem(name) {
+    delete this[name];
+  }
+}
+
+export class Tab {
+  #history;
+  #index = 0;
+  #storage;
+
+  /** A `storage` of null throws when it is used, as a forbidden one does. */
+  constructor(link = "", storage = new Storage()) {
+    this.#history = [{ link, entry: null }];
+    this.#storage = storage;
     this.reload();
   }
 
@@ -47,31 +90,34 @@ export class Tab {
     return linkTo(this.state);
   }
 
+  get game() {
+    return actions.gameOf(this.state);
+  }
+
   get now() {
-    return replay(this.state.game, this.state.solution);
+    return replay(this.game, this.state.solution);
   }
 
   get board() {
     return boardText(this.now.stacks);
   }
 
-  /** The first word of each effect's name. */
+  /** Lists the first word of each effect's name. */
   get effects() {
     return [...effectsOf(this.state)].map(({ name }) => name.split(" ")[0]);
   }
 
   /** Acts, while the server says nothing. */
   act(...list) {
+    globalThis.sessionStorage = this.#storage;
     for (const action of list) {
       this.state = action(this.state);
-      const { visit, round, jump } = this.state;
-      const entry = { visit, round, ...this.#entries[this.#index] };
-      if (jump) continue;
-      if (visit === entry.visit || this.link === entry.link) {
-        this.#entries[this.#index] = { ...entry, link: this.link };
-      } else {
-        this.#entries.splice(++this.#index, Infinity, { visit, round, link: this.link });
-      }
+      storeGame(this.state);
+      if (this.state.jump) continue;
+      const present = this.#history[this.#index];
+      const { entry, isStep } = entryFor(this.state, present.entry, this.link === present.link);
+      if (isStep) this.#push({ link: this.link, entry });
+      else this.#history[this.#index] = { link: this.link, entry };
     }
     return this;
   }
@@ -103,19 +149,35 @@ export class Tab {
     return this.act(actions.show(view)).settle();
   }
 
-  /** -1 is Back, and 1 is Forward. */
-  go(step) {
-    if (!this.#entries[this.#index + step]) return this;
+  /** -1 is Back, and 1 is Forward. An entry of another document is loaded afresh. */
+  go(step, isAnotherDocument = false) {
+    if (!this.#history[this.#index + step]) return this;
     this.#index += step;
-    return this.act(actions.returnTo(this.#place())).settle();
+    if (isAnotherDocument) return this.reload();
+    return this.act((state) => actions.returnTo(this.#place(), storedGames())(state)).settle();
+  }
+
+  /** Loads a link in this tab, but leaves the server's answers to `settle`. */
+  paste(link) {
+    this.#push({ link, entry: null });
+    return this.#load();
   }
 
   reload() {
-    return this.act(() => actions.opened(this.#place())).settle();
+    return this.#load().settle();
+  }
+
+  #load() {
+    return this.act(() => actions.opened(this.#place(), storedGames(), {}));
+  }
+
+  #push(record) {
+    this.#index += 1;
+    this.#history.splice(this.#index, Infinity, record);
   }
 
   #place() {
-    const entry = this.#entries[this.#index];
-    return readPlace(new URL(entry.link, "http://127.0.0.1/"), entry);
+    const { link, entry } = this.#history[this.#index];
+    return readPlace(new URL(link, "http://127.0.0.1/"), entry);
   }
 }
