@@ -41,6 +41,7 @@ proto: .venv/installed-dev
 		hanoi_api/v1/hanoi.proto hanoi_api/v1/controller.proto
 
 bench: .venv/installed-dev .venv/rivals
+	$(BIN)/pip install --quiet gymnasium
 	$(BIN)/python -m compileall -q core proto server client
 	PYTHONPATH=.venv/rivals $(BIN)/python -m tests.benchmarks $(ONLY)
 

@@ -51,7 +51,7 @@ def halted_by(error: BaseException, progress: Progress) -> Progress:
         cause = "the runner was interrupted"
         code = HaltCode.INTERRUPTED
     return replace(
-        progress.onward(),
+        progress.in_next_lap_if_due(),
         halt=cause,
         halt_code=code,
         seen=error.placement if isinstance(error, UnplannedBoardError) else None,

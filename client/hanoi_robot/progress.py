@@ -114,7 +114,7 @@ class Progress:
     def _has_moved_since_observed(self) -> bool:
         return self.moves_made > self.moves_made_when_observed
 
-    def onward(self) -> "Progress":
+    def in_next_lap_if_due(self) -> "Progress":
         """Returns the start of the next lap if the run is between two laps, and otherwise self."""
         if not (self._has_another_lap and self._is_lap_complete):
             return self
@@ -145,7 +145,7 @@ class Progress:
         elif position == self.board_after_flight:
             progress = self.after_move()
         else:
-            progress = self.onward().replanned(self.puzzle.placement(position, "it"))
+            progress = self.in_next_lap_if_due().replanned(self.puzzle.placement(position, "it"))
         return replace(
             progress, in_flight=False, halt=None, halt_code=None, seen=None, new_zero=None
         )

@@ -1,4 +1,12 @@
-"""The run: one move in flight, recorded before it starts and after it has finished."""
+"""The run: one move in flight, recorded before it starts and after it has finished.
+
+A run is *in doubt* if the journal shows a move in flight or a halt. No move is then sent until the
+board is known again. It was *cut off* if the doubt comes only from a lost connection or a crash,
+and only then may a controller's board stand in for a person's.
+`progress.py` explains laps and plans.
+
+The driver's hooks that begin with an underscore are the runner's to call. See `driver.py`.
+"""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -27,7 +35,7 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Limits:
-    """How far one command may go. `laps` and `reconnects` may be math.inf."""
+    """How far one command may go. `count` is of moves. `laps` and `reconnects` may be math.inf."""
 
     count: int | None = None
     laps: float = 1
@@ -51,7 +59,7 @@ class Runner:
         self._progress = progress
         self._report = report
         self._count = limits.count
-        self._made_before: int | None = None  # It is `moves_made` as the first move is sent.
+        self._made_before: int | None = None  # It is `moves_made` before this command's first move.
         self._replans_left = limits.replans
         self._reconnects_left = limits.reconnects
         rig = getattr(driver, "rig", None)
@@ -69,10 +77,11 @@ class Runner:
         self._report(self._progress)
         if not (self._progress.is_in_doubt or self._moves_due):
             if self._progress.lap == self._progress.laps:
-                self._record(self._progress)  # An earlier command may have asked for more laps.
+                # This replaces the journal's number of laps, which may be larger.
+                self._record(self._progress)
             return
         check_same_machine(self._progress, self._driver._is_simulated, self._geometry)
-        check_same_length(self._source(self._progress), self._progress.solve_plan())
+        check_same_length(self._given_solution(self._progress), self._progress.solve_plan())
         self._record(self._progress)  # The number of laps may be new.
         try:
             with shielding() as shield:
@@ -85,6 +94,7 @@ class Runner:
             if self._progress.is_in_doubt:
                 self._record(cut_off(self._progress))
                 halt = halt_error(self._progress)
+                # The error's text begins with "halted".
                 _log.warning("The run %s\nIt goes on once a controller reports the board.", halt)
             try:
                 self._start(shield)
@@ -96,7 +106,7 @@ class Runner:
                     raise
 
     def _take_reconnect(self) -> bool:
-        """Returns whether the next controller's board may end the doubt, and counts that time."""
+        """Uses up one reconnect, if the next controller's board may end the doubt."""
         if not (self._reconnects_left and self._progress.was_cut_off):
             return False
         self._reconnects_left -= 1
@@ -105,7 +115,7 @@ class Runner:
     @property
     def _moves_due(self) -> int:
         """Returns how many moves to make in the plan that comes next."""
-        progress = self._progress.onward()
+        progress = self._progress.in_next_lap_if_due()
         if progress.lap > progress.laps:
             return 0
         remaining = progress.solve_plan().total_moves - progress.done
@@ -114,7 +124,7 @@ class Runner:
         made = 0 if self._made_before is None else progress.moves_made - self._made_before
         return min(remaining, self._count - made)
 
-    def _source(self, progress: Progress) -> Solution:
+    def _given_solution(self, progress: Progress) -> Solution:
         """Returns the caller's solution where it is the plan, and otherwise the local plan."""
         if progress.plan == 1 and not progress.is_going_back:
             return self._solution
@@ -129,11 +139,12 @@ class Runner:
                 if before.is_in_doubt:
                     self._end_doubt(seen)
                 elif isinstance(seen, Position) and seen != before.board:
-                    self._plan_again(self._progress.onward(), seen)
+                    self._plan_again(self._progress.in_next_lap_if_due(), seen)
             if before.is_in_doubt or self._progress.board != before.board:
                 self._report(self._progress)
 
     def _handover(self) -> Handover:
+        """Tells the driver what the journal held when it was opened, before any observation."""
         found = self._journal.progress
         return Handover(
             begun=(found.moves_made > 0 or found.in_flight) and not found.simulated,
@@ -160,10 +171,10 @@ class Runner:
 
     def _follow_plan(self, shield: Shield) -> None:
         """Makes the moves that are due, unless a new plan replaces this one first."""
-        progress = self._progress.onward()
+        progress = self._progress.in_next_lap_if_due()
         first = progress.done + 1
         last = progress.done + self._moves_due
-        with closing(self._source(progress).steps(first, last)) as given_steps:
+        with closing(self._given_solution(progress).steps(first, last)) as given_steps:
             for step in progress.solve_plan().steps(first, last):
                 check_same_step(next(given_steps, None), step)
                 with shield:
@@ -175,7 +186,7 @@ class Runner:
     def _move(self, step: Step) -> bool:
         """Makes one move, and returns whether the plan still holds."""
         flying = replace(
-            self._progress.onward(),
+            self._progress.in_next_lap_if_due(),
             in_flight=True,
             simulated=self._driver._is_simulated,
             geometry=self._geometry,
@@ -197,7 +208,7 @@ class Runner:
         """Starts a new plan from an unplanned board, or raises if that is not allowed."""
         surprise = _describe_surprise(board)
         try:
-            placement = planned.puzzle.placement(board, "it")
+            placement = planned.puzzle.placement(board, name="it")
         except InvalidInputError as error:
             raise DriverError(f"{surprise}: {error}") from None
         if not self._replans_left:
@@ -240,7 +251,8 @@ class Runner:
 
     def _record_halt(self, halted: Progress) -> None:
         self._progress = halted
-        # If this write fails, the journal still shows the move in flight, which halts the next run.
+        # A journal that cannot be written raises InvalidInputError. It then still shows the move
+        # in flight, which halts the next run.
         with suppress(InvalidInputError):
             self._journal.save(halted)
 

@@ -1,14 +1,17 @@
 """Small tables of the formula's answers, which are quicker to look up than to work out again.
 
-Every entry comes from `formula.py`. Single look-ups and whole arrays use the same tables.
+They are filled from `formula.py`. Single look-ups and whole arrays use the same tables.
 
 Moves: the pegs of move k depend only on whether its disk is odd, and on k % 3. So a leg has only
 six different pairs of pegs.
 
-Boards: after move k, disk d has made (k + 2^(d-1)) >> d moves, each of 2^d pegs round the circle.
-As 256 % 3 is 1, the pegs of eight disks depend only on their own byte of k, and on the higher
-bytes modulo 3. So one look-up places eight disks. Its index, the *entry*, is
-`higher bytes % 3 * 256 + byte`.
+Boards: put the three pegs round a circle. Each move of disk d takes it 2^d pegs onward, and after
+move k it has moved (k + 2^(d-1)) >> d times. As 256 % 3 is 1, the pegs of eight disks depend only
+on their own byte of k, and on the higher bytes modulo 3. So we read k from its highest byte down,
+passing the remainder on as in long division, and one look-up places eight disks.
+
+The index of that look-up is called an *entry*. It is `carry + byte`, where the *carry* is 256 times
+the remainder of the higher bytes.
 """
 
 from hanoi_core.formula import pegs_of, placement_after
@@ -18,12 +21,13 @@ from hanoi_support.caches import KIB, cached
 PegOrder = tuple[int, int, int]  # It is what `formula.peg_order` returns.
 
 ENTRIES = 3 * 256
-# What each entry adds to the next lower byte, to make that byte's entry.
+# Each entry gives the carry for the next lower byte: 0, 256 or 512.
 CARRIES = [entry % 3 * 256 for entry in range(ENTRIES)]
 
 # These moves stand for the six: their disks are even and then odd, and k % 3 is 0, 1 and 2.
 _EXAMPLES = (6, 10, 2), (3, 1, 5)
-# Ten bits hold any entry. The number is even, so the pegs of its tower are in the formula's order.
+# A tower of ten disks has more moves than there are entries. With an even number of disks,
+# `peg_order` leaves the pegs in the order in which they are given.
 _TALL_ENOUGH = 10
 
 

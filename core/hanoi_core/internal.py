@@ -26,7 +26,7 @@ from hanoi_core.replay import Replay
 from hanoi_core.rules import Rules, rules_for, third_peg
 from hanoi_core.search_watcher import SearchWatcher, search_watcher, watching_searches
 from hanoi_core.solvers import has_array_best_moves, needs_tables
-from hanoi_core.solvers.counting import expected_counts
+from hanoi_core.solvers.counting import estimated_entries
 from hanoi_core.solvers.solver import NUMBERS_WORTH_ARRAYS
 from hanoi_core.svg import MAX_DRAWN_DISKS, disk_colour, draw_svg
 from hanoi_core.table import batch_rows, record_batches, schema_for
@@ -61,7 +61,7 @@ __all__ = [
     "disk_colour",
     "disk_of",
     "draw_svg",
-    "expected_counts",
+    "estimated_entries",
     "fewest_moves",
     "has_array_best_moves",
     "heights_of",

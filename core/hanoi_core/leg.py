@@ -1,4 +1,4 @@
-"""A leg: a transfer on three pegs, by the formula. A transfer takes a tower to another peg."""
+"""A leg takes a whole tower to another peg, using three pegs. The formula gives its moves."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from hanoi_core.formula_tables import CARRIES, PegOrder, bytes_of_eight_disks, e
 
 
 class Leg(NamedTuple):
-    """It moves `disks` disks, from disk `smallest` up. Its placements hold only those disks."""
+    """Its tower has `disks` disks, of which `smallest` is on top. Its placements hold no others."""
 
     smallest: int
     disks: int
@@ -33,7 +33,7 @@ class Leg(NamedTuple):
         table = eight_disks(self.peg_order)
         groups = []
         carry = 0
-        for byte in after.to_bytes((self.disks + 7) // 8):
+        for byte in after.to_bytes((self.disks + 7) // 8, "big"):
             groups.append(table[carry + byte])
             carry = CARRIES[carry + byte]
         groups.reverse()
@@ -52,7 +52,7 @@ class Leg(NamedTuple):
                 return None
             after.append(byte)
             carry = CARRIES[carry + byte]
-        return int.from_bytes(after)
+        return int.from_bytes(after, "big")
 
 
 class Stretch(NamedTuple):

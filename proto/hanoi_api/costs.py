@@ -22,7 +22,7 @@ from hanoi_core.internal import (
     NUMBERS_WORTH_ARRAYS,
     Puzzle,
     Rules,
-    expected_counts,
+    estimated_entries,
     has_array_best_moves,
     needs_tables,
 )
@@ -58,7 +58,7 @@ def search_cost(steps: int) -> int:
 
 def counts_cost(puzzle: Puzzle, moves: int) -> int:
     """Returns the cost of counting a range of that many moves."""
-    return 500 * puzzle.disks + 150 * expected_counts(puzzle.rules, puzzle.disks, moves)
+    return 500 * puzzle.disks + 150 * estimated_entries(puzzle.rules, puzzle.disks, moves)
 
 
 def price_of(request: Request, max_search: int = MAX_SEARCH_STEPS) -> Price:

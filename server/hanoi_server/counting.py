@@ -11,7 +11,7 @@ from typing import NamedTuple
 from hanoi_api.costs import counts_cost
 from hanoi_api.limits import MAX_ANSWER_BYTES
 from hanoi_core import InvalidInputError
-from hanoi_core.internal import Counts, LocalSolution, counts_of, expected_counts
+from hanoi_core.internal import Counts, LocalSolution, counts_of, estimated_entries
 
 # One entry of an answer takes at most this much, apart from the digits of its count.
 PROTOBUF_ENTRY_BYTES = 13
@@ -39,7 +39,7 @@ class Count(NamedTuple):
         digits = len(str(self.moves))
         if rules.pegs == 3:  # Each larger disk moves at most half as often, so digits fall evenly.
             digits = digits // 2 + 1
-        return expected_counts(rules, self.solution.disks, self.moves) * (entry_bytes + digits)
+        return estimated_entries(rules, self.solution.disks, self.moves) * (entry_bytes + digits)
 
     def check_size(self, entry_bytes: int) -> None:
         size = self.most_bytes(entry_bytes)

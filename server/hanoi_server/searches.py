@@ -1,9 +1,10 @@
 """Keeps searches in a queue of their own, where they hold up nothing else.
 
-Whether a call needs a search shows only as it is worked out, and depends on which tables are
-cached. So each call is first tried in its usual place. If a search is about to begin there, the
-work is dropped, and done again in the queue for searches. There, all the calls that need the same
-table wait for one search.
+On more than three pegs, some answers need a table of every board's distance from the goal. The core
+makes one by a search, which may take a second, and caches it. Whether a call needs a search shows
+only as it is worked out. So each call is first tried in the queue for calls of its own cost. If a
+search is about to begin there, the work is dropped, and done again in the queue for searches.
+There, all the calls that need the same table wait for one search.
 """
 
 from collections.abc import Callable, Hashable, Iterator
@@ -21,8 +22,8 @@ T = TypeVar("T")
 class SearchNeededError(Exception):
     """Ends a first try, just before its search would begin."""
 
-    def __init__(self, search: Hashable, steps: int) -> None:
-        self.search = search
+    def __init__(self, search_key: Hashable, steps: int) -> None:
+        self.search_key = search_key  # Calls that need the same table have equal keys.
         self.steps = steps
 
 
@@ -38,15 +39,18 @@ def _postpone(search: Hashable, _done: int, steps: int) -> NoReturn:
 
 @contextmanager
 def as_one_search(steps: int) -> Iterator[None]:
-    """Has work that may need several searches queued by their sum, and not by the first one."""
+    """Reports `steps`, the total of all the block's searches, as the cost of its first one."""
     try:
         yield
     except SearchNeededError as needed:
-        raise SearchNeededError(needed.search, steps) from None
+        raise SearchNeededError(needed.search_key, steps) from None
 
 
 class Searches:
-    """Does work again, with its search. `check_serving` raises once the server is stopping."""
+    """Runs work again after its `SearchNeededError`, and this time lets it search.
+
+    `check_serving` raises once the server is stopping, and `check_waiting` once a caller has left.
+    """
 
     def __init__(self, queue: WorkQueue, check_serving: Callable[[], None]) -> None:
         self._queue = queue
@@ -66,12 +70,12 @@ class Searches:
             self._check_serving()
             caller.check_waiting()
 
-        return Job(search_cost(needed.steps), caller.deadline, check, needed.search)
+        return Job(search_cost(needed.steps), caller.deadline, check, needed.search_key)
 
     def _searching(self, caller: Caller, work: Callable[[], T]) -> T:
         def watch(search: Hashable, _done: int, _steps: int) -> None:
             self._check_serving()
-            if not self._queue.is_shared(search):  # A search ends only when nobody wants it.
+            if not self._queue.is_shared(search):  # It is cancelled only if nobody else wants it.
                 caller.check_waiting()
 
         with watching_searches(watch):

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from hanoi_core import InvalidInputError, OutOfRangeError, solve
-from hanoi_core.internal import counts_of, expected_counts
+from hanoi_core.internal import counts_of, estimated_entries
 from tests.core.test_arrays import PUZZLES
 from tests.core.test_rules import RULES, text
 from tests.support.oracles import frame_stewart, random_board, recursive, triples
@@ -103,5 +103,5 @@ def test_the_size_of_an_answer_is_known_beforehand(name):
     solution = PUZZLES[name]()
     total = solution.total_moves
     for first, last in [(1, total), (total // 2 + 1, min(total, total // 2 + 1_000))]:
-        expected = expected_counts(solution.puzzle.rules, solution.disks, last - first + 1)
+        expected = estimated_entries(solution.puzzle.rules, solution.disks, last - first + 1)
         assert len(solution.counts(first, last)) <= expected

@@ -156,7 +156,7 @@ def test_work_with_several_searches_is_queued_by_their_sum():
 
     with pytest.raises(SearchNeededError) as caught:
         without_searching(work)
-    assert (caught.value.search, caught.value.steps) == ("first table", 500)
+    assert (caught.value.search_key, caught.value.steps) == ("first table", 500)
 
 
 def test_a_caller_who_leaves_gives_up_its_place(run):

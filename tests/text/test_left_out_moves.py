@@ -169,6 +169,7 @@ def test_a_pattern_may_put_each_move_in_tags():
         *("\nmoves[-1] = [1, 1, 3]", "\nmoves[2][1] = 1", "\nmoves = moves[:-1]"),
         *("\nmoves = first + moves", "\nmoves = list(reversed(moves))", "\nmoves.push(x);"),
         *("\nMoves  +=  more", "\nprint(moves + [[1, 1, 3]])", "\nmoves = solve(2)", " 1, 1, 3]"),
+        "\nrandom.shuffle(moves)",
         "\nfor move in more:\n    moves.append(move)",
         "\ndef finish():\n    moves.append([1, 1, 3])",
         "\ndef show():\n    print(moves)\nmoves.pop()",

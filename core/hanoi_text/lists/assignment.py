@@ -43,7 +43,7 @@ _CHANGES = (
     r"\+ *+\[",
     rf"\.(?:{_METHODS})\w*+ ?\(",
     r"(?:\[[-\w :+()]{0,40}\]){1,2} *+[-+]?=(?!=)",
-    r"(?<=del moves)",
+    r"(?<=del moves)|(?<=shuffle\(moves)",
     r"= *+[a-z_]\w*+(?:[(\[]|\.\w| ?[+*])",
 )
 _CHANGE = re.compile("[Mm]oves`? {0,9}(?:" + "|".join(_CHANGES) + ")")

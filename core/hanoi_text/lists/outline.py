@@ -1,4 +1,8 @@
-"""Checks that lines are one list, with nothing round it but brackets, tags and a short label."""
+"""Strips what may surround a list, and marks as `Unread` whatever shows that it is not one list.
+
+A *heading* is `### Phase 2`. A *header* is a table's `disk,source,target`, and a *title* is a line
+above that. A *label* is `Output:`, a *name* is `moves =`, and a *gap* is `...`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -23,6 +27,7 @@ class _State(Enum):
 
     BEFORE --a move--> INSIDE --a heading--> UNDER_HEADING --a move--> INSIDE
 
+    UNDER_HEADING makes several headings in a row count as one.
     Once a move has been seen, an outermost bracket, a tag or a header leads to AFTER. So does a
     remark below a gap. No state follows AFTER, and a move there belongs to a second list.
     """
@@ -45,7 +50,7 @@ def entries_of(lines: Iterator[Line], may_be_cut: bool = False) -> Iterator[Entr
 class _Outline:
     def __init__(self, may_be_cut: bool) -> None:
         self._may_be_cut = may_be_cut
-        self._gap: Item = Mark.GAP if may_be_cut else _CUT_SHORT
+        self._gap_or_fault: Item = Mark.GAP if may_be_cut else _CUT_SHORT
         self._state = _State.BEFORE
         self._open_brackets = 0
         self._last_gap_line: int | None = None
@@ -60,6 +65,7 @@ class _Outline:
                 # With --pattern, the tag may be a part of each move.
                 if self._state is not _State.BEFORE and type(line.items[0]) is not WrittenMove:
                     yield Entry(line, _TWO_LISTS)
+            # Words before a gap on its line belong to it, so the gap is noted first.
             if len(line.items) > 1 and Mark.GAP in line.items:
                 self._last_gap_line = line.number
             for item in line.items:
@@ -72,7 +78,7 @@ class _Outline:
         if line is None:
             return
         if self._open_brackets or self._awaited_tag:
-            yield Entry(line, self._gap)
+            yield Entry(line, self._gap_or_fault)
         yield Entry(line, Mark.END)
 
     def _follow(self, item: Item, line: Line) -> Item | None:
@@ -94,7 +100,7 @@ class _Outline:
                 return self._close_bracket()
             case Mark.GAP:
                 self._last_gap_line = line.number
-                return self._gap
+                return self._gap_or_fault
             case Mark.HEADING if self._state is _State.INSIDE and not self._open_brackets:
                 self._state = _State.UNDER_HEADING
                 return item
@@ -105,7 +111,7 @@ class _Outline:
 
     def _follow_move(self, move: WrittenMove) -> Item:
         if move.may_be == "count" and not self._open_brackets:
-            return move  # A count may stand before or after the list.
+            return move  # A lone `31` may be the count of moves, which stands before or after them.
         if self._state is _State.AFTER:
             return _TWO_LISTS
         self._state = _State.INSIDE
@@ -121,18 +127,18 @@ class _Outline:
             if "\\boxed{" in unread.words and not self._awaited_tag:
                 self._awaited_tag = "}"
             return None
-        # Words may tell of a gap, as in `... and so on`, or in `(90 more moves)` below an ellipsis.
+        # Words may tell of a gap, as in `... and so on`, or in `(90 more moves)` after an ellipsis.
         if line.number == self._last_gap_line:
-            return self._gap
+            return self._gap_or_fault
         if self._last_gap_line and unread.words.startswith(("(", "[")):
             self._last_gap_line = line.number
             if not self._open_brackets:
                 self._state = _State.AFTER
-            return self._gap
+            return self._gap_or_fault
         return unread
 
     def _open_bracket(self) -> Unread | None:
-        if not self._open_brackets:
+        if not self._open_brackets:  # If moves came before this bracket, it opens a second list.
             self._end_list()
         self._open_brackets += 1
         return _TOO_DEEP if self._open_brackets > _DEEPEST_NESTING else None
