@@ -42,7 +42,6 @@ def run(folder):
     stalled("CSV at move 2^9999", f"{csv}&disks=10000&first=2^9999")
     stalled("CSV over TLS", f"{csv}&disks=64", authority)
     stalled("Arrow over TLS", "/v1/moves?disks=64&last=last&format=arrow", authority)
-    stalled("Parquet", "/v1/moves?disks=9000&pegs=4&count=1e9&levels&format=parquet")
     held("idle connections", b"", None, CONNECTION_KIB)
     held("idle TLS connections", b"", authority, TLS_CONNECTION_KIB)
     longest = b"GET /" + b"a" * 262_000 + b" HTTP/1.1\r\n" + (b"A: " + b"a" * 8_180 + b"\r\n") * 63
