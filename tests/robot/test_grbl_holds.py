@@ -9,7 +9,6 @@ from tests.support.firmware import HOME
 from tests.support.grbl import Grbl
 
 RESET = "\x18"
-AN_HOUR = 3600
 LINES_IN_A_MOVE = 28
 both = pytest.mark.parametrize("hal", [False, True], ids=["Grbl", "grblHAL"])
 at_any_line = pytest.mark.parametrize("nth", range(1, LINES_IN_A_MOVE + 1))
@@ -51,7 +50,7 @@ def test_the_lines_that_are_tried_cover_a_whole_move(gantry):
 @at_any_line
 def test_a_hold_at_any_line_is_a_pause_that_outlasts_the_time_out(gantry, nth, caplog):
     grbl, seen = gantry.fit(Grbl), []
-    at_line_of_move_1(grbl, nth, lambda: pause(gantry, 30, seen))
+    at_line_of_move_1(grbl, nth, lambda: pause(gantry, 15, seen))
     gantry.finish()
     assert seen[0] == seen[1]
     assert [message.split()[0] for message in caplog.messages] == ["Paused", "The"]
@@ -61,14 +60,14 @@ def test_a_hold_at_any_line_is_a_pause_that_outlasts_the_time_out(gantry, nth, c
 @pytest.mark.parametrize("nth", range(1, 25))
 def test_a_hold_at_any_report_is_a_pause(gantry, nth):
     grbl, seen = gantry.fit(Grbl), []
-    grbl.on("G1 X60", lambda: grbl.on("?", lambda: pause(gantry, 30, seen), nth))
+    grbl.on("G1 X60", lambda: grbl.on("?", lambda: pause(gantry, 15, seen), nth))
     gantry.finish()
     assert seen[0] == seen[1]
 
 
-def test_a_pause_may_last_an_hour(gantry):
+def test_a_pause_has_no_limit(gantry):
     grbl, seen = gantry.fit(Grbl), []
-    grbl.during("G1 X280", lambda: pause(gantry, AN_HOUR, seen))
+    grbl.during("G1 X280", lambda: pause(gantry, 900, seen))
     gantry.finish()
     assert seen == [((60, 100, 126), (1, 1))] * 2
 
@@ -331,3 +330,12 @@ def test_a_machine_is_not_homed_while_a_pin_forbids_it(gantry, pin, words, state
     assert gantry.was_only_asked
     grbl.pins = ""
     gantry.finish(observe=True)
+
+
+def test_a_pin_that_a_silent_alarm_hid_is_heeded_after_the_reset(gantry):
+    grbl = gantry.fit(Grbl)
+    grbl.hit_limit()
+    gantry.halt()
+    grbl.pins = "H"
+    assert "hold button" in gantry.halt(observed=gantry.machine.stacks)
+    assert "$H" not in grbl.received

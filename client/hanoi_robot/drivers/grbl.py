@@ -9,7 +9,7 @@ import logging
 import re
 from collections.abc import Iterator
 
-from hanoi_robot.driver import DriverError, Handover, RefusedError, Stopped, ZeroChangedError
+from hanoi_robot.driver import DriverError, Handover, RefusedError, Stopped
 from hanoi_robot.drivers.complaints import DOOR_ADVICE, advice
 from hanoi_robot.drivers.grbl_queue import Queue, is_homing, is_motion
 from hanoi_robot.drivers.grbl_reports import Report, missing_output, parse_report, read_offsets
@@ -78,6 +78,7 @@ class Grbl(FirmwareProtocol):
         was_reset = handover.answered is not None and handover.answered is _needed_reset(report)
         if was_reset:
             report = self._reset()
+            _check_switches(report)  # A locked Grbl may have been silent about them.
         if report.state == "Idle":
             return
         if not report.state:
@@ -208,10 +209,11 @@ class Grbl(FirmwareProtocol):
     def _check_zero(self, report: Report) -> None:
         zero = find_point("WCO:", report.text, self._settings.unit)  # Only some reports have it.
         if zero and self._zero and not same_place(zero, self._zero):
-            raise ZeroChangedError(
+            # The reset may change it again, so only the next start offers to accept a zero.
+            raise DriverError(
                 f"Grbl's work zero changed from {describe_point(self._zero)} to "
                 f"{describe_point(zero)} during the run",
-                zero,
+                HaltCode.ZERO,
             )
 
     def _follow_pause(self, report: Report) -> None:
