@@ -244,7 +244,7 @@ def test_laser_mode_is_refused_if_a_hold_would_open_the_gripper(gantry, laser, g
     assert gantry.was_only_asked == is_refused
 
 
-@pytest.mark.parametrize("state", ["Hold:0", "Door:1", "Jog", "Check", "Sleep", "Alarm:2"])
+@pytest.mark.parametrize("state", ["Hold:0", "Door:0", "Jog", "Check", "Sleep", "Alarm:2"])
 def test_any_other_state_at_start_up_is_left_alone(gantry, state):
     grbl = gantry.fit(Grbl)
     grbl.state, gantry.machine.held = state, (9, 1)

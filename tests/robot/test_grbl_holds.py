@@ -207,7 +207,7 @@ def test_an_observation_resets_no_machine_that_has_left_its_hold(gantry, state):
     grbl.during("G1 X280", lambda: grbl.say("error:1"))
     gantry.halt()
     grbl.state = state
-    assert state in gantry.halt(observed="3,2,1//")
+    gantry.halt(observed="3,2,1//")
     assert (gantry.was_only_asked, gantry.machine.held) == (True, (1, 1))
 
 

@@ -202,7 +202,7 @@ class Grbl(FirmwareProtocol):
         if not report.state:
             return
         if report.shows_door:
-            raise DriverError(f"Grbl is in the state {report.state}; {DOOR_ADVICE}")
+            raise DriverError(DOOR_ADVICE)
         self._check_zero(report)
         self._follow_pause(report)
 
@@ -305,6 +305,6 @@ def _check_switches(report: Report) -> None:
     """Raises if the door is open or the hold button is down, since homing may ignore either."""
     code = HaltCode.HOLD if report.is_held else HaltCode.FAULT
     if report.shows_door and report.state != "Door:0":  # In Door:0, it has been shut again.
-        raise DriverError(f"Grbl is in the state {report.state}; {DOOR_ADVICE}", code)
+        raise DriverError(DOOR_ADVICE, code)
     if "H" in report.pins:
         raise DriverError("Grbl's hold button is down: release it when that is safe", code)
