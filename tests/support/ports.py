@@ -7,6 +7,8 @@ import threading
 import tty
 from contextlib import contextmanager, suppress
 
+import pytest
+
 
 class Clock:
     """Stands in for `time`, so that a time-out takes none."""
@@ -23,6 +25,7 @@ class Port:
 
     def __init__(self, firmware, clock, timeout):
         self._firmware, self._clock, self._timeout = firmware, clock, timeout
+        self._deadline = clock.now + 3600
         firmware.open()
 
     @property
@@ -34,6 +37,8 @@ class Port:
     def read(self, size):
         data, self._firmware.output = self._firmware.output[:size], self._firmware.output[size:]
         if not data:
+            if self._clock.now > self._deadline:
+                pytest.fail("the driver waits for ever")
             self._clock.now += self._timeout
             self._firmware.pass_time(self._timeout)
         return data.encode()
