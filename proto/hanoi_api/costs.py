@@ -121,7 +121,7 @@ def _best_moves(
         # For each disk, the first few dozen rows are slow, and the rest are quick.
         price = Price(disks * (min(170 * rows, 7_000) + 3 * rows), rows, most, _ARRAY_PART_ROWS)
     else:
-        price = Price(one + 8 * rows, rows, most, most)
+        price = Price(one * min(rows, 8) + rows * max(8, disks // 8), rows, most, most)
     if rules.pegs > 3 and request.goals:
         # Each goal takes time even once its table is cached, and would take it again in each part.
         return price._replace(cost=price.cost + 10 * CHEAP + 100 * rows, part_rows=most)

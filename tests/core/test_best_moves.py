@@ -49,8 +49,8 @@ def test_distances_are_exact_on_both_sides_of_64_bits(rules, disks):
 @pytest.mark.parametrize("with_goals", [False, True])
 def test_every_chunk_gets_its_own_rows_and_goals(pegs, rules, with_goals):
     solution, rng = solve(5, pegs=pegs, rules=rules), np.random.default_rng(1)
-    boards, goals = rng.integers(1, pegs + 1, (2, 7, 5))
-    repeats = 2**15 // 7 + 1  # The last chunk is then a single row, or a few.
+    boards, goals = rng.integers(1, pegs + 1, (2, 71, 5))
+    repeats = 2**15 // 71 + 1  # The last chunk is then a single row, or a few.
     few = [boards, goals][: 1 + with_goals]
     many = [np.tile(rows, (repeats, 1))[: 2**15 + 1] for rows in few]
     expected = as_rows(solution.best_moves(*few)) * repeats

@@ -20,7 +20,8 @@ from hanoi_core.placement import tower_peg
 from hanoi_core.rules import third_peg
 from hanoi_support.caches import MIB, cached
 
-_BOARD_BYTES_A_CHUNK = 1 << 19
+_CHUNK = 1 << 13
+_MOST_CHUNK_BYTES = 1 << 22
 
 
 class _Way(NamedTuple):
@@ -35,7 +36,7 @@ def classic_best_moves(rows: Array, goals: Goals) -> Columns:
     tower = tower_peg(goals) if isinstance(goals, bytes) else None
     each_goal = np.broadcast_to(goal_rows(goals), rows.shape)
     columns = empty_columns(len(rows))
-    for part in chunks(len(rows), _BOARD_BYTES_A_CHUNK // max(rows.shape[1], 64)):
+    for part in chunks(len(rows), min(_CHUNK, _MOST_CHUNK_BYTES // rows.shape[1])):
         boards = rows[part]
         if tower:
             distance, aside = _gather(boards, tower)

@@ -143,5 +143,5 @@ def has_array_best_moves(rules: Rules, disks: int, max_search: int) -> bool:
     """Returns whether `best_moves` runs at array speed for every board of that many disks."""
     if rules.pegs > 3:
         return disks <= most_searched_disks(rules.pegs, max_search)
-    # With more disks, a distance may outgrow 64 bits.
-    return disks <= (64 if rules.is_classic else 40)
+    # Under other rules, more disks may need Python's ints for each step of the work.
+    return rules.is_classic or disks <= 40

@@ -25,7 +25,9 @@ from hanoi_core.solvers import AT_THE_GOAL, best, proven_tower
 from hanoi_core.solvers.frame_stewart import endings
 from hanoi_core.solvers.search import board_number, table_for
 
-_ROWS_WORTH_ARRAYS = 64  # Under other rules, arrays take about as long as this many single boards.
+# Setting arrays up takes about as long as this many single boards do.
+_CLASSIC_ROWS_WORTH_ARRAYS = 8
+_OTHER_ROWS_WORTH_ARRAYS = 64
 
 
 def best_moves(rules: Rules, rows: Array, goals: Goals, max_search: int) -> Columns:
@@ -33,9 +35,9 @@ def best_moves(rules: Rules, rows: Array, goals: Goals, max_search: int) -> Colu
         return empty_columns(len(rows))
     if rules.pegs > 3:
         return _on_more_pegs(rules, rows, goals, max_search)
-    if rules.is_classic:
+    if rules.is_classic and len(rows) >= _CLASSIC_ROWS_WORTH_ARRAYS:
         return classic_best_moves(rows, goals)
-    if len(rows) >= _ROWS_WORTH_ARRAYS:
+    if len(rows) >= _OTHER_ROWS_WORTH_ARRAYS:
         return restricted_best_moves(rules.allowed, rows, goals)
     every = np.arange(len(rows))
     return best_moves_one_by_one(rows, goals, every, partial(best, rules, max_search=max_search))
