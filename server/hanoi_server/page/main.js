@@ -42,6 +42,8 @@ addEventListener("popstate", followAddress);
 addEventListener("pageshow", ({ persisted }) => {
   if (persisted) followAddress();
 });
+// Firefox would wake it with an old copy of the storage, but caches no page that has this listener.
+addEventListener("unload", () => {});
 addEventListener("resize", () => act((state) => state));
 addEventListener("focus", () => act(recheckServer));
 byId("take").onpointerenter = () => act(recheckServer);
