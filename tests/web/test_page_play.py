@@ -165,7 +165,8 @@ def test_no_entry_of_the_history_brings_an_older_game(visit, site):
     open_view(page, "Play")
     shows(page, "headline", "2 moves taken")
     page.keyboard.type("cb")
-    page.evaluate("history.go(-3)")
+    for _ in range(3):
+        page.go_back()
     shows(page, "headline", "The start")
     page.reload()
     open_view(page, "Play")
