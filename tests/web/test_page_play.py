@@ -165,9 +165,9 @@ def test_no_entry_of_the_history_brings_an_older_game(visit, site):
     open_view(page, "Play")
     shows(page, "headline", "2 moves taken")
     page.keyboard.type("cb")
-    for _ in range(3):
+    for headline in ("Move 1 of 7", "3 moves taken", "The start"):
         page.go_back()
-    shows(page, "headline", "The start")
+        shows(page, "headline", headline)
     page.reload()
     open_view(page, "Play")
     shows(page, "headline", "3 moves taken")
