@@ -17,7 +17,7 @@ from hanoi_cli.streams import write_all
 from hanoi_core import InvalidInputError
 from hanoi_support.durable import give_name, partial_path
 from hanoi_support.interrupts import shielding
-from hanoi_support.locks import locked
+from hanoi_support.locks import is_at, locked
 from hanoi_text.moves_file import Listing, MovesFile
 
 
@@ -55,6 +55,11 @@ def resumed(path: Path, file: MovesFile, listing: Listing, force: bool) -> Itera
             if os.fstat(descriptor).st_size:
                 remark(f"Stopped. Run the same command again to carry on from {partial}")
             raise
+        # Whatever has the partial name now may be the unfinished work of a second command.
+        if not is_at(partial, descriptor):
+            raise InvalidInputError(
+                f"{partial} was deleted or moved while it was written: run the command again"
+            )
         give_name(partial, path, force=force)
 
 

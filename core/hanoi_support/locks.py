@@ -29,12 +29,12 @@ def locked(path: Path, refusal: str) -> Iterator[int]:
     descriptor = os.open(path, access | os.O_NOFOLLOW, 0o666)
     try:
         # A holder that was just finishing may have renamed or removed what we opened.
-        if not (_take(descriptor) and _is_at(path, descriptor)):
+        if not (_take(descriptor) and is_at(path, descriptor)):
             raise InvalidInputError(refusal)
         try:
             yield descriptor
         finally:
-            if _is_at(path, descriptor) and path.is_file() and path.stat().st_size == 0:
+            if is_at(path, descriptor) and path.is_file() and path.stat().st_size == 0:
                 path.unlink()
     finally:
         os.close(descriptor)
@@ -64,7 +64,8 @@ def _take(descriptor: int) -> bool:
     return False
 
 
-def _is_at(path: Path, descriptor: int) -> bool:
+def is_at(path: Path, descriptor: int) -> bool:
+    """Returns whether `path` still names what the descriptor has open."""
     try:
         return os.path.samestat(os.fstat(descriptor), path.stat())
     except FileNotFoundError:

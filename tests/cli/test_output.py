@@ -9,8 +9,9 @@ import subprocess
 
 import pytest
 
-from hanoi_core import solve
-from hanoi_text.moves_file import MovesFile
+from hanoi_cli.resuming import partial_for, resumed
+from hanoi_core import InvalidInputError, solve
+from hanoi_text.moves_file import Listing, MovesFile
 from tests.support.processes import HANOI, RIG, hanoi, wait_until
 from tests.support.terminal import Terminal
 
@@ -51,6 +52,24 @@ def test_ctrl_c_does_not_wait_for_a_reader_that_has_stopped():
 def test_a_finished_file_is_alone_and_whole(tmp_path):
     assert hanoi("moves", 5, "-o", tmp_path / "all").returncode == 0
     assert [path.read_text() for path in tmp_path.iterdir()] == [hanoi("moves", 5).stdout]
+
+
+@pytest.mark.parametrize("is_begun_again", [False, True])
+def test_a_partial_file_that_is_deleted_meanwhile_gives_no_file(tmp_path, is_begun_again):
+    path = tmp_path / "moves.csv"
+    file = MovesFile(solve(3), 1, 7, "csv")
+    partial = partial_for(path, file)
+
+    def write():
+        with resumed(path, file, Listing(file), force=False) as descriptor:
+            os.write(descriptor, b"".join(Listing(file)))
+            partial.unlink()
+            if is_begun_again:
+                partial.write_text("number,")
+
+    with pytest.raises(InvalidInputError, match="deleted or moved"):
+        write()
+    assert list(tmp_path.iterdir()) == ([partial] if is_begun_again else [])
 
 
 def test_files_that_cannot_be_written(tmp_path):
