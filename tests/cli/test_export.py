@@ -172,6 +172,21 @@ def test_finishing_makes_up_for_a_lost_checksum_but_not_for_a_lost_part(tmp_path
     assert folder.is_finished()
 
 
+@pytest.mark.parametrize("damage", ["emptied", "cut", "another part"])
+def test_a_part_that_is_damaged_during_the_run_keeps_the_folder_from_its_name(tmp_path, damage):
+    job = job_for(MovesFile(solve(3), 2, 7, "csv"), 4)
+    folder = ExportFolder(tmp_path / "moves", job, solve(3))
+    with folder.claimed():
+        for part in folder.begin():
+            write_part(folder.partial, job, None, part)
+        first, second = sorted(folder.partial.glob("part-*"))
+        first.write_bytes(DAMAGE[damage](first.read_bytes(), second.read_bytes()))
+        with pytest.raises(InvalidInputError, match=f"{first.name} has changed"):
+            folder.finish()
+    assert not folder.path.exists()
+    assert "Wrote 1 of 2 parts" in hanoi("export", 3, folder.path, *JOB).stderr
+
+
 def test_what_is_saved_counts_towards_the_space_that_is_needed(tmp_path, monkeypatch):
     def export_with(free):
         monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=free))

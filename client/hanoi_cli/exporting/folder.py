@@ -102,17 +102,22 @@ class ExportFolder:
                 f"{self.partial / self._job.name(min(missing))} was written, but is not there: "
                 "check that the workers share this folder"
             )
-        # Over NFS, one worker's line may overwrite another's.
-        checksums = read_checksums(self.partial)
-        unrecorded = [
-            name for name in map(self._job.name, self._job.parts) if name not in checksums
-        ]
-        write_checksums(self.partial, checksums | _checksums_of(self.partial, unrecorded))
+        write_checksums(self.partial, self._confirmed_checksums())
         if _holds_anything(self.path):
             raise InvalidInputError(f"{self.path} has been filled meanwhile: move it away")
         self._remove_drafts()
         (self.partial / _FINISHED).touch()
         give_name(self.partial, self.path)
+
+    def _confirmed_checksums(self) -> Checksums:
+        """Returns every part's checksum. It raises if a part has changed since it was written."""
+        recorded = read_checksums(self.partial)
+        found = _checksums_of(self.partial, list(map(self._job.name, self._job.parts)))
+        for name, checksum in found.items():
+            # A part may have no line: over NFS, one worker's line can overwrite another's.
+            if name in recorded and recorded[name] != checksum:
+                raise InvalidInputError(f"{self.partial / name} has changed since it was written")
+        return found
 
     def _remove_drafts(self) -> None:
         for draft in self.partial.glob(_DRAFTS):
