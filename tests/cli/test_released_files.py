@@ -91,6 +91,16 @@ def test_damage_is_found_without_checksums(tmp_path, sample, kept):
     assert_whole(folder)
 
 
+@pytest.mark.parametrize("sample", ["finished-arrow", "finished-parquet"])
+@pytest.mark.parametrize("other", ["--target B", "--levels"])
+def test_another_jobs_part_with_the_same_numbers_is_found(tmp_path, sample, other):
+    folder = copy_of(sample, tmp_path)
+    second = sorted(folder.glob("part-*"))[1]
+    hanoi("moves", 6, "--first", 26, "--count", 24, *other.split(), "-o", second, "--force")
+    assert "Wrote 1 of 3 parts" in export(folder).stderr
+    assert_whole(folder)
+
+
 def test_a_partial_file_resumes(tmp_path):
     partial = Path(shutil.copy(RELEASED / "moves.csv.9488ba61.partial", tmp_path))
     saved = partial.read_text()

@@ -6,9 +6,12 @@ Its tables may come from another pyarrow, so their bytes need not be the ones th
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from hanoi_cli.resuming import holds
 from hanoi_text.moves_file import Listing, MovesFile
+
+_Row = dict[str, object]
 
 
 def looks_whole(path: Path, file: MovesFile) -> bool:
@@ -30,19 +33,39 @@ def looks_whole(path: Path, file: MovesFile) -> bool:
 
 def _table_looks_whole(path: Path, file: MovesFile) -> bool:
     import pyarrow as pa
-    from pyarrow.parquet import ParquetFile
 
     try:
         with pa.memory_map(os.fsencode(path)) as source:
-            if file.form.has_index:  # Of the formats in version 1, only Parquet has one.
-                parquet = ParquetFile(source)
-                rows = parquet.metadata.num_rows
-                start = next(parquet.iter_batches(batch_size=1), None)
-            else:
-                start = pa.ipc.open_stream(source).read_all()
-                rows = len(start)
-            if rows != file.last - file.first + 1:
-                return False
-            return not start or str(start["number"][0].as_py()) == str(file.first)
-    except (pa.ArrowException, OSError, KeyError):
+            rows, ends = _rows_and_ends(source, file)
+    except (pa.ArrowException, OSError):
         return False
+    if rows != file.last - file.first + 1:
+        return False
+    return not rows or ends == [_row(file, file.first), _row(file, file.last)]
+
+
+def _row(file: MovesFile, number: int) -> _Row:
+    """Returns the row that the file should have for a move."""
+    import pyarrow as pa
+
+    one_move = replace(file, first=number, last=number, format="arrow")
+    table = pa.ipc.open_stream(b"".join(Listing(one_move))).read_all()
+    return dict(table.to_pylist()[0])
+
+
+def _rows_and_ends(source: Any, file: MovesFile) -> tuple[int, list[_Row]]:
+    """Returns how many rows a table has, and its first and last row."""
+    from pyarrow.ipc import open_stream
+    from pyarrow.parquet import ParquetFile
+
+    if file.form.has_index:  # Of the formats in version 1, only Parquet has one.
+        parquet = ParquetFile(source)
+        rows = parquet.metadata.num_rows
+        if not rows:
+            return 0, []
+        start = next(parquet.iter_batches(batch_size=1))
+        end = parquet.read_row_group(parquet.num_row_groups - 1)
+    else:
+        start = end = open_stream(source).read_all()
+        rows = len(start)
+    return rows, start[:1].to_pylist() + end[-1:].to_pylist()
