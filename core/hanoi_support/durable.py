@@ -40,7 +40,13 @@ def drafting(path: Path, *, force: bool = False, hidden: bool = False) -> Iterat
 def partial_path(path: Path, job: object) -> Path:
     """Returns where a job keeps its unfinished `path`. Jobs differ if their `ascii` differs."""
     digest = zlib.crc32(ascii((path.name, job)).encode())
-    return path.with_name(_partial_name(path, f"{digest:08x}"))
+    return path.parent / _partial_name(path, f"{digest:08x}")
+
+
+def final_path(path: Path, job: object) -> Path:
+    """Returns `path`, unless that is a `partial_path` of the job: then the path that it is for."""
+    final = path.parent / path.name.rsplit(".", 2)[0]
+    return final if partial_path(final, job) == path else path
 
 
 def partials_of(path: Path) -> list[Path]:

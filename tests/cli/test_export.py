@@ -122,6 +122,23 @@ def test_a_folder_has_no_name_until_it_is_whole(tmp_path, before):
     assert before == "missing" or folder.stat().st_mode & 0o777 == 0o700
 
 
+def test_a_job_carries_on_from_inside_its_partial_folder(tmp_path):
+    folder = tmp_path / "moves.v2"
+    job, partial = interrupted(folder)
+    job[2] = "."
+    assert hanoi(*job, cwd=partial).stderr == f"Wrote 2 of 2 parts in {folder}\n"
+    assert list(tmp_path.iterdir()) == [folder]
+
+
+def test_the_current_folder_is_never_deleted(tmp_path):
+    folder = tmp_path / "moves"
+    job, _ = interrupted(folder)
+    folder.mkdir()
+    done = hanoi(*job, cwd=folder)
+    assert (done.returncode, "from outside it" in done.stderr) == (2, True)
+    assert folder.exists()
+
+
 def test_another_jobs_partial_folder_is_mentioned_and_left_alone(tmp_path):
     folder = tmp_path / "moves"
     job, partial = interrupted(folder, "--first", 2)

@@ -1,11 +1,12 @@
 """Files and folders that get their names only when whole, and the lock on them."""
 
 import os
+from pathlib import Path
 
 import pytest
 
 from hanoi_core import InvalidInputError
-from hanoi_support.durable import drafting, give_name, partial_path, partials_of
+from hanoi_support.durable import drafting, final_path, give_name, partial_path, partials_of
 from hanoi_support.locks import is_locked, locked
 
 
@@ -71,6 +72,15 @@ def test_the_contents_reach_the_disk_before_the_name_does(tmp_path, monkeypatch)
     monkeypatch.setattr(os, "fsync", lambda fd: synced.append((os.fstat(fd).st_ino, path.exists())))
     write(path, "text")
     assert synced == [(path.stat().st_ino, False), (tmp_path.stat().st_ino, True)]
+
+
+@pytest.mark.parametrize("name", ["/", "/a", "/a.b.c", "/.a", "/a.01234567.partial"])
+def test_only_a_jobs_own_partial_path_leads_back(name):
+    path = Path(name)
+    partial = partial_path(path, "job")
+    assert final_path(path, "job") == path
+    assert final_path(partial, "job") == path
+    assert final_path(partial, "another job") == partial
 
 
 def test_a_folder_never_replaces_one_that_holds_something(tmp_path):

@@ -62,6 +62,7 @@ def export(
     job = job_for(whole, part_moves)
     least_bytes = whole.least_bytes()
     folder = ExportFolder(path, job, solution)
+    path = folder.path
     with shielding():  # It makes SIGTERM act as Ctrl-C.
         if folder.is_finished():
             mention_partials(path)

@@ -6,6 +6,7 @@ So the workers of one job never reach the folder of another.
 Readers of tables pass over names that begin with `_` or `.`, so only parts have other names.
 """
 
+import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -23,7 +24,7 @@ from hanoi_cli.exporting.version_1 import looks_whole
 from hanoi_cli.progress_bar import ProgressBar
 from hanoi_cli.reporting import remark
 from hanoi_core import InvalidInputError, Solution
-from hanoi_support.durable import give_name, partial_path
+from hanoi_support.durable import final_path, give_name, partial_path
 from hanoi_support.locks import locked
 from hanoi_support.words import brief
 
@@ -36,8 +37,9 @@ class ExportFolder:
     """The folder of one job, under either of its names: `path` or `partial`."""
 
     def __init__(self, path: Path, job: ExportJob, solution: Solution) -> None:
-        self.path = path
-        self.partial = partial_path(path, job.record())
+        # A shell that was in the folder has followed it, so "." may now be the partial name.
+        self.path = final_path(path, job.record())
+        self.partial = partial_path(self.path, job.record())
         self._job = job
         self._solution = solution
 
@@ -64,6 +66,11 @@ class ExportFolder:
         if has_begun and _holds_anything(self.path):
             raise InvalidInputError(
                 f"{self.path} and {self.partial} both hold some of this job: delete one of them"
+            )
+        if has_begun and self.path.samefile(os.curdir):
+            raise InvalidInputError(
+                f"{self.partial} must replace {self.path}, which is the current folder: "
+                "run the command from outside it"
             )
         try:
             if has_begun:
