@@ -122,6 +122,17 @@ def test_a_folder_has_no_name_until_it_is_whole(tmp_path, before):
     assert before == "missing" or folder.stat().st_mode & 0o777 == 0o700
 
 
+def test_a_damaged_folder_loses_its_name_even_if_it_cannot_be_mended(tmp_path):
+    folder = tmp_path / "moves"
+    hanoi("export", 3, folder, *JOB)
+    (folder / "part-000002.csv").write_text("")
+    done = hanoi("export", 3, folder, *JOB, "--scheduler", "tcp://127.0.0.1:no-port")
+    (partial,) = tmp_path.iterdir()
+    assert done.returncode == 2
+    assert f"{folder} is not whole. Until it is, it is {partial}" in done.stderr
+    assert "Wrote 1 of 2 parts" in hanoi("export", 3, folder, *JOB).stderr
+
+
 def test_a_job_carries_on_from_inside_its_partial_folder(tmp_path):
     folder = tmp_path / "moves.v2"
     job, partial = interrupted(folder)

@@ -68,8 +68,9 @@ def export(
             mention_partials(path)
             written = 0
         else:
+            folder.withdraw()  # This comes first, since the steps below may refuse the job.
             mention_partials(path, ours=folder.partial)
-            check_space(path, least_bytes, bytes_in(path) + bytes_in(folder.partial))
+            check_space(path, least_bytes, bytes_in(folder.partial))
             pool = dask_workers(scheduler) if scheduler else local_workers(processes)
             with pool as workers, folder.claimed():
                 written = _complete(folder, job, server, workers)

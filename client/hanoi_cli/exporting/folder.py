@@ -50,6 +50,12 @@ class ExportFolder:
             return False
         return len(self._sound_parts(self.path, present)) == len(present)
 
+    def withdraw(self) -> None:
+        """Takes the name from a folder that holds this job but is not finished."""
+        if (self.path / RECORD).exists():
+            self._give_up_name()
+            remark(f"Note: {self.path} is not whole. Until it is, it is {self.partial}")
+
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """Gives the folder its partial name, creating it if need be, and holds its lock."""
