@@ -161,6 +161,24 @@ def test_another_jobs_partial_folder_is_mentioned_and_left_alone(tmp_path):
     assert contents(folder).items() > PARTS.items()
 
 
+def test_a_jobs_own_leftover_is_not_called_another_jobs(tmp_path):
+    job, partial = interrupted(tmp_path / "moves")
+    hanoi(*job[:2], tmp_path / "copy", *job[3:])
+    (tmp_path / "copy").rename(tmp_path / "moves")
+    stderr = hanoi(*job).stderr
+    assert f"{partial} is an unfinished copy" in stderr
+    assert "another job" not in stderr
+
+
+def test_a_worker_that_is_killed_is_reported_in_plain_words(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\nif '--multiprocessing-fork' in sys.argv: os.kill(os.getpid(), 9)"
+    )
+    variables = os.environ | {"PYTHONPATH": str(tmp_path)}
+    done = hanoi("export", 3, tmp_path / "moves", *JOB, "--workers", 1, env=variables)
+    assert (done.returncode, "Error: a worker was killed" in done.stderr) == (3, True)
+
+
 def test_a_second_copy_of_a_running_job_is_refused(tmp_path):
     job, partial = interrupted(tmp_path / "moves")
     with locked(partial, ""):

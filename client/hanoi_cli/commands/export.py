@@ -64,12 +64,13 @@ def export(
     folder = ExportFolder(path, job, solution)
     path = folder.path
     with shielding():  # It makes SIGTERM act as Ctrl-C.
+        mention_partials(path, ours=folder.partial)
         if folder.is_finished():
-            mention_partials(path)
+            if folder.partial.exists():
+                remark(f"Note: {folder.partial} is an unfinished copy, which you can delete.")
             written = 0
         else:
             folder.withdraw()  # This comes first, since the steps below may refuse the job.
-            mention_partials(path, ours=folder.partial)
             check_space(path, least_bytes, bytes_in(folder.partial))
             pool = dask_workers(scheduler) if scheduler else local_workers(processes)
             with pool as workers, folder.claimed():

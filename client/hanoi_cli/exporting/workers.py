@@ -5,8 +5,10 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, as_completed
 from contextlib import contextmanager
+
+from hanoi_core import HanoiError
 
 WritePart = Callable[[int], None]
 # Workers write each of some parts, in any order, and yield once as each is finished.
@@ -18,14 +20,21 @@ def local_workers(count: int | None) -> Iterator[Workers]:
     """Yields `count` workers, or by default one for each core that this process may use."""
 
     def write_parts(write: WritePart, parts: list[int]) -> Iterator[None]:
+        try:
+            for future in as_completed(submit(write, parts)):
+                yield future.result()
+        except BrokenExecutor:
+            raise HanoiError(
+                "a worker was killed or crashed: if memory is short, use fewer --workers"
+            ) from None
+
+    def submit(write: WritePart, parts: list[int]) -> list[Future[None]]:
         # The processes start here. They inherit the blocked signal, and so leave Ctrl-C to us.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            futures = [pool.submit(write, part) for part in parts]
+            return [pool.submit(write, part) for part in parts]
         finally:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-        for future in as_completed(futures):
-            yield future.result()
 
     spawning = multiprocessing.get_context("spawn")  # gRPC does not survive a fork.
     with ProcessPoolExecutor(count or _usable_cores(), spawning, _start_worker) as pool:
