@@ -1,16 +1,35 @@
 """What a run refuses with no halt, because the refusal leaves no doubt about the board."""
 
+import inspect
 import math
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from hanoi_core import InvalidInputError, Solution, Step
-from hanoi_core.internal import LocalSolution, Puzzle, whole_number
+from hanoi_core.internal import LocalSolution, Puzzle, puzzle_of, whole_number
+from hanoi_robot.driver import Driver
 from hanoi_robot.progress import Progress
 from hanoi_support.words import brief, counted
 
 Geometry = Mapping[str, object]
+
+
+def check_can_run(solution: object, driver: object) -> None:
+    """Refuses what is no solution or no driver, and whatever would have to be awaited."""
+    puzzle_of(solution)
+    if not isinstance(solution, Solution):
+        raise InvalidInputError(
+            "run cannot wait for an asyncio client's solution: "
+            "give it one from solve() or Client.solve()"
+        )
+    if not isinstance(driver, Driver):
+        raise InvalidInputError(f"{brief(driver)} is no driver: derive its class from Driver")
+    for hook in (driver.start, driver.carry_out, driver.stop):
+        if inspect.iscoroutinefunction(hook):
+            raise InvalidInputError(
+                f"the driver's {hook.__name__} is async, and would never run: use a plain def"
+            )
 
 
 def checked_count(value: object, name: str, least: int = 0) -> int:

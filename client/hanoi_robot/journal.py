@@ -5,7 +5,8 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from hanoi_robot.journal_format import (
     read_progress,
     write_progress,
 )
-from hanoi_robot.progress import Progress
+from hanoi_robot.progress import HaltCode, Progress
 from hanoi_support.durable import drafting
 from hanoi_support.locks import is_locked, locked
 
@@ -40,21 +41,39 @@ class Journal:
     def save(self, progress: Progress) -> None:
         """Returns once the progress would survive a power cut."""
 
+    def note_halt(self, text: str) -> None:
+        """Keeps a halt's text until the next `save`, without waiting for a disk or for a reader.
+
+        If the runner were killed before that save, a fault would otherwise look like a mere crash,
+        after which `--reconnects` starts the machine again.
+        """
+
 
 class _FileJournal(Journal):
     def __init__(self, path: Path, connection: sqlite3.Connection, lock: int) -> None:
-        super().__init__(read_progress(connection))
+        self._saved = read_progress(connection)
+        super().__init__(_with_noted_halt(self._saved, path))
         connection.execute(f"PRAGMA busy_timeout = {_BUSY_MILLISECONDS}")
         self.lock = lock
         self._path = path
         self._connection = connection
-        self._saved = self.progress
+        self._note = lock
+        self._has_note = os.fstat(lock).st_size > 0
 
     def save(self, progress: Progress) -> None:
         if progress != self._saved:
             with _explained(self._path):
                 _write_when_free(self._connection, progress)
             self._saved = progress
+        if self._has_note:
+            with _explained(self._path):
+                os.ftruncate(self._note, 0)
+            self._has_note = False
+
+    def note_halt(self, text: str) -> None:
+        self._has_note = True
+        with suppress(OSError):  # Nothing may keep the machine from being stopped.
+            os.pwrite(self._note, text.encode(errors="replace"), 0)
 
 
 @contextmanager
@@ -67,6 +86,7 @@ def open_journal(path: Path | None, fresh: Progress) -> Iterator[Journal]:
         with _explained(path):
             lock = stack.enter_context(_locking(path))
             if not path.exists():
+                os.ftruncate(lock, 0)  # Any note is of a run whose journal was deleted.
                 _create(Path(os.path.realpath(path)), fresh)
             connection = stack.enter_context(closing(_connect(path)))
             journal = _FileJournal(path, connection, lock)
@@ -79,7 +99,18 @@ def read_journal(path: Path, locking: bool = True) -> Progress:
     With no `locking` it never delays a runner, but a write under way may look like damage.
     """
     with _explained(path), closing(_connect(path, locking)) as connection:
-        return read_progress(connection)
+        return _with_noted_halt(read_progress(connection), path)
+
+
+def _with_noted_halt(progress: Progress, path: Path) -> Progress:
+    """Adds a halt that was noted in the lock file, and was never saved."""
+    try:
+        text = _lock_path(path).read_text(encoding="utf-8", errors="replace")
+    except FileNotFoundError:
+        return progress
+    if text and progress.halt_code in (None, HaltCode.LOST):
+        return replace(progress, halt=text, halt_code=HaltCode.FAULT)
+    return progress
 
 
 def is_in_use(path: Path) -> bool:

@@ -12,6 +12,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from hanoi_core import InvalidInputError, Position, PositionLike, Solution, Step
 from hanoi_robot.checks import check_same_length, check_same_machine, check_same_step
@@ -25,12 +26,16 @@ from hanoi_robot.halts import (
     halted_by,
 )
 from hanoi_robot.journal import Journal
-from hanoi_robot.progress import Progress
+from hanoi_robot.progress import HaltCode, Progress
 from hanoi_robot.rig import Point, Rig
 from hanoi_support.interrupts import Shield, shielding
 from hanoi_support.words import brief
 
 _log = logging.getLogger(__name__)
+_UNCONFIRMED_STOP = Stopped(
+    "Nothing has confirmed a stop, so the machine may still be moving. "
+    "Stop it yourself before you reach in."
+)
 
 
 @dataclass(frozen=True)
@@ -239,20 +244,23 @@ class Runner:
         """Stops the machine first, since a write to the journal may have to wait."""
         halted = halted_by(error, self._progress)
         assert halted.halt is not None
+        outcome = after_stopping(halted, _UNCONFIRMED_STOP)  # It stands if stopping is cut short.
+        if halted.halt_code is not HaltCode.LOST:
+            self._journal.note_halt(outcome.halt or "")
         try:
-            stopped = self._driver._bring_to_rest(halted.halt, lambda: self._record_halt(halted))
-            if isinstance(stopped, Stopped):  # A user's `stop` may return anything.
-                halted = after_stopping(halted, stopped)
+            stopped = self._driver._bring_to_rest(halted.halt, partial(self._record_halt, outcome))
+            # A user's `stop` may return anything.
+            outcome = after_stopping(halted, stopped) if isinstance(stopped, Stopped) else halted
         except Exception as failure:
             report = f"The driver's `stop` raised {failure!r}, so the machine may still be moving."
-            halted = after_stopping(halted, Stopped(report))
+            outcome = after_stopping(halted, Stopped(report))
         finally:
-            self._record_halt(halted)
+            self._record_halt(outcome)
 
     def _record_halt(self, halted: Progress) -> None:
         self._progress = halted
-        # A journal that cannot be written raises InvalidInputError. It then still shows the move
-        # in flight, which halts the next run.
+        # A journal that cannot be written raises InvalidInputError. The halt is still noted,
+        # which halts the next run.
         with suppress(InvalidInputError):
             self._journal.save(halted)
 

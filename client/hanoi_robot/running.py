@@ -5,13 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from hanoi_core import InvalidInputError, PositionLike, Solution
-from hanoi_robot.checks import check_same_puzzle, checked_count, checked_laps
+from hanoi_core import PositionLike, Solution
+from hanoi_robot.checks import check_can_run, check_same_puzzle, checked_count, checked_laps
 from hanoi_robot.driver import Driver
 from hanoi_robot.journal import open_journal
 from hanoi_robot.progress import Progress
 from hanoi_robot.runner import Limits, Runner
-from hanoi_support.words import brief
 
 
 def run(
@@ -35,8 +34,7 @@ def run(
     The first Ctrl-C or SIGTERM waits until the move in flight has finished. Then the program's own
     handler runs, and KeyboardInterrupt is raised.
     """
-    if not isinstance(driver, Driver):
-        raise InvalidInputError(f"{brief(driver)} is no driver: derive its class from Driver")
+    check_can_run(solution, driver)
     limits = Limits(
         count=None if count is None else checked_count(count, "count"),
         laps=laps,

@@ -30,7 +30,7 @@ def brief(value: object, longest: int = 40) -> str:
 
 def grouped(number: int) -> str:
     """Returns a number with thousands separators, or shortened if it would fill the line."""
-    return f"{number:,}" if number < 10**30 else brief(number)
+    return f"{number:,}" if number < 10**30 else brief(number, longest=30)
 
 
 def counted(number: int, noun: str) -> str:

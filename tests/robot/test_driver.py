@@ -1,9 +1,11 @@
 """The interface that users' own drivers have."""
 
+import asyncio
 import signal
 
 import pytest
 
+from hanoi_client import AsyncClient
 from hanoi_core import InvalidInputError, solve
 from hanoi_robot import Driver, HaltError, run
 from hanoi_robot.status import read_status
@@ -100,3 +102,32 @@ def test_a_driver_that_cannot_move_does_not_finish():
 
     with pytest.raises(HaltError, match="must define carry_out"):
         run(solve(1), Misspelt(), journal=None)
+
+
+def test_a_stop_that_is_cut_short_leaves_the_warning(tmp_path):
+    class Impatient(Arm):
+        def stop(self, reason):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run(solve(2), Impatient("carry_out"), journal=tmp_path / "run.db")
+    assert "may still be moving" in str(read_status(tmp_path / "run.db").halt)
+
+
+@pytest.mark.parametrize("hook", ["start", "carry_out", "stop"])
+def test_a_hook_that_would_have_to_be_awaited_is_refused(hook, tmp_path):
+    async def never_run(self, argument):
+        pass
+
+    with pytest.raises(InvalidInputError, match="is async"):
+        run(solve(2), type("Awaited", (Arm,), {hook: never_run})(), journal=tmp_path / "run.db")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_an_asyncio_solution_is_refused_before_the_machine_starts(server):
+    async def main():
+        async with AsyncClient(server.address) as client:
+            run(await client.solve(2), Arm("start"), journal=None)
+
+    with pytest.raises(InvalidInputError, match="asyncio"):
+        asyncio.run(main())

@@ -1,8 +1,12 @@
 """A controller that comes back, and everything that must still wait for a person."""
 
+import re
 import signal
+import sqlite3
+from contextlib import closing
 from functools import reduce
 from itertools import accumulate
+from pathlib import Path
 
 import grpc
 import pytest
@@ -173,3 +177,30 @@ def test_a_camera_does_not_vouch_for_another_rig(listening, rig_file):
     flags = ("--journal", listening.journal, "--listen", "127.0.0.1:0", *FOREVER)
     refused = hanoi("robot", "run", *flags, "--rig", rig_file(thickness=11))
     assert (refused.returncode, "geometry" in refused.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("after_a_loss", [False, True])
+def test_a_fault_outlives_a_runner_that_could_not_yet_save_it(listening, after_a_loss):
+    controller = in_move(listening, 1, *FOREVER)
+    if after_a_loss:
+        lose(listening, controller)
+        controller = listening.dial()
+    with closing(sqlite3.connect(listening.journal, isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM run").fetchall()
+        controller.say(fault={"reason": "jammed"})
+        assert next(controller.call).HasField("stop")
+        listening.runner.kill()
+        listening.runner.wait()
+    assert re.search("(?s)jammed.*may still be moving", listening.status["halt"])
+    assert_needs_a_person(listening)
+    listening.ready("--observed", "3,2,1//").obey(7)
+    listening.end(0)
+    assert listening.status["state"] == "finished"
+    assert not Path(f"{listening.journal}.lock").exists()
+
+
+def test_the_note_of_a_deleted_journal_halts_no_new_run(listening):
+    Path(f"{listening.journal}.lock").write_text("an old fault")
+    listening.ready().obey(7)
+    listening.end(0)

@@ -49,6 +49,7 @@ for step in map(json.loads, sys.stdin):
         (b"SDK_VERSION: 1.13", "'SDK_VERSION: 1.13'"),
         (b"faulty servo 7 is ignored", "'faulty servo 7 is ignored'"),
         (b"Done 1", "'Done 1'"),
+        (b"fault-tolerant mode on", "'fault-tolerant mode on'"),
         (b"ready", "'ready'"),
         (b"\x1b[2J\rFinished", r"'\x1b[2J\rFinished'"),
         (b"caf\xe9", "'caf\N{REPLACEMENT CHARACTER}'"),

@@ -71,9 +71,9 @@ class ListeningDriver(ControllerDriver):
         return None if data is None else _decode_report(data)
 
     def _bring_to_rest(self, reason: str, record_halt: Callable[[], None]) -> Stopped:
-        """Records the halt before it waits, or a crash in the wait would pass for the only fault.
+        """Records the halt before it waits, since an operator may cut the power meanwhile.
 
-        The next run could then go on by itself, with `--reconnects`.
+        That would pass for the only fault, and with `--reconnects` the next run would go on.
         """
         assert self._call
         self._ending = Ending("halted", reason)

@@ -16,7 +16,7 @@ from hanoi_robot.rig import Rig
 from hanoi_support.words import brief
 
 _LONGEST_LINE = 200_000  # A board of 10,000 disks takes about 60,000 bytes.
-_ANSWER = re.compile(r"(done|fault)\b")
+_ANSWER = re.compile(r"(done|fault)(?![\w-])")
 
 
 class ProgramDriver(ControllerDriver):
