@@ -38,6 +38,7 @@ ANY_LISTS_MOVES = [
     *("Now the top disk goes home.", "It hops onto the first rod.", "Step 8: one more hop"),
     *("All disks are on C. One goes over to B.", "Shift all the disks over to B"),
     *("All that is left is one to B", "8th move: the same again", "One goes back to its place"),
+    *("Repeat the last move.", "1. Put it down.", "Now reverse that."),
 ]
 ONE_LISTS_MOVES = [
     (PAIRS, "3 ~> 1"),
@@ -90,8 +91,26 @@ def test_a_label_below_the_list_may_be_a_move():
         extracted(ARROWS, "Over to B:")
 
 
-def test_a_heading_is_left_out():
-    assert extracted("To get the tower onto peg C:", ARROWS).optimal
+@pytest.mark.parametrize("line", ["8. Once more.", "8) Und zurück", "**8.** Again", "8 - again"])
+def test_a_line_that_counts_on_from_any_list_is_refused(line):
+    for moves in [*LISTS, ASSIGNED]:
+        with pytest.raises(InvalidInputError, match="this line may be a move"):
+            extracted(moves, line)
+
+
+def test_numbered_prose_that_does_not_count_on_is_left_out():
+    assert extracted("2. Solution", ARROWS, "1. Why it works").optimal
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("To get the tower onto peg C:", "From A to C:", "Here are the moves from A to C:"),
+        *("Moves from A to C:", "Solution (A -> C):", "The moves, where disk 1 is the smallest:"),
+    ],
+)
+def test_a_heading_is_left_out(heading):
+    assert extracted(heading, ARROWS).optimal
 
 
 @pytest.mark.parametrize(
@@ -99,6 +118,9 @@ def test_a_heading_is_left_out():
     [
         *("Move disk 1 from A to B:", "A -> B, B -> C, and on:", "[[1, 2], and on:"),
         *("A -> B, then:", "First it hops to B, like so:"),
+        *("A ➡️ C:", "A -> C:", "1. A to C:", "Move A to C:", "Step 1: peg A ~> peg C:"),
+        *("Start by moving the largest disk to C:", "Shift the big disk from A to C:"),
+        "Begin by hopping to B:",
     ],
 )
 def test_a_colon_does_not_make_a_move_a_heading(line):
@@ -142,13 +164,23 @@ def test_a_move_far_from_the_patterns_list_is_refused_too():
         extracted(*DUTCH, "Klaar!", "Of toch C naar A?", pattern=PATTERN)
 
 
-def test_prose_among_a_patterns_lines_is_left_out():
-    lines = ["De toren gaat van A naar C:", *DUTCH[:3], "Halverwege!", *DUTCH[3:], "Klaar."]
-    assert extracted(*lines, pattern=PATTERN).optimal
+@pytest.mark.parametrize("line", ["Schijf 1 terug", "Stap 4: terug", "nogmaals", "1 nar 2", "Dan:"])
+def test_text_among_a_patterns_moves_or_in_its_tags_is_refused(line):
+    with pytest.raises(InvalidInputError, match=r"line 4: .* does not fit --pattern"):
+        extracted(*DUTCH[:3], line, *DUTCH[3:], pattern=PATTERN)
+    with pytest.raises(InvalidInputError, match=r"line 9: .* does not fit --pattern"):
+        extracted("<answer>", *DUTCH, line, "</answer>", pattern=PATTERN)
+
+
+@pytest.mark.parametrize("line", ["", "# halverwege", "## Deel 2", "```"])
+def test_what_a_plain_list_ignores_may_stand_among_a_patterns_moves(line):
+    lines = [*DUTCH[:3], line, *DUTCH[3:]]
+    assert verify_text(solve(3), "\n".join(lines), pattern=PATTERN).optimal
+    assert extracted("De toren gaat van A naar C:", *lines, "Klaar.", pattern=PATTERN).optimal
 
 
 def test_the_last_answer_counts_though_it_does_not_fit_the_pattern():
-    with pytest.raises(InvalidInputError, match="no list"):
+    with pytest.raises(InvalidInputError, match="Geen idee"):
         extracted("<answer>", *DUTCH, "</answer>", "<answer>Geen idee</answer>", pattern=PATTERN)
 
 
@@ -187,6 +219,23 @@ def test_a_list_that_is_continued_or_changed_is_refused(sequel):
 @pytest.mark.parametrize(
     "sequel",
     [
+        *("C ➡️ A", "3 ~> 1", "8. Put the smallest disk back on A.", "Now move C to A."),
+        *("Over to B:", "Wait, that is wrong. Do this:\nThe big one goes on C."),
+        "8. To finish, and only for the fun of it, we do the same thing again.",
+        "Wait, that is wrong. Final answer:\n1. A ➡️ C\n2. A ➡️ C",
+        "Hmm.\nThat is wrong.\n1. A ➡️ C",
+    ],
+)
+def test_an_unknown_move_after_an_assigned_list_is_refused(sequel):
+    with pytest.raises(InvalidInputError, match="this line may be a move"):
+        extracted(ASSIGNED, sequel)
+
+
+@pytest.mark.parametrize(
+    "sequel",
+    [
+        "\nThis takes the whole tower from peg 1 to peg 3, and the largest disk moves once.",
+        "\nDone.\nThe largest disk moves once.",
         *("]", ";", ".", "  # seven of them", "\nprint(moves)", "\nassert moves[0] == [1, 1, 3]"),
         *("\n* That is all.", "\n- 7 moves", "\nTotal moves = 7", "\nIt takes 7 moves[2]."),
         *(

@@ -79,7 +79,7 @@ def test_tags_and_a_label_hide_no_move(around):
 
 def test_extract_takes_every_line_that_fits():
     moves = listing(DUTCH, disks=2).splitlines()
-    text = "\n".join(["<think>", moves[1], "</think>", moves[0], "En dan:", *moves[1:], "Klaar!"])
+    text = "\n".join(["<think>", moves[1], "</think>", moves[0], "# En dan:", *moves[1:], "Klaar!"])
     verdict = verify_text(solve(2), text, pattern=DUTCH, extract=True)
     assert verdict.optimal
     assert verdict.notes == ("took the list from lines 4 to 7",)
@@ -90,8 +90,8 @@ def test_extract_takes_every_line_that_fits():
     [
         ("1. A=B\n2. A>C\n3. B>C", "line 1: this line may be a move"),
         ("Niets", "no list"),
-        ("1. A>B\n2. A=C\n3. B>C", "line 2: this line may be a move"),
-        ("1. A>B\n2. A>C\n3. B>C\nDus:\n1. A>B\n2. A>C\n3. B>C", "this is move 4"),
+        ("1. A>B\n2. A=C\n3. B>C", "line 2: .* does not fit"),
+        ("1. A>B\n2. A>C\n3. B>C\n\n1. A>B\n2. A>C\n3. B>C", "this is move 4"),
         ("1. A>B\n2. A>C\n3. B>C\n...", "a gap"),
     ],
 )

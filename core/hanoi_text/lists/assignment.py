@@ -7,12 +7,13 @@ from typing import NamedTuple
 from hanoi_text.lists.items import LONGEST_MOVE, Item, Line, Mark, Unread, WrittenMove
 from hanoi_text.lists.lines import MOVES, Holds, holds, is_wrapping, moves_in, words_in
 from hanoi_text.lists.naming import Naming, settle
-from hanoi_text.lists.neighbours import is_text, may_be_move
+from hanoi_text.lists.neighbours import MAY_BE_MOVE, counts_on, is_heading, is_text, may_be_move
 from hanoi_text.lists.phrases import plain
 from hanoi_text.lists.refusals import line_refusal
 from hanoi_text.lists.reply import Reply, Span
 
 _MOST_REPEATS = 1_000  # Each repeat is sought in the whole list.
+_MOST_WORDS_IN_MOVE = 10  # An explanation names pegs and disks too, but it is longer.
 _TWO_ANSWERS = "other moves follow 'moves = [...]': keep one list, or put one in <answer> tags"
 _CHANGED = "'moves = [...]' is continued or changed here: write all of the moves in one list"
 
@@ -74,6 +75,7 @@ def find_assignment(reply: Reply) -> Span | None:
     _check_code_after(span, reply)
     _check_next_line(span, reply)
     _check_moves_after(span, reply)
+    _check_unread_lines(span, reply)
     return span
 
 
@@ -100,8 +102,7 @@ def _check_next_line(span: Span, reply: Reply) -> None:
     if line is None:
         return
     if _SEQUEL.match(plain(line.typed)):
-        opening = next(reply.lines(Span(span.start, span.start + LONGEST_MOVE)))
-        adds_move = may_be_move(line, opening, reply)
+        adds_move = may_be_move(line, _opening(span, reply), reply)
     elif words_in(line):
         adds_move = False
     else:  # A repetition of the list begins with two moves in a row, or with move number 1.
@@ -112,6 +113,36 @@ def _check_next_line(span: Span, reply: Reply) -> None:
         adds_move = len(moves) == 1 and moves[0].number != 1 and holds(line) in MOVES
     if adds_move:
         raise line_refusal(line.number, line.typed, _CHANGED)
+
+
+def _check_unread_lines(span: Span, reply: Reply) -> None:
+    """Raises if a line after the list may be a move that cannot be compared with the list."""
+    is_nearest = True
+    for line in reply.lines(Span(span.end, len(reply.text))):
+        if not is_text(line) and not is_heading(line):
+            continue
+        is_short = len(re.findall(r"\w+", line.typed)) <= _MOST_WORDS_IN_MOVE
+        if is_nearest and (counts_on(line) or (is_short and not _may_repeat(line))):
+            is_doubtful = may_be_move(line, _opening(span, reply), reply)
+        else:
+            is_doubtful = is_short and holds(line) is Holds.MOVE and not moves_in(line.items)
+        if is_doubtful:
+            raise line_refusal(line.number, line.typed, MAY_BE_MOVE)
+        # The search goes on below a heading, such as `Or rather:`, but not into a program.
+        if not is_heading(line) or _FUNCTION.search(line.typed):
+            is_nearest = False
+
+
+def _may_repeat(line: Line) -> bool:
+    """Says whether the line's moves may only repeat the list, or its goal: "from A to C"."""
+    moves = moves_in(line.items)
+    if len(moves) != 1:
+        return bool(moves)
+    return moves[0].disk is not None or not words_in(line) or "from " in plain(line.typed)
+
+
+def _opening(span: Span, reply: Reply) -> Line:
+    return next(reply.lines(Span(span.start, span.start + LONGEST_MOVE)))
 
 
 def _check_moves_after(span: Span, reply: Reply) -> None:

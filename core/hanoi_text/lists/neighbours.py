@@ -6,16 +6,22 @@ a peg or one disk. To doubt a line costs only a refusal, so the rule leans that 
 
 import re
 
-from hanoi_text.lists.items import LONGEST_MOVE, Line
+from hanoi_text.lists.items import LONGEST_MOVE, Line, Mark, Unread
 from hanoi_text.lists.lines import Holds, holds, moves_in, words_in
 from hanoi_text.lists.naming import settle
 from hanoi_text.lists.phrases import PEG_NAME, PEG_NOUN, plain
 from hanoi_text.lists.reply import Reply
 
+MAY_BE_MOVE = (
+    "this line may be a move that cannot be read, so it is not left out: reword it, "
+    "or put the list in <answer> tags"
+)
+
 # The disks are the subject here, which they are not in "move all the disks".
 _DISKS = r"all (?:\w+ ){0,2}(?:dis[ck]s|rings|them) "
 _ALL_DISKS = rf"(?:\b{_DISKS}(?:are|were|have|end) |(?:^|[.!] )\W{{0,3}}{_DISKS})"
 _PEG = rf"(?:{PEG_NAME}|[0-9]++)\b(?: {PEG_NOUN}\b)?"
+_NAMED_PEG = rf"\b(?:{PEG_NOUN} )?{_PEG}"
 # These name numbers or pegs, but move nothing. They are removed before a line is looked at.
 _HARMLESS_PHRASES = (
     # All the disks are now on peg C.
@@ -34,18 +40,33 @@ _HARMLESS_PHRASES = (
 )
 _HARMLESS = re.compile("|".join(_HARMLESS_PHRASES))
 
+_ONE_DISK = (
+    r"\b(?:dis[ck]|ring) ?#?[0-9]"
+    r"|\bthe (?:\w+ )?(?:dis[ck]|ring)\b(?! numbers)"
+    r"|\b(?:smallest|largest|biggest)\b(?! (?:possible )?number)"
+)
+_VERB = "(?:put|place|move|undo|redo|repeat|reverse|return|shift)"
 # Each of these shows a move, whatever the list calls its pegs.
 _SIGNS_OF_MOVE = (
     r"^\W*+(?:(?:step|move) ?#?[0-9]|[0-9]++[a-z]{2} move)",
-    r"\b(?:dis[ck]|ring) ?#?[0-9]",
-    r"\bthe (?:\w+ )?(?:dis[ck]|ring)\b(?! numbers)",
-    r"\b(?:smallest|largest|biggest)\b(?! (?:possible )?number)",
+    _ONE_DISK,
     r"\bback (?:on|onto|to)\b",
     r"\b(?:the|its) \w+ (?:peg|rod|pole)\b",
     r"\b(?:peg|rod|pole) ?(?:[0-9]|[a-z]\b)",
-    r"^\W*+(?:\w+,? ){0,2}(?:put|place|move|undo|return|shift) (?:it|that|the)\b",
+    rf"^[\W0-9]*+(?:\w+,? ){{0,2}}{_VERB} (?:it|that|the)\b",
 )
 _SIGN_OF_MOVE = re.compile("|".join(_SIGNS_OF_MOVE))
+# Below a list, a line with the number 1 may begin an explanation. Any other number counts on.
+_LATER_NUMBER = re.compile(r"\W*+(?!1\b)[0-9]++(?:[.):](?![0-9])| - [a-z])")
+
+# A line with one of these may end as a heading does, but it begins the list.
+_SIGNS_OF_FIRST_MOVE = (
+    r"\b(?:first|then|followed|(?:start|begin) by)\b",
+    rf"(?:{_ONE_DISK})[\w ]{{0,30}} (?:on)?to ",
+    # It has two pegs and no words of its own, as `Step 1: A ~> C:` has.
+    rf"^(?:[\W0-9]|step|move){{0,20}}{_NAMED_PEG}\W++{_NAMED_PEG}\W*+$",
+)
+_SIGN_OF_FIRST_MOVE = re.compile("|".join(_SIGNS_OF_FIRST_MOVE))
 
 # A line opens with a number, a word or a mark.
 _OPENING = re.compile(r"(?P<number>[0-9]+)|[^\W0-9]+|\S")
@@ -60,8 +81,32 @@ def is_text(line: Line) -> bool:
     """Says whether the line has prose. A fence, a label, a count, a board or a rule has none."""
     if holds(line) is Holds.BOARD and not words_in(line):
         return False
-    has_words = any(re.search(r"[^\W_]", words) for words in words_in(line))
-    return has_words or bool(moves_in(line.items))
+    return _has_words(line) or bool(moves_in(line.items))
+
+
+def _has_words(line: Line) -> bool:
+    return any(re.search(r"[^\W_]", words) for words in words_in(line))
+
+
+def is_heading(line: Line) -> bool:
+    """Says whether the line introduces the list, as `From A to C:` does, and is no part of it."""
+    if type(line.items[-1]) is not Unread:
+        return False
+    text = plain(line.typed[-LONGEST_MOVE:]).strip()
+    if not text.endswith(":") or _SIGN_OF_FIRST_MOVE.search(text):
+        return False
+    moves = moves_in(line.items)
+    if not moves:
+        return True
+    # A heading may say where the tower goes, but that takes one move, no disk and no bracket.
+    if len(moves) > 1 or moves[0].disk is not None or Mark.OPEN in line.items:
+        return False
+    return _has_words(line) or text.startswith(("from ", "moves "))
+
+
+def counts_on(line: Line) -> bool:
+    """Says whether a line below a list is numbered as a further move may be."""
+    return _LATER_NUMBER.match(plain(line.typed[:100])) is not None
 
 
 def may_be_move(line: Line, nearest: Line, reply: Reply) -> bool:
@@ -70,7 +115,7 @@ def may_be_move(line: Line, nearest: Line, reply: Reply) -> bool:
     text = _HARMLESS.sub("", plain(typed).strip()).strip()
     if not re.search(r"\w", text):
         return False
-    if _SIGN_OF_MOVE.search(text):
+    if _SIGN_OF_MOVE.search(text) or (line.number > nearest.number and counts_on(line)):
         return True
     if not _CAPITAL_A.search(typed):
         text = _ARTICLE.sub("", text)

@@ -43,6 +43,8 @@ def _advice(text: str, words: str, options: ListOptions) -> str:
     if re.search(r"[\x00-\x1f\ufffd]", text):
         return "the file is not UTF-8 text; save it so, or add --format packed"
     for_prose = "put the list in <answer> tags" if options.extract else "add --extract"
+    if options.pattern and options.extract:
+        return "it does not fit --pattern; if this is prose, remove it from the list"
     if options.pattern:
         return f"it does not fit --pattern; if this is prose, {for_prose}"
     if FALSE_COMMENT.match(text):

@@ -38,7 +38,7 @@ def find_answer(reply: Reply) -> Answer:
     if _COMMENT.search(reply.text[reply.start_of_line(span.start) : span.start]):
         raise reply.refusal_at(reply.start_of_line(span.start), _IN_COMMENT)
     body = reply.text[span.start : span.end].lstrip()
-    if pattern or not body:
+    if not body:
         return find_unmarked(reply, span)
     first = reply.line_at(span.end - len(body))
     last = first + body.rstrip().count("\n")

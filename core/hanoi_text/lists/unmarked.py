@@ -1,25 +1,19 @@
 """Finds a list that nothing marks: it runs from a text's first move to its last."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
 from hanoi_core import InvalidInputError
-from hanoi_text.lists.items import LONGEST_MOVE, Header, Line, Mark, Unread
-from hanoi_text.lists.lines import MOVES, Holds, has_clear_move, holds, moves_in, words_in
-from hanoi_text.lists.neighbours import is_text, may_be_move
+from hanoi_text.lists.items import LONGEST_MOVE, Header, Line, Unread
+from hanoi_text.lists.lines import MOVES, Holds, has_clear_move, holds, words_in
+from hanoi_text.lists.neighbours import MAY_BE_MOVE, is_heading, is_text, may_be_move
 from hanoi_text.lists.phrases import plain
 from hanoi_text.lists.reply import Answer, Reply, Span
 from hanoi_text.lists.tokens import scan
 
-_MAY_BE_MOVE = Unread(
-    fault="this line may be a move that cannot be read, so it is not left out: reword it, "
-    "or put the list in <answer> tags"
-)
+_MAY_BE_MOVE = Unread(fault=MAY_BE_MOVE)
 _DOES_NOT_FIT = Unread(fault="this line has a move, but does not fit --pattern")
-# `First A -> B, and then:` ends as a heading does, but it begins the list.
-_ORDERING_WORD = re.compile(r"\b(?:first|then|followed)\b")
 
 
 class _Extent(NamedTuple):
@@ -56,7 +50,7 @@ def _extent(lines: Iterable[Line]) -> _Extent:
             held.append(kind)
         elif held[-1] not in MOVES:  # This is a further part of a long line.
             held[-1] = kind
-        if kind not in firsts and not _is_heading(line):
+        if kind not in firsts and not is_heading(line):
             firsts[kind] = line
         lasts[kind] = line
 
@@ -103,7 +97,7 @@ def _up_to_first_move(lines: Iterator[Line], reply: Reply, extent: _Extent) -> I
             yield line
             if is_first:
                 return
-        elif _is_heading(line):
+        elif is_heading(line):
             nearest_text = None
         elif pattern and _has_any_move(line, reply.puzzle.pegs):
             yield _faulty(line, _DOES_NOT_FIT)
@@ -113,36 +107,22 @@ def _up_to_first_move(lines: Iterator[Line], reply: Reply, extent: _Extent) -> I
 
 def _after_first_move(lines: Iterator[Line], reply: Reply, extent: _Extent) -> Iterator[Line]:
     pattern = reply.options.pattern
-    numbers = extent.numbers
     has_seen_text_below = False
     for line in lines:
-        if line.number in numbers and (not pattern or _fits_pattern(line)):
+        if line.number <= extent.last.number:
+            yield line  # Nothing is left out between two moves.
+        elif line.number in extent.numbers and (not pattern or _fits_pattern(line)):
             yield line
         elif pattern and _has_any_move(line, reply.puzzle.pegs):
             yield _faulty(line, _DOES_NOT_FIT)
-        elif not has_seen_text_below and (is_text(line) or _is_heading(line)):
+        elif not has_seen_text_below and (is_text(line) or is_heading(line)):
             if may_be_move(line, extent.last, reply):
                 yield _faulty(line, _MAY_BE_MOVE)
-            # A mere label does not end the search. Nor does prose between a pattern's moves.
-            has_seen_text_below = is_text(line) and line.number > extent.last.number
+            has_seen_text_below = is_text(line)  # A mere label does not end the search.
 
 
 def _faulty(line: Line, fault: Unread) -> Line:
     return Line(line.number, line.typed, (fault,))
-
-
-def _is_heading(line: Line) -> bool:
-    """Says whether the line introduces the list, as `From A to C:` does, and is no part of it."""
-    if type(line.items[-1]) is not Unread:
-        return False
-    text = plain(line.typed[-LONGEST_MOVE:])
-    if not text.rstrip().endswith(":") or _ORDERING_WORD.search(text):
-        return False
-    moves = moves_in(line.items)
-    if not moves:
-        return True
-    # A heading may say where the tower goes, but that takes one move, no disk and no bracket.
-    return len(moves) == 1 and moves[0].disk is None and Mark.OPEN not in line.items
 
 
 def _fits_pattern(line: Line) -> bool:
