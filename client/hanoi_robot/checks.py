@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from hanoi_core import InvalidInputError, Solution, Step
-from hanoi_core.internal import LocalSolution, Puzzle, puzzle_of, whole_number
+from hanoi_core.internal import BaseSolution, LocalSolution, Puzzle, whole_number
 from hanoi_robot.driver import Driver
 from hanoi_robot.progress import Progress
 from hanoi_support.words import brief, counted
@@ -16,9 +16,8 @@ Geometry = Mapping[str, object]
 
 
 def check_can_run(solution: object, driver: object) -> None:
-    """Refuses what is no solution or no driver, and whatever would have to be awaited."""
-    puzzle_of(solution)
-    if not isinstance(solution, Solution):
+    """Refuses what is no driver, and whatever would have to be awaited."""
+    if isinstance(solution, BaseSolution) and not isinstance(solution, Solution):
         raise InvalidInputError(
             "run cannot wait for an asyncio client's solution: "
             "give it one from solve() or Client.solve()"

@@ -57,8 +57,8 @@ class _FileJournal(Journal):
         self.lock = lock
         self._path = path
         self._connection = connection
-        self._note = lock
-        self._has_note = os.fstat(lock).st_size > 0
+        self._note = _note_path(path)
+        self._has_note = self._note.exists()
 
     def save(self, progress: Progress) -> None:
         if progress != self._saved:
@@ -67,13 +67,13 @@ class _FileJournal(Journal):
             self._saved = progress
         if self._has_note:
             with _explained(self._path):
-                os.ftruncate(self._note, 0)
+                self._note.unlink(missing_ok=True)
             self._has_note = False
 
     def note_halt(self, text: str) -> None:
         self._has_note = True
         with suppress(OSError):  # Nothing may keep the machine from being stopped.
-            os.pwrite(self._note, text.encode(errors="replace"), 0)
+            self._note.write_text(text, encoding="utf-8", errors="replace")
 
 
 @contextmanager
@@ -86,7 +86,7 @@ def open_journal(path: Path | None, fresh: Progress) -> Iterator[Journal]:
         with _explained(path):
             lock = stack.enter_context(_locking(path))
             if not path.exists():
-                os.ftruncate(lock, 0)  # Any note is of a run whose journal was deleted.
+                _note_path(path).unlink(missing_ok=True)  # It is of a journal that was deleted.
                 _create(Path(os.path.realpath(path)), fresh)
             connection = stack.enter_context(closing(_connect(path)))
             journal = _FileJournal(path, connection, lock)
@@ -103,13 +103,15 @@ def read_journal(path: Path, locking: bool = True) -> Progress:
 
 
 def _with_noted_halt(progress: Progress, path: Path) -> Progress:
-    """Adds a halt that was noted in the lock file, and was never saved."""
+    """Adds a halt that was noted beside the journal, and was never saved."""
     try:
-        text = _lock_path(path).read_text(encoding="utf-8", errors="replace")
+        text = _note_path(path).read_text(encoding="utf-8", errors="replace")
     except FileNotFoundError:
         return progress
-    if text and progress.halt_code in (None, HaltCode.LOST):
-        return replace(progress, halt=text, halt_code=HaltCode.FAULT)
+    if progress.halt_code in (None, HaltCode.LOST):
+        return replace(
+            progress, halt=text or "its cause could not be written", halt_code=HaltCode.FAULT
+        )
     return progress
 
 
@@ -131,6 +133,10 @@ def _locking(path: Path) -> AbstractContextManager[int]:
 def _lock_path(path: Path) -> Path:
     """Returns a file beside the journal. SQLite's own lock would shut `robot status` out too."""
     return Path(f"{os.path.realpath(path)}.lock")
+
+
+def _note_path(path: Path) -> Path:
+    return Path(f"{os.path.realpath(path)}.unsaved-halt")
 
 
 def _write_when_free(connection: sqlite3.Connection, progress: Progress) -> None:

@@ -197,10 +197,10 @@ def test_a_fault_outlives_a_runner_that_could_not_yet_save_it(listening, after_a
     listening.ready("--observed", "3,2,1//").obey(7)
     listening.end(0)
     assert listening.status["state"] == "finished"
-    assert not Path(f"{listening.journal}.lock").exists()
+    assert not Path(f"{listening.journal}.unsaved-halt").exists()
 
 
 def test_the_note_of_a_deleted_journal_halts_no_new_run(listening):
-    Path(f"{listening.journal}.lock").write_text("an old fault")
+    Path(f"{listening.journal}.unsaved-halt").write_text("an old fault")
     listening.ready().obey(7)
     listening.end(0)
