@@ -1,5 +1,6 @@
 """The arguments that commands share."""
 
+import errno
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -12,7 +13,20 @@ from hanoi_core.internal import parse_peg
 from hanoi_text.formats import FORMATS
 from hanoi_text.notation import parse_amount, parse_number
 
-FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+
+class _Path(click.Path):
+    """Also refuses a name that `pathlib` would take for another, or for one that is free."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        name = os.fspath(value)
+        if not self.dir_okay and os.path.basename(name) in ("", "."):
+            self.fail(f"{name!r} can only be a folder: give the name of a file", param, ctx)
+        try:
+            Path(name).stat()
+        except OSError as error:
+            if error.errno == errno.ELOOP:
+                self.fail(f"{name!r}: {error.strerror}", param, ctx)
+        return super().convert(value, param, ctx)
 
 
 class Typed(click.ParamType):  # type: ignore[type-arg]  # Only the newest click is generic.
@@ -31,6 +45,8 @@ class Typed(click.ParamType):  # type: ignore[type-arg]  # Only the newest click
             self.fail(str(error), param, ctx)
 
 
+FILE = _Path(dir_okay=False, readable=False, path_type=Path)
+FOLDER = _Path(file_okay=False, resolve_path=True, path_type=Path)
 NUMBER = Typed("number", parse_number)
 POSITION = Typed("position", Position)
 RATE = Typed("moves_per_second", parse_amount)

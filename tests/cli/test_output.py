@@ -137,6 +137,25 @@ def test_a_file_that_is_not_named_as_a_descriptor_is_protected_though_open(tmp_p
 
 
 @pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("moves 2 -o new/", "can only be a folder"),
+        ("moves 2 -o new/.", "can only be a folder"),
+        ("robot run 2 --exec false --journal new/", "can only be a folder"),
+        ("moves 2 -o loop", "symbolic links"),
+        ("export 2 loop", "symbolic links"),
+        ("export 2 loop/new", "symbolic links"),
+    ],
+)
+def test_a_name_that_leads_nowhere_is_refused_before_anything_is_written(tmp_path, command, words):
+    (tmp_path / "loop").symlink_to("loop")
+    done = shell(f"hanoi {command}", tmp_path)
+    assert done.returncode == 2
+    assert words in done.stderr
+    assert [(path.name, path.is_symlink()) for path in tmp_path.iterdir()] == [("loop", True)]
+
+
+@pytest.mark.parametrize(
     ("script", "code", "words"),
     [
         ("hanoi move 3 99 2>/dev/full", 2, ""),

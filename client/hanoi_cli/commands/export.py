@@ -11,7 +11,7 @@ from hanoi_cli.exporting.folder import ExportFolder
 from hanoi_cli.exporting.job import ExportJob, job_for
 from hanoi_cli.exporting.part import write_part
 from hanoi_cli.exporting.workers import Workers, local_workers
-from hanoi_cli.options import NUMBER, levels_option
+from hanoi_cli.options import FOLDER, NUMBER, levels_option
 from hanoi_cli.progress_bar import ProgressBar
 from hanoi_cli.reporting import remark
 from hanoi_cli.server_options import Server
@@ -26,9 +26,7 @@ from hanoi_text.moves_file import MovesFile
 @click.command(
     cls=Solving, ranged=True, passes_server=True, short_help="Write a range as a folder of parts."
 )
-@click.argument(
-    "path", metavar="FOLDER", type=click.Path(file_okay=False, resolve_path=True, path_type=Path)
-)
+@click.argument("path", metavar="FOLDER", type=FOLDER)
 @click.option(
     "--format", "format_name", type=click.Choice(FORMATS), default="parquet", show_default=True
 )
