@@ -52,12 +52,12 @@ class BaseSolution(ABC):
         """The name of the rules, as `solve` takes it."""
         return self.puzzle.rules.name
 
-    @property
+    @lazy
     def start(self) -> Position:
         """The board before the first move."""
         return self.puzzle.position(self.puzzle.start)
 
-    @property
+    @lazy
     def goal(self) -> Position:
         """The board after the last move."""
         return self.puzzle.position(self.puzzle.goal)

@@ -161,9 +161,11 @@ class Solution(BaseSolution):
 
     def __contains__(self, move: object) -> bool:
         """Looks the move up. Python would otherwise compare it with every move in turn."""
-        match move:
-            case tuple([Integral() as number, Integral(), Integral(), Integral()]):
-                return 1 <= int(number) <= self.total_moves and self.move(int(number)) == move
+        parts = move if isinstance(move, tuple) else ()
+        # `int` comes first, because the test for `Integral` takes longer than the look-up.
+        if len(parts) == 4 and all(isinstance(part, (int, Integral)) for part in parts):
+            number = int(parts[0])
+            return 1 <= number <= self.total_moves and self.move(number) == move
         raise TypeError(f"`in` looks for a Move, not {brief(move)}; to find a board, use locate()")
 
     def __length_hint__(self) -> int:

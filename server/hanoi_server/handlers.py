@@ -176,6 +176,6 @@ def _solution(puzzle: pb.Puzzle, cost: int, max_search: int) -> LocalSolution:
     return LocalSolution(decode_puzzle(puzzle), max_search)
 
 
-@cached(16 * KIB)  # This holds a few dozen solutions, each of a few kilobytes.
+@cached(16 * KIB)  # This holds a few dozen solutions, each of a few hundred disks at most.
 def _cached_solution(puzzle: bytes, max_search: int) -> LocalSolution:
     return LocalSolution(decode_puzzle(pb.Puzzle.FromString(puzzle)), max_search)
