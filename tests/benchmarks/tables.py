@@ -73,7 +73,7 @@ def run(folder):
     assert not database.sql(f"FROM '{ours}' EXCEPT FROM '{theirs}' LIMIT 1").fetchall()
     arrow, csv = rate(10**9, stream("arrow")), rate(2 * 10**8, stream("csv"))
     compare("`--format arrow`", arrow, "`--format csv`", csv, "≥ 2x", rounds=3)
-    compare("`export`, two workers", export(2), "one worker", export(1), "≥ 1.6x", rounds=1)
+    compare("`export`, two workers", export(2), "one worker", export(1), "≥ 1.6x", rounds=3)
 
     amounts("Tables: size, memory and checks")
     share = 100 * ours.stat().st_size / theirs.stat().st_size
