@@ -278,6 +278,22 @@ def test_a_refusal_is_no_lost_server(visit, status, query, refused, button, note
     expect(page.locator("#lost")).to_be_hidden()
 
 
+def test_a_refused_description_stays_on_show_whichever_answer_comes_first(visit):
+    page = visit("")
+    page.route("**/server.json", lambda route: route.fulfill(status=403))
+    with SlowLink(page):
+        page.reload()
+        shows(page, "format-error", "proxy answered 403")
+    shows(page, "summary", "4 disks")
+    enter(page, "disks", "5")
+    shows(page, "summary", "5 disks")
+    assert "proxy answered 403" in page.inner_text("#format-error")
+    page.unroute("**/server.json")
+    page.hover("#take")
+    shows(page, "download", "Download 31 moves")
+    expect(page.locator("#format-error")).to_be_empty()
+
+
 def test_shuffle_at_the_limit_of_a_url_works_or_says_why(visit):
     page = visit("disks=1810")
     outcomes = set()

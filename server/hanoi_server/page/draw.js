@@ -90,6 +90,8 @@ function drawErrors(state) {
     const id = note.id.replace("-error", "");
     const field = id in state.fields ? byId(id, HTMLInputElement) : null;
     let message = state.errors[id] ?? "";
+    // Only downloads need the server's description, so its refusal stands beside them.
+    if (id === "format") message ||= state.serverRefusal;
     // The server's message would suggest forms such as 2^3, which a number field refuses.
     if (message && field?.type === "number" && !/^\d+$/.test(field.value)) {
       message = `${id} must be a whole number from ${field.min} to ${field.max}`;

@@ -42,6 +42,7 @@ export function refuseOffer({ parameter, message }) {
  * @param {State["wanted"]} wanted @returns {Action} */
 export function takeAway(wanted) {
   return (state) => {
+    if (state.serverRefusal && !state.server) return { ...state, errorToShow: "format" };
     if (state.offer || state.isOfferDue) return { ...state, wanted, copied: null };
     return { ...state, errorToShow: RANGE_FIELDS.find((id) => state.errors[id]) ?? "" };
   };

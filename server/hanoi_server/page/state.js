@@ -62,6 +62,7 @@ import { NEW_GAME } from "./game.js";
  * @property {boolean} isOfferDue
  * @property {Server | null} server
  * @property {boolean} isServerDue
+ * @property {string} serverRefusal why the server did not describe itself when it was last asked
  * @property {{effect: string, reason: string} | null} outage
  *
  * @typedef {Place & Form & Activity & Answers} State
@@ -105,6 +106,7 @@ export function opened(place, games, fields) {
     isOfferDue: false,
     server: null,
     isServerDue: true,
+    serverRefusal: "",
     outage: null,
   };
 }
@@ -138,17 +140,13 @@ export function noteErrorShown(state) {
 
 /** @param {Server} server @returns {Action} */
 export function learnServer(server) {
-  return (state) => ({ ...state, server, isServerDue: false });
+  return (state) => ({ ...state, server, isServerDue: false, serverRefusal: "" });
 }
 
-/** Only downloads need the server's description, so the error stands beside them.
+/** The message is kept apart from the form's errors, which each new puzzle clears.
  * @param {Refusal} refusal @returns {Action} */
 export function refuseServer({ message }) {
-  return (state) => ({
-    ...state,
-    isServerDue: false,
-    errors: { ...state.errors, format: message },
-  });
+  return (state) => ({ ...state, isServerDue: false, serverRefusal: message });
 }
 
 /** Asks again, since the server may have restarted with another gRPC port. @type {Action} */

@@ -160,6 +160,12 @@ test("a download or a copy that was pressed early is only for the range that was
   }
 });
 
+test("Download shows why the server did not describe itself, and does not wait", () => {
+  const tab = new Tab().act(actions.refuseServer({ message: "no" })).enter("disks", "5");
+  const { errorToShow, wanted } = tab.press(actions.takeAway("download")).state;
+  assert.deepEqual([errorToShow, wanted], ["format", ""]);
+});
+
 test("whatever is done, a reload shows the same", () => {
   const pick = picker(1);
   const deeds = [
