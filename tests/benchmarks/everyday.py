@@ -124,6 +124,9 @@ def levels():
         ("10,000 disks on 9 pegs", solve(10_000, pegs=9)),
     ):
         compare(f"CSV with levels, {name}", csv(s, True), "without", csv(s, False), "≥ 0.2x")
+    # It is the slowest range known, and falls short of that target: most of its levels are padded.
+    s = solve(33, rules="adjacent")
+    compare("CSV with levels, 33 adjacent disks", csv(s, True), "without", csv(s, False))
 
 
 def counts():
