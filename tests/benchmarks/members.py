@@ -11,6 +11,8 @@ from hanoi_text.formats import FORMATS
 from tests.benchmarks.measuring import drain, heading, seconds
 
 ENOUGH_SECONDS = 0.02
+FEWEST_ROUNDS = 3  # In a single round, one garbage collection would look like a cliff.
+MOST_ROUNDS = 20
 
 
 def scattered(disks, seed, pegs=3):
@@ -101,7 +103,8 @@ def members(puzzle):
 def microseconds(work, count):
     """Times the work once its caches are warm, and takes the best of a few rounds."""
     rounds = int(ENOUGH_SECONDS / seconds(work))
-    return 1e6 * min(seconds(work) for _ in range(min(max(rounds, 1), 20))) / count
+    rounds = min(max(rounds, FEWEST_ROUNDS), MOST_ROUNDS)
+    return 1e6 * min(seconds(work) for _ in range(rounds)) / count
 
 
 def run(_):
