@@ -26,6 +26,7 @@ from hanoi_core.internal import (
     heights_of,
     make_puzzle,
     moves_of,
+    moves_of_columns,
     steps_of,
 )
 from hanoi_support.words import counted
@@ -182,9 +183,7 @@ class AsyncSolution(BaseSolution):
         """Returns the moves that have these numbers, in the order asked."""
         checked = self._remote.numbering.moves(numbers)
         if len(checked) >= NUMBERS_WORTH_ARRAYS:
-            from hanoi_client.columns import moves_in
-
-            return moves_in(await self.columns_at(checked))
+            return moves_of_columns(checked, await self.columns_at(checked))
         moves = []
         for batch in self._remote.batches(checked):
             moves += await self._client._ask(batch)
@@ -192,9 +191,9 @@ class AsyncSolution(BaseSolution):
 
     async def columns_at(self, numbers: Iterable[SupportsIndex]) -> Columns:
         """Returns `moves_at` as NumPy arrays: "number", "disk", "source" and "target"."""
-        from hanoi_client.columns import filling, unfilled_columns
+        from hanoi_client.columns import filling
 
-        columns = unfilled_columns(self._remote, numbers)
+        columns = self._remote.numbering.empty_columns(numbers)
         for lookup in filling(columns, self._remote, self._client._settings.timeout):
             await self._client._ask(lookup)
         return columns

@@ -19,7 +19,7 @@ from hanoi_client.remote import RemotePuzzle
 from hanoi_client.retry import SILENCE, Attempts, Failure, failure_of
 from hanoi_client.watchdog import Watchdog
 from hanoi_core import Block, Columns, Move, Position, PositionLike, Solution
-from hanoi_core.internal import NUMBERS_WORTH_ARRAYS, Counts, make_puzzle
+from hanoi_core.internal import NUMBERS_WORTH_ARRAYS, Counts, make_puzzle, moves_of_columns
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -148,18 +148,16 @@ class _RemoteSolution(Solution):
     def moves_at(self, numbers: Iterable[SupportsIndex]) -> list[Move]:
         checked = self._remote.numbering.moves(numbers)
         if len(checked) >= NUMBERS_WORTH_ARRAYS:
-            from hanoi_client.columns import moves_in
-
-            return moves_in(self.columns_at(checked))
+            return moves_of_columns(checked, self.columns_at(checked))
         moves = []
         for batch in self._remote.batches(checked):
             moves += self._client._ask(batch)
         return moves
 
     def columns_at(self, numbers: Iterable[SupportsIndex]) -> Columns:
-        from hanoi_client.columns import filling, unfilled_columns
+        from hanoi_client.columns import filling
 
-        columns = unfilled_columns(self._remote, numbers)
+        columns = self._remote.numbering.empty_columns(numbers)
         for lookup in filling(columns, self._remote, self._client._settings.timeout):
             self._client._ask(lookup)
         return columns

@@ -1,9 +1,8 @@
 """`columns_at` as calls of bounded size. It needs NumPy, so import it on first use."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import SupportsIndex
 
 import numpy as np
 
@@ -12,21 +11,11 @@ from hanoi_api.costs import price_of
 from hanoi_api.v1 import hanoi_pb2 as pb
 from hanoi_client.lookup import Lookup, make_lookup
 from hanoi_client.remote import RemotePuzzle
-from hanoi_core import Columns, InvalidInputError, Move
+from hanoi_core import Columns, InvalidInputError
 from hanoi_core.internal import unpack_move
 
 _FIRST_CALL_BYTES = 16 << 10
 _MOST_CALL_BYTES = 1_048_000  # Past 1 MiB, protobuf would double its buffer.
-
-
-def unfilled_columns(remote: RemotePuzzle, numbers: Iterable[SupportsIndex]) -> Columns:
-    column = remote.numbering.move_column(numbers)
-    return {
-        "number": column,
-        "disk": np.empty(len(column), np.uint16),
-        "source": np.empty(len(column), np.uint8),
-        "target": np.empty(len(column), np.uint8),
-    }
 
 
 def filling(columns: Columns, remote: RemotePuzzle, timeout: float) -> Iterator[Lookup[None]]:
@@ -51,11 +40,6 @@ def filling(columns: Columns, remote: RemotePuzzle, timeout: float) -> Iterator[
         rows_a_second = (stop - begin) / max(time.monotonic() - began, 1e-6)
         wanted_rows = max(least_rows, int(rows_a_second * timeout / 10))
         begin = stop
-
-
-def moves_in(columns: Columns) -> list[Move]:
-    values = [columns[name].tolist() for name in Move._fields]
-    return list(map(Move._make, zip(*values, strict=True)))
 
 
 def _fill(columns: Columns, begin: int, stop: int, response: pb.BatchGetColumnsResponse) -> None:

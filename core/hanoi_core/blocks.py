@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import chain, count, repeat
 
+from hanoi_core.array_types import Columns
 from hanoi_core.levels import heights_of, levels_of
 from hanoi_core.packed import SOURCES, TARGETS, unpack_column
 from hanoi_core.position import Position
@@ -83,6 +84,12 @@ def moves_of(block: Block) -> Iterator[Move]:
     """Returns the moves of a block that has its disk column."""
     rows = zip(count(block.first), *_columns(block))
     return map(new_tuple, repeat(Move), rows)
+
+
+def moves_of_columns(numbers: list[int], columns: Columns) -> list[Move]:
+    """Returns the moves in the columns that `columns_at` gave for these numbers."""
+    others = [columns[name].tolist() for name in ("disk", "source", "target")]
+    return list(map(new_tuple, repeat(Move), zip(numbers, *others, strict=True)))
 
 
 def steps_of(block: Block, heights: list[int]) -> Iterator[Step]:

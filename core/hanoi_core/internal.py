@@ -1,7 +1,15 @@
 """What our other packages need from the core, beyond its public names. Users get no promise."""
 
 from hanoi_core.base_solution import BaseSolution, fewest_moves, numbering_of
-from hanoi_core.blocks import Pattern, Piece, join_pieces, moves_of, resized, steps_of
+from hanoi_core.blocks import (
+    Pattern,
+    Piece,
+    join_pieces,
+    moves_of,
+    moves_of_columns,
+    resized,
+    steps_of,
+)
 from hanoi_core.board import Board, Objection
 from hanoi_core.errors import RowError
 from hanoi_core.formula import disk_of, peg_order, pegs_of
@@ -73,6 +81,7 @@ __all__ = [
     "move_byte",
     "move_record",
     "moves_of",
+    "moves_of_columns",
     "needs_tables",
     "number_between",
     "numbering_of",

@@ -1,12 +1,11 @@
 """`solve`, and the solution that it returns, which is computed in this process."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from itertools import repeat
 from typing import Any, SupportsIndex
 
 from hanoi_core import solvers
 from hanoi_core.array_types import Array, Columns
-from hanoi_core.blocks import Piece, join_pieces
+from hanoi_core.blocks import Piece, join_pieces, moves_of_columns
 from hanoi_core.limits import MAX_SEARCH_STEPS
 from hanoi_core.position import Position, PositionLike, position_of
 from hanoi_core.puzzle import Puzzle, make_puzzle
@@ -76,9 +75,7 @@ class LocalSolution(Solution):
             return list(map(self.move, checked))
         from hanoi_core.arrays.numbers import as_column
 
-        columns = self._solver.columns(as_column(checked))
-        others = [columns[name].tolist() for name in ("disk", "source", "target")]
-        return list(map(new_tuple, repeat(Move), zip(checked, *others, strict=True)))
+        return moves_of_columns(checked, self._solver.columns(as_column(checked)))
 
     def position(self, after: SupportsIndex) -> Position:
         placement = self._solver.placement(self._numbering.position(after))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import SupportsIndex
 
-from hanoi_core.array_types import Array
+from hanoi_core.array_types import Array, Columns
 from hanoi_core.errors import InvalidInputError, OutOfRangeError
 from hanoi_core.limits import (
     LISTED_MOVE_BYTES,
@@ -55,6 +55,12 @@ class Numbering:
         from hanoi_core.arrays.numbers import number_column
 
         return number_column(numbers, range(1, self.total_moves + 1), self.move, _COLUMNS_BYTES)
+
+    def empty_columns(self, numbers: Iterable[SupportsIndex]) -> Columns:
+        """Returns the columns of `columns_at`, with only the numbers filled in."""
+        from hanoi_core.arrays.columns import empty_move_columns
+
+        return empty_move_columns(self.move_column(numbers))
 
     def position_column(self, numbers: Iterable[SupportsIndex]) -> Array:
         """Returns the numbers of positions, which count from 0, as `move_column` does."""
