@@ -8,9 +8,9 @@ A row is one number or one board of a batch. The core says which batches it work
 from typing import NamedTuple
 
 from hanoi_api.limits import (
-    MAX_ANSWER_BYTES,
     MAX_BATCH,
     MAX_PACKED_BATCH,
+    MAX_RESPONSE_BYTES,
     MAX_WIDE_BATCH,
     WIDE_DIGITS,
 )
@@ -129,7 +129,7 @@ def _best_moves(
 
 
 def _most_rows(board_bytes: int) -> int:
-    return min(MAX_PACKED_BATCH, MAX_ANSWER_BYTES // max(board_bytes, 1))
+    return min(MAX_PACKED_BATCH, MAX_RESPONSE_BYTES // max(board_bytes, 1))
 
 
 def _row_by_row(rows: int, each: int, most: int) -> Price:

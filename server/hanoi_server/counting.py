@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from hanoi_api.costs import counts_cost
-from hanoi_api.limits import MAX_ANSWER_BYTES
+from hanoi_api.limits import MAX_RESPONSE_BYTES
 from hanoi_core import InvalidInputError
 from hanoi_core.internal import Counts, LocalSolution, counts_of, estimated_entries
 
@@ -43,10 +43,10 @@ class Count(NamedTuple):
 
     def check_size(self, entry_bytes: int) -> None:
         size = self.most_bytes(entry_bytes)
-        if size > MAX_ANSWER_BYTES:
+        if size > MAX_RESPONSE_BYTES:
             raise InvalidInputError(
                 f"the counts of this range may take {size:,} bytes, and a server's limit is "
-                f"{MAX_ANSWER_BYTES:,}: count a shorter range, or count without a server"
+                f"{MAX_RESPONSE_BYTES:,}: count a shorter range, or count without a server"
             )
 
     def run(self, check_wanted: Callable[[], None]) -> Counts:
