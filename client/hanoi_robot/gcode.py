@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hanoi_core import Step
 from hanoi_core.internal import describe_move
 from hanoi_robot.rig import Commands, GcodeRig, Pose
-from hanoi_support.words import brief
+from hanoi_support.words import shortened
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,7 @@ def program(rig: GcodeRig, dialect: GcodeDialect, steps: Iterable[Step]) -> Iter
     yield motion(rig, Pose("lift", 0, 0, rig.travel_z, False))  # The machine may start anywhere.
     yield from work_gripper(rig.gripper_release)
     for step in steps:
-        # A long number loses its "(N digits)", since a bracket would open another comment.
-        number = brief(step.number).split()[0]
+        number = shortened(step.number)  # The bracket that `brief` adds would open a comment.
         yield f"; move {number}: {describe_move(step.disk, step.source, step.target)}"
         for pose in rig.poses(step):
             if commands := gripper_commands(rig, pose, step.disk):

@@ -28,7 +28,7 @@ from hanoi_core.local import LocalSolution, counts_of, pieces_of, sized_blocks
 from hanoi_core.location import Location, location_of
 from hanoi_core.names import describe_move, move_record, parse_peg, peg_name
 from hanoi_core.numbering import Numbering
-from hanoi_core.packed import SOURCES, TARGETS, move_byte, pack_move, unpack_move
+from hanoi_core.packed import SOURCES, TARGETS, move_byte, pack_move, unpack_column, unpack_move
 from hanoi_core.puzzle import Puzzle, make_puzzle, puzzle_of
 from hanoi_core.replay import Replay
 from hanoi_core.rules import Rules, rules_for, third_peg
@@ -101,6 +101,7 @@ __all__ = [
     "sized_blocks",
     "steps_of",
     "third_peg",
+    "unpack_column",
     "unpack_move",
     "watching_searches",
     "whole_number",

@@ -25,7 +25,13 @@ def brief(value: object, longest: int = 40) -> str:
     digits = str(value)
     if len(digits) <= longest:
         return digits
-    return f"{digits[:12]}...{digits[-9:]} ({len(digits):,} digits)"
+    return f"{shortened(value, longest)} ({len(digits):,} digits)"
+
+
+def shortened(number: int, longest: int = 40) -> str:
+    """Returns a number's digits, without their middle if there are more than `longest`."""
+    digits = str(number)
+    return digits if len(digits) <= longest else f"{digits[:12]}...{digits[-9:]}"
 
 
 def grouped(number: int) -> str:

@@ -7,9 +7,7 @@ puzzle do: the few others leave a mark, which is replaced as the text is copied 
 Values come as a block has its disks: one little-endian uint16 each.
 """
 
-from struct import unpack
-
-from hanoi_core.internal import MAX_DISKS
+from hanoi_core.internal import MAX_DISKS, unpack_column
 from hanoi_support.caches import KIB, cached
 from hanoi_text.sheet import Column
 
@@ -51,7 +49,7 @@ def _digits_past_255(values: bytes, with_numpy: bool) -> list[Column]:
 
         index = np.frombuffer(values, "<u2").astype(np.intp)
         return [Column(np.frombuffer(place, np.uint8).take(index)) for place in _all_places()]
-    text = Column().join(map(_all_spelt().__getitem__, unpack(f"<{len(high)}H", values)))
+    text = Column().join(map(_all_spelt().__getitem__, unpack_column(values)))
     return _by_place(text)
 
 

@@ -72,6 +72,10 @@ class MovesFile:
     highest: int = 0
 
     @property
+    def moves(self) -> int:
+        return self.last - self.first + 1
+
+    @property
     def form(self) -> Format:
         """The format's row in the table of formats."""
         if not isinstance(self.format, str) or self.format not in FORMATS:
@@ -124,7 +128,7 @@ class MovesFile:
     def sizes(self) -> Iterator[int]:
         """Yields the size so far after each chunk, so that a server can work in between."""
         if self.form.is_one_byte_a_move:
-            return iter([self.last - self.first + 1])
+            return iter([self.moves])
         return accumulate((len(data) for data, _ in self.read()), initial=0)
 
     def read(self, begin: int = 0, end: int | None = None) -> Generator[Chunk, None, None]:

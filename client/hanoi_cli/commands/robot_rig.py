@@ -14,6 +14,7 @@ from hanoi_cli.commands.robot_options import (
     rig_option,
     timeout_option,
 )
+from hanoi_cli.commands.robot_words import accepting_zero
 from hanoi_cli.reporting import ExitCode, remark
 from hanoi_cli.solving import Solving
 from hanoi_core import Solution
@@ -79,8 +80,8 @@ def trial(
             stopped = driver.stop(str(error))
             remark(f"The trial halted: {error}.\n{stopped.report}")
             if isinstance(error, ZeroChangedError):
-                numbers = ",".join(f"{value:z.2f}" for value in error.new_zero)
-                remark(f"If the new zero is right, run the trial with --accept-zero={numbers}")
+                option = accepting_zero(error.new_zero)
+                remark(f"If the new zero is right, run the trial with {option}")
             sys.exit(ExitCode.ROBOT_HALTED)
         except KeyboardInterrupt:
             stopped = driver.stop("the trial was interrupted")

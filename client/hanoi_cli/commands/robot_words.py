@@ -39,13 +39,18 @@ def describe_halt(
     for board, case in likely.items():
         parts.append(f"If it {case}:\n{draw(board, colour)}\n  {command} --observed {board}")
     if new_zero:
-        numbers = ",".join(f"{value:z.2f}" for value in new_zero)
         parts.append(
             "That command needs the old work zero back. If the new zero is right, run this one:\n"
-            f"  {command} --observed {halt.before} --accept-zero={numbers}"
+            f"  {command} --observed {halt.before} {accepting_zero(new_zero)}"
         )
     parts.append("If it shows another board, give that one: each stack from bottom to top.")
     return "\n\n".join(parts)
+
+
+def accepting_zero(zero: Point) -> str:
+    """Returns the option that accepts a new work zero."""
+    numbers = ",".join(f"{value:z.2f}" for value in zero)
+    return f"--accept-zero={numbers}"
 
 
 def same_command() -> str:

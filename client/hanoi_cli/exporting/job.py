@@ -65,7 +65,7 @@ def job_for(whole: MovesFile, part_moves: int | None) -> ExportJob:
     puzzle = PuzzleChoice(
         solution.disks, solution.pegs, solution.rules, str(solution.start), str(solution.goal)
     )
-    part_moves = _checked_part_moves(part_moves, whole.last - whole.first + 1)
+    part_moves = _checked_part_moves(part_moves, whole.moves)
     return ExportJob(puzzle, whole.first, whole.last, part_moves, whole.format, whole.levels)
 
 

@@ -19,7 +19,7 @@ def looks_whole(path: Path, file: MovesFile) -> bool:
     if file.form.is_table:
         return _table_looks_whole(path, file)
     # Moves with no numbers repeat, so their ends prove nothing. But they are quick to make.
-    if not file.encoder().numbered or file.last < file.first:
+    if not file.encoder().numbered or not file.moves:
         return holds(path, file)
     head = b"".join(Listing(replace(file, last=file.first)))
     *_, tail = Listing(replace(file, first=file.last))
@@ -39,7 +39,7 @@ def _table_looks_whole(path: Path, file: MovesFile) -> bool:
             rows, ends = _rows_and_ends(source, file)
     except (pa.ArrowException, OSError):
         return False
-    if rows != file.last - file.first + 1:
+    if rows != file.moves:
         return False
     return not rows or ends == [_row(file, file.first), _row(file, file.last)]
 

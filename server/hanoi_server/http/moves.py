@@ -18,7 +18,7 @@ from aiohttp.web import BaseRequest, Response, StreamResponse
 from hanoi_server.http.caching import BRIEFLY, FOREVER, Policy, digest, is_unchanged
 from hanoi_server.http.problems import RequestError, parameter_error
 from hanoi_server.http.queries import Query
-from hanoi_support.words import brief, counted
+from hanoi_support.words import brief, counted, shortened
 from hanoi_text.encoders import Chunk
 from hanoi_text.formats import Format
 from hanoi_text.moves_file import MovesFile
@@ -61,7 +61,7 @@ class Answer(NamedTuple):
 def plan_download(request: BaseRequest, query: Query, policy: Policy, max_search: int) -> Download:
     """Checks the request, and solves its puzzle. That may take a search."""
     file = _file(query, max_search)
-    moves = _moves_in(file)
+    moves = file.moves
     is_gzipped = policy.uses_gzip(request)
     is_seekable = moves <= _most_measured(file.form)
     tag, life = _tag_and_life(query, file.form)
@@ -95,7 +95,7 @@ def answer_for(download: Download, size: int) -> Answer:
     }
     if download.has_length and size <= _ONE_TLS_RECORD and not download.part:
         body = b"".join(data for data, _ in file.read())
-        moves = _moves_in(file) if is_get else 0
+        moves = file.moves if is_get else 0
         return Answer(Response(body=body, headers=headers), moves_in_body=moves)
 
     response = StreamResponse(headers=headers)
@@ -116,16 +116,12 @@ def _file(query: Query, max_search: int) -> MovesFile:
     levels = query["levels"] not in ("false", "0")
     file = MovesFile(solution, first, last, query["format"], levels, _CHUNK_BYTES)
     most = _MOST_INDEXED_DIGITS // max(20, len(str(last)))
-    if file.form.has_index and _moves_in(file) > most:
+    if file.form.has_index and file.moves > most:
         advice = f"{file.format} holds at most {most:,} moves here: use arrow"
         raise parameter_error("format", advice)
     if levels:  # The encoder raises if its format has no levels.
         query.read("levels", lambda _: file.encoder())
     return file
-
-
-def _moves_in(file: MovesFile) -> int:
-    return file.last - file.first + 1
 
 
 def _most_measured(form: Format) -> float:
@@ -143,8 +139,8 @@ def _tag_and_life(query: Query, form: Format) -> tuple[str, str]:
 
 
 def _file_name(file: MovesFile) -> str:
-    first = brief(file.first).split()[0]
-    last = brief(file.last).split()[0]
+    first = shortened(file.first)
+    last = shortened(file.last)
     return f"hanoi-{file.solution.disks}-disks-moves-{first}-{last}{file.form.ending}"
 
 
